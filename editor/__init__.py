@@ -1,0 +1,1 @@
+"""The application: window, tools, panels, plugins and command line."""

@@ -1,0 +1,1 @@
+"""Worlds, their files and their geometry. Needs no window."""

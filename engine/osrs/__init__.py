@@ -1,0 +1,1 @@
+"""Old School RuneScape maps."""

@@ -1,0 +1,1 @@
+"""Codecs for the files inside a cache, one module each."""

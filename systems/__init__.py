@@ -1,0 +1,1 @@
+"""The esper processors that turn a world into a picture."""
