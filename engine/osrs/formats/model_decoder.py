@@ -18,6 +18,7 @@ from tilewright.engine.osrs.formats.model_sections import (
     INFO_MAPPING_SHIFT,
     INFO_TEXTURED,
     MAPPING_SIZE,
+    MAX_TEXTURE,
     TEXTURED_COLOUR,
     FaceCode,
     Sections,
@@ -28,7 +29,6 @@ from tilewright.engine.osrs.formats.smarts import decode_ssmarts
 
 _AXIS_BITS = np.array([[1], [2], [4]], np.uint8)
 _ZERO_STEP = b"\x40"
-_MAX_TEXTURE = np.iinfo(np.int16).max
 
 
 def decode_models(files: Sequence[bytes]) -> list[Model | TilewrightError]:
@@ -113,16 +113,16 @@ def _decode_batch(batch: _Batch) -> list[Model | TilewrightError]:
 def _decode_vertices(batch: _Batch) -> Array:
     """Treats every axis of every model as one run of steps: all the x runs first, then y, then z."""
     models = batch.models
-    run_lengths = np.concatenate([batch.vertex_counts] * 3)
+    run_bounds = _bounds(np.concatenate([batch.vertex_counts] * 3))
     has_step = (_join([model.vertex_masks for model in models]) & _AXIS_BITS).ravel() != 0
     stepped = has_step.nonzero()[0]
-    step_bounds = stepped.searchsorted(_bounds(run_lengths))
+    step_bounds = stepped.searchsorted(run_bounds)
     streams = [m.x_steps for m in models] + [m.y_steps for m in models] + [m.z_steps for m in models]
     stored_steps, too_short = decode_ssmarts(streams, step_bounds[1:] - step_bounds[:-1])
     batch.reject(too_short.nonzero()[0] % len(models), "its vertex steps end early")
     steps = np.zeros(len(has_step), np.int32)
     steps[stepped] = stored_steps
-    return np.column_stack(tuple(_running_totals(steps, run_lengths).reshape(3, -1)))
+    return _rows_of_three(*_running_totals(steps, run_bounds).reshape(3, -1))
 
 
 def _decode_faces(batch: _Batch) -> Array:
@@ -135,8 +135,9 @@ def _decode_faces(batch: _Batch) -> Array:
     index_counts = model_reads[1:] - model_reads[:-1] + 1
     steps, too_short = decode_ssmarts([_ZERO_STEP + model.index_steps for model in batch.models], index_counts)
     batch.reject(too_short.nonzero()[0], "its face indexes end early")
-    indexes = _running_totals(steps, index_counts)
-    origins = starts_of(index_counts)
+    index_bounds = _bounds(index_counts)
+    indexes = _running_totals(steps, index_bounds)
+    origins = index_bounds[:-1]
     largest = np.maximum.reduceat(indexes.view(np.uint32), origins)  # unsigned, so that negative ones count as large
     out_of_range = (largest >= batch.vertex_counts) & (batch.face_counts > 0)
     batch.reject(out_of_range.nonzero()[0], "a face names a vertex that does not exist")
@@ -145,7 +146,7 @@ def _decode_faces(batch: _Batch) -> Array:
     a_places, b_places = _place_corners(
         codes, c_places.astype(np.int32), origins.astype(np.int32).repeat(batch.face_counts)
     )
-    return np.column_stack([indexes.take(a_places), indexes.take(b_places), indexes.take(c_places)])
+    return _rows_of_three(indexes.take(a_places), indexes.take(b_places), indexes.take(c_places))
 
 
 def _place_corners(codes: Array, c_places: Array, origins: Array) -> tuple[Array, Array]:
@@ -178,7 +179,7 @@ def _decode_surfaces(batch: _Batch, faces: Array) -> _Surfaces:
 
     textured = np.concatenate([by_info, by_section])
     texture_ids = np.concatenate([colours[by_info], stored_textures[by_section] - 1])
-    batch.reject(batch.owners_of(textured[texture_ids > _MAX_TEXTURE]), f"a texture id is above {_MAX_TEXTURE}")
+    batch.reject(batch.owners_of(textured[texture_ids > MAX_TEXTURE]), f"a texture id is above {MAX_TEXTURE}")
     textures = np.full(len(faces), NO_TEXTURE, np.int16)
     textures[textured] = texture_ids
     colours[by_info] = TEXTURED_COLOUR
@@ -228,17 +229,23 @@ def _join(sections: Sequence[bytes], dtype: str = "u1") -> Array:
 def _bounds(counts: Array) -> Array:
     """Where each item begins, and then where the last one ends."""
     bounds = np.zeros(len(counts) + 1, np.intp)
-    counts.cumsum(dtype=np.intp, out=bounds[1:])
+    np.add.accumulate(counts, dtype=np.intp, out=bounds[1:])
     return bounds
+
+
+def _rows_of_three(first: Array, second: Array, third: Array) -> Array:
+    rows = np.empty((len(first), 3), np.int32)
+    rows[:, 0], rows[:, 1], rows[:, 2] = first, second, third
+    return rows
 
 
 def _slices(bounds: Array) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(bounds.tolist())]
 
 
-def _running_totals(steps: Array, run_lengths: Array) -> Array:
+def _running_totals(steps: Array, run_bounds: Array) -> Array:
     """Cumulative sums that restart with each run. Overflow carried in from earlier runs cancels in the subtraction."""
     totals = np.zeros(len(steps) + 1, np.int32)
-    steps.cumsum(dtype=np.int32, out=totals[1:])
-    restarted: Array = totals[1:] - totals[starts_of(run_lengths)].repeat(run_lengths)
+    np.add.accumulate(steps, dtype=np.int32, out=totals[1:])
+    restarted: Array = totals[1:] - totals[run_bounds[:-1]].repeat(run_bounds[1:] - run_bounds[:-1])
     return restarted

@@ -22,6 +22,7 @@ INFO_TEXTURED = 2
 INFO_MAPPING_SHIFT = 2
 TEXTURED_COLOUR = 127  # of a face whose colour field holds its texture id
 
+MAX_TEXTURE = 32767  # the client keeps ids in signed 16 bits
 PRIORITY_PER_FACE = 255
 MAPPING_SIZE = 6
 _CUBE_MAPPING = 2

@@ -1,10 +1,11 @@
 """The cache's signed one-or-two-byte integers ("ssmarts"), coded many at a time."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, spans, starts_of
+from tilewright.engine.arrays import Array, spans
 from tilewright.engine.errors import TilewrightError
 
 SSMART_MIN = -16384
@@ -20,17 +21,18 @@ def decode_ssmarts(streams: Sequence[bytes], counts: Array) -> tuple[Array, Arra
     """
     # A zero byte ends a value whatever precedes it, so a cut-off stream cannot swallow its neighbour's first byte.
     data = np.frombuffer(b"\0".join([*streams, b""]), np.uint8)
-    lengths = np.fromiter(map(len, streams), np.intp, len(streams))
     leads = _lead_bytes(data)
+    trails = leads + 1
 
     values = data.astype(np.int32) - _NARROW_BIAS
-    values[leads] = (data[leads].astype(np.int32) << 8 | data[leads + 1]) - _WIDE_BIAS
+    values[leads] = (data[leads].astype(np.int32) << 8 | data[trails]) - _WIDE_BIAS
     begins_value = np.ones(len(data), bool)
-    begins_value[leads + 1] = False
+    begins_value[trails] = False
 
-    first_bytes = starts_of(lengths + 1)
+    byte_bounds = np.array([0, *accumulate(len(stream) + 1 for stream in streams)])
+    first_bytes, separators = byte_bounds[:-1], byte_bounds[1:] - 1
     first_values = first_bytes - leads.searchsorted(first_bytes)
-    value_ends = first_bytes + lengths - leads.searchsorted(first_bytes + lengths)
+    value_ends = separators - leads.searchsorted(separators)
     return values[begins_value].take(spans(first_values, counts), mode="clip"), first_values + counts > value_ends
 
 
@@ -47,7 +49,7 @@ def encode_ssmarts(values: Array) -> bytes:
 
 def _lead_bytes(data: Array) -> Array:
     """Where two-byte values begin: at every other byte of each run of bytes from 128 up."""
-    high = np.flatnonzero(data >= 128)
+    high = (data >= 128).nonzero()[0]
     run_starts = high.copy()
     run_starts[1:] *= high[1:] != high[:-1] + 1
     leads: Array = high[(high - np.maximum.accumulate(run_starts)) & 1 == 0]
