@@ -1,0 +1,76 @@
+"""Writing files so that a kill or a full disk never leaves half of one."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import FileIO
+from pathlib import Path
+
+
+def write_at(file: FileIO, offset: int, data: bytes | bytearray) -> None:
+    """Write all of `data`. The file is unbuffered, so a failed write leaves nothing waiting to land later."""
+    file.seek(offset)
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+
+
+def sync_file(file: FileIO) -> None:
+    os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # On macOS fsync stops at the drive's own cache. Network drives refuse the full flush.
+        with suppress(OSError):
+            fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make new names in a folder survive a power cut. Windows has no such call."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_synced(path: Path, data: bytes | bytearray) -> None:
+    with FileIO(path, "w") as file:
+        write_at(file, 0, data)
+        sync_file(file)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write beside `path`, then rename over it."""
+    draft = _draft_of(path)
+    try:
+        write_synced(draft, data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+@contextmanager
+def building_folder(target: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `target` when the block succeeds. `target` must be absent or empty."""
+    target = target.resolve()
+    draft = _draft_of(target)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        sync_folder(draft)
+        with suppress(FileNotFoundError):
+            target.rmdir()
+        draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    sync_folder(target.parent)
+
+
+def _draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name}.{secrets.token_hex(4)}.tmp"

@@ -1,0 +1,13 @@
+"""What can be wrong with a cache's bytes."""
+
+from tilewright.engine.errors import TilewrightError
+
+RESTORE_ADVICE = "Restore the cache from a backup, or copy or download it again."
+
+
+class WrongKeyError(TilewrightError):
+    """A group is encrypted, and its key is missing or wrong."""
+
+
+class DamagedError(TilewrightError):
+    """Bytes that break their format. Holds only the reason: the caller knows which file and group they came from."""

@@ -1,0 +1,23 @@
+"""Group names, which a cache holds only as hashes."""
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+
+
+def name_hash(name: str) -> int:
+    """The signed 32-bit hash of a name, in any case."""
+    value = 0
+    for byte in name.lower().encode("cp1252", "replace"):
+        value = (31 * value + byte) & 0xFFFFFFFF
+    return value - (value >> 31 << 32)
+
+
+def region_name_hashes(prefix: str) -> Array:
+    """The hash of `{prefix}{x}_{y}` for every region id, which is 256 * x + y."""
+    # hash(head + tail) = hash(head) * 31 ** len(tail) + hash(tail)
+    heads = np.array([name_hash(f"{prefix}{x}_") for x in range(256)], np.int32)
+    tails = np.array([name_hash(str(y)) for y in range(256)], np.int32)
+    shifts = np.array([31 ** len(str(y)) for y in range(256)], np.int32)
+    hashes: Array = heads[:, None] * shifts + tails
+    return hashes.ravel()

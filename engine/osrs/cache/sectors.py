@@ -1,0 +1,89 @@
+"""The disk store's file names and byte layout: chains of sectors in the data file, and entries that point at them."""
+
+import struct
+from collections.abc import Callable
+from pathlib import Path
+
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs.cache.errors import DamagedError
+
+DATA_NAME = "main_file_cache.dat2"
+INDEX_PREFIX = "main_file_cache.idx"
+SECTOR_BYTES = 520
+ENTRY_BYTES = 6
+NO_ENTRY = bytes(ENTRY_BYTES)
+
+_MAX_U24 = 0xFFFFFF
+# Group, position in the chain, then the next sector and the index in one word.
+_HEADER, _WIDE_HEADER = struct.Struct(">HHI"), struct.Struct(">IHI")
+# Chains are mostly consecutive, so one read fetches many sectors. The cap bounds the waste on a scattered one.
+_READ_AHEAD_SECTORS = 64
+
+
+def index_path(folder: Path, index: int) -> Path:
+    return folder / f"{INDEX_PREFIX}{index}"
+
+
+def entry_at(entries: bytes | bytearray, group: int) -> bytes:
+    return bytes(entries[group * ENTRY_BYTES : (group + 1) * ENTRY_BYTES]).ljust(ENTRY_BYTES, b"\0")
+
+
+def put_entry(entries: bytearray, group: int, entry: bytes) -> None:
+    end = (group + 1) * ENTRY_BYTES
+    entries.extend(bytes(max(0, end - len(entries))))
+    entries[end - ENTRY_BYTES : end] = entry
+
+
+def split_entry(entry: bytes) -> tuple[int, int]:
+    """The stored length and the first sector."""
+    return divmod(int.from_bytes(entry), _MAX_U24 + 1)
+
+
+def read_chain(read_at: Callable[[int, int], bytes], index: int, group: int, length: int, sector: int) -> bytes:
+    header = _HEADER if group <= 0xFFFF else _WIDE_HEADER
+    payload_bytes = SECTOR_BYTES - header.size
+    pieces = []
+    block, block_start = b"", 0
+    for position, remaining in enumerate(range(length, 0, -payload_bytes)):
+        if sector == 0:
+            raise DamagedError("its chain of sectors ends early")
+        offset = sector * SECTOR_BYTES - block_start
+        if not 0 <= offset < len(block):
+            block_start, offset = sector * SECTOR_BYTES, 0
+            block = read_at(block_start, min(-(-remaining // payload_bytes), _READ_AHEAD_SECTORS) * SECTOR_BYTES)
+        end = offset + header.size + min(remaining, payload_bytes)
+        if end > len(block):
+            raise DamagedError("the file is cut short")
+        found_group, found_position, link = header.unpack_from(block, offset)
+        if found_group != group or found_position != position or link & 0xFF != index:
+            raise DamagedError(f"sector {sector:,} holds something else")
+        pieces.append(block[offset + header.size : end])
+        sector = link >> 8
+    return b"".join(pieces)
+
+
+class Appendix:
+    """New chains, laid out to follow a data file of `data_size` bytes."""
+
+    def __init__(self, data_size: int) -> None:
+        self._data_size = data_size
+        self.data = bytearray()
+
+    def add(self, index: int, group: int, stored: bytes) -> bytes:
+        """Lay out one chain and return its index entry."""
+        header = _HEADER if group <= 0xFFFF else _WIDE_HEADER
+        payload_bytes = SECTOR_BYTES - header.size
+        end = self._data_size + len(self.data)
+        first = max(1, -(-end // SECTOR_BYTES))
+        count = -(-len(stored) // payload_bytes)
+        if len(stored) > _MAX_U24:
+            raise TilewrightError(f"Group {group} of index {index} packs to over 16 MiB, the most that a cache holds.")
+        if first + count - 1 > _MAX_U24:
+            raise TilewrightError(f"{DATA_NAME} has reached the format's limit of about 8 GiB. Repack the cache.")
+        self.data += bytes(first * SECTOR_BYTES - end)
+        for position in range(count):
+            following = first + position + 1 if position + 1 < count else 0
+            self.data += header.pack(group, position, following << 8 | index)
+            # The last sector is padded too, because some readers insist on whole ones.
+            self.data += stored[position * payload_bytes : (position + 1) * payload_bytes].ljust(payload_bytes, b"\0")
+        return len(stored).to_bytes(3) + first.to_bytes(3)
