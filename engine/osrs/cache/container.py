@@ -35,7 +35,7 @@ def without_trailer(stored: bytes) -> bytes:
 
 
 def decrypted(container: bytes, key: Key | None) -> tuple[bytes, Key | None]:
-    """The plain container, and the key that it took. An uncompressed one has no way to show a key right, so is plain."""
+    """The plain container and the key that it took. An uncompressed one cannot confirm a key, so counts as plain."""
     if _looks_plain(container):
         return container, None
     if (key := xtea.real_key(key)) is None:

@@ -18,8 +18,9 @@ from tilewright.engine.osrs.cache.sectors import (
     DATA_NAME,
     ENTRY_BYTES,
     INDEX_PREFIX,
-    SECTOR_BYTES,
+    NO_ENTRY,
     Appendix,
+    count_entries_past,
     entry_at,
     index_path,
     put_entry,
@@ -52,6 +53,7 @@ class DiskStore:
             self._index_files, self._committed = self._journal.settled(on_disk), self._journal.is_committed(on_disk)
         else:
             self._journal = None
+        self._refuse_if_cut_short()
         # Other editors overwrite chains in place, so the entries alone would not show every change.
         self.fingerprint = (self._data_size, self._index_files, self._table_checksums())
 
@@ -133,19 +135,24 @@ class DiskStore:
             crc = zlib.crc32(block, crc)
         return crc == journal.appended_crc
 
-    def _table_checksums(self) -> dict[int, int]:
-        """Also refuses a store whose tables are cut off, before anything is built on it."""
-        table_entries = self._index_files[TABLES_INDEX]
-        if len(table_entries) % ENTRY_BYTES or (self._data_size and not table_entries):
+    def _refuse_if_cut_short(self) -> None:
+        """One message at opening, in place of a hole in the scene for each lost group."""
+        tables = self._index_files[TABLES_INDEX]
+        if len(tables) % ENTRY_BYTES or (self._data_size and not tables):
             raise TilewrightError(f"{index_path(self._folder, TABLES_INDEX)} is cut short. {RESTORE_ADVICE}")
+        live = [index for index in self._index_files if index != TABLES_INDEX and entry_at(tables, index) != NO_ENTRY]
+        lost_tables = count_entries_past(b"".join(entry_at(tables, index) for index in live), self._data_size)
+        lost_groups = sum(count_entries_past(self._index_files[index], self._data_size) for index in live)
+        # A game client that is killed while it downloads can leave one such entry in an otherwise sound cache.
+        if lost_tables or lost_groups > 1:
+            raise TilewrightError(
+                f"{self.data_path} is cut short: it ends before {lost_tables + lost_groups:,} of its groups. "
+                f"{RESTORE_ADVICE}"
+            )
+
+    def _table_checksums(self) -> dict[int, int]:
         checksums = {}
-        for index in sorted(self._index_files.keys() - {TABLES_INDEX}):
-            length, sector = split_entry(entry_at(table_entries, index))
-            if sector and sector * SECTOR_BYTES + min(length, SECTOR_BYTES) > self._data_size:
-                raise TilewrightError(
-                    f"{self.data_path} is cut short: the reference table of index {index} lies past its end. "
-                    f"{RESTORE_ADVICE}"
-                )
+        for index in self._index_files.keys() - {TABLES_INDEX}:
             # A retired index may keep a broken table. Any other is reported when it is first used.
             with suppress(DamagedError):
                 checksums[index] = zlib.crc32(self.read(TABLES_INDEX, index) or b"")

@@ -17,7 +17,7 @@ class GroupFiles(Mapping[int, bytes]):
         starts = starts_of(lengths.ravel())
         self._data = data
         # Indexing a memoryview gives plain integers, several times faster than indexing an array.
-        self._ids = np.ascontiguousarray(file_ids, np.int64).data
+        self._ids = file_ids.astype(np.int64).data
         self._starts = starts.data
         self._ends = (starts + lengths.ravel()).data
 

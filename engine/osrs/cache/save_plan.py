@@ -47,7 +47,7 @@ class _Packed(NamedTuple):
 
 def plan_new_store(writes: Sequence[GroupWrite]) -> dict[tuple[int, int], bytes]:
     """Everything that a store of just these groups holds."""
-    contents = {}
+    contents: dict[tuple[int, int], bytes] = {}
     for index, index_writes in _by_index(writes).items():
         table = _new_table(index_writes)
         groups = [_pack_new(table, write, _USUAL_TRAILER_BYTES) for write in index_writes]

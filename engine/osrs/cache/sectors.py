@@ -4,6 +4,8 @@ import struct
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache.errors import DamagedError
 
@@ -37,6 +39,13 @@ def put_entry(entries: bytearray, group: int, entry: bytes) -> None:
 def split_entry(entry: bytes) -> tuple[int, int]:
     """The stored length and the first sector."""
     return divmod(int.from_bytes(entry), _MAX_U24 + 1)
+
+
+def count_entries_past(entries: bytes, data_size: int) -> int:
+    """How many chains would begin beyond the end of the data file."""
+    rows = np.frombuffer(entries, [("high", ">u2"), ("low", ">u4")], len(entries) // ENTRY_BYTES)
+    sectors = rows["low"] & _MAX_U24
+    return int(np.count_nonzero(sectors >= max(1, -(-data_size // SECTOR_BYTES))))
 
 
 def read_chain(read_at: Callable[[int, int], bytes], index: int, group: int, length: int, sector: int) -> bytes:
