@@ -29,7 +29,7 @@ def _stretch(cells: Array, first: int, count: int, period: int) -> Array:
     """Eases from each row to the next in `period` steps, and keeps `count` rows from step `first`."""
     weights = _QUARTER_WEIGHTS[:: 4 // period, None]
     steps: Array = (cells[:-1, None] * (_ONE - weights) >> 16) + (cells[1:, None] * weights >> 16)
-    return steps.reshape(-1, cells.shape[1])[first : first + count]
+    return steps.reshape(len(steps) * period, cells.shape[1])[first : first + count]
 
 
 def _blurred(u: int, v: int, width: int, length: int) -> Array:

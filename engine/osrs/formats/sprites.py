@@ -29,16 +29,15 @@ class Sprite:
     palette: Array  # 0xRRGGBB; entry 0 is transparent
     frames: list[SpriteFrame]
 
-    def canvas(self, frame: int | SpriteFrame) -> Array:
-        """A frame's palette indexes on the whole canvas, [row, column]. Whatever overhangs is cut off."""
-        if not isinstance(frame, SpriteFrame):
-            if not 0 <= frame < len(self.frames):
-                raise TilewrightError(f"the sprite has no frame {frame}")
-            frame = self.frames[frame]
+    def canvas(self, frame: int) -> Array:
+        """The palette indexes of this frame number on the whole canvas, [row, column]. Any overhang is cut off."""
+        if not 0 <= frame < len(self.frames):
+            raise TilewrightError(f"the sprite has no frame {frame}")
+        x, y, indexes = self.frames[frame].x, self.frames[frame].y, self.frames[frame].indexes
         canvas = np.zeros((self.height, self.width), np.uint8)
-        height, width = frame.indexes.shape
-        window = canvas[frame.y : frame.y + height, frame.x : frame.x + width]
-        window[:] = frame.indexes[: window.shape[0], : window.shape[1]]
+        height, width = indexes.shape
+        window = canvas[y : y + height, x : x + width]
+        window[:] = indexes[: window.shape[0], : window.shape[1]]
         return canvas
 
 

@@ -220,7 +220,13 @@ def _encode_tiles(terrain: Terrain) -> tuple[Array, Array]:
         (has_height * _HEIGHT_OPCODE, np.ones(_TILES, np.bool_), unit_size),
         (heights, has_height, 1),
     ]
-    columns = [(values >> 8 * byte, present) for values, present, size in parts for byte in reversed(range(size))]
-    cells = np.stack([values.astype(np.uint8) for values, _ in columns])
-    written = np.stack([present for _, present in columns])
-    return cells.T[written.T], written.sum(axis=0, dtype=np.intp)
+    sizes: Array = np.add.reduce([present * np.uint8(size) for _, present, size in parts], axis=0, dtype=np.intp)
+    encoded = np.empty(sizes.sum(), np.uint8)
+    cursors = starts_of(sizes)
+    for values, present, size in parts:
+        tiles = np.flatnonzero(present)
+        offsets, stored = cursors[tiles], values[tiles]
+        for byte in range(size):
+            encoded[offsets + byte] = stored >> 8 * (size - 1 - byte)
+        cursors[tiles] = offsets + size
+    return encoded, sizes
