@@ -1,0 +1,81 @@
+"""A perspective camera in view space: Y up, north along -Z, a tile one unit."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from pyrr import matrix44
+
+from tilewright.engine.arrays import Array
+
+Point: TypeAlias = tuple[float, float, float]
+FAR = 1e5
+STEEPEST = math.radians(89.9)
+
+
+@dataclass
+class Camera:
+    eye: Point = (0.0, 0.0, 0.0)
+    yaw: float = 0.0  # radians clockwise from north
+    pitch: float = 0.0  # radians below level
+    fov: float = 50.0  # vertical, in degrees
+    half_height: float | None = None  # makes it orthographic, showing this many tiles above the middle
+
+    def look_at(self, target: Point) -> None:
+        east, up, south = (to - at for to, at in zip(target, self.eye, strict=True))
+        self.yaw, self.pitch = math.atan2(east, -south), math.atan2(-up, math.hypot(east, south))
+
+    def axes(self) -> Array:
+        """Rows: right, up and forward."""
+        sin_yaw, cos_yaw = math.sin(self.yaw), math.cos(self.yaw)
+        sin_pitch, cos_pitch = math.sin(self.pitch), math.cos(self.pitch)
+        up = sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch
+        return np.array([(cos_yaw, 0, sin_yaw), up, (sin_yaw * cos_pitch, -sin_pitch, -cos_yaw * cos_pitch)])
+
+    def move(self, by: Array) -> None:
+        x, y, z = (by + self.eye).tolist()
+        self.eye = x, y, z
+
+    def turn(self, yaw: float, pitch: float) -> None:
+        self.yaw, self.pitch = (self.yaw + yaw) % math.tau, min(max(self.pitch + pitch, -STEEPEST), STEEPEST)
+
+    def orbit(self, pivot: Array, yaw: float, pitch: float) -> None:
+        """Turns about a point, which keeps its place in the picture."""
+        seen = self.axes() @ (pivot - self.eye)
+        self.turn(yaw, pitch)
+        self.move(pivot - seen @ self.axes() - self.eye)
+
+    def frame(self, centre: Array, radius: float) -> None:
+        """Backs away from a sphere until it fills the view."""
+        self.move(centre - self.axes()[2] * radius / math.sin(math.radians(self.fov / 2)) - self.eye)
+
+    def focal_length(self, height: float) -> float:
+        """Pixels for a tile at a distance of one tile, in a picture this high."""
+        return height / 2 / math.tan(math.radians(self.fov / 2))
+
+    def projection(self, aspect: float, near: float) -> Array:
+        """From the camera's axes to clip space, for row vectors."""
+        return _projection(self.fov, self.half_height, aspect, near)
+
+    def ray(self, pixel: tuple[float, float], size: tuple[float, float]) -> Array:
+        """The unit direction through a point of the picture, counted from its top left."""
+        direction = (pixel[0] - size[0] / 2, size[1] / 2 - pixel[1], self.focal_length(size[1])) @ self.axes()
+        return direction / np.linalg.norm(direction)
+
+    def project(self, points: Array, size: tuple[float, float]) -> tuple[Array, Array]:
+        """Where points fall in the picture, and their depths, which are negative behind the eye."""
+        seen = (points - self.eye) @ self.axes().T
+        scale = self.focal_length(size[1]) / np.maximum(seen[:, 2:], 1e-6)
+        return seen[:, :2] * scale * (1, -1) + (size[0] / 2, size[1] / 2), seen[:, 2]
+
+
+@lru_cache(maxsize=64)
+def _projection(fov: float, half_height: float | None, aspect: float, near: float) -> Array:
+    if half_height is None:
+        matrix = matrix44.create_perspective_projection(fov, aspect, near, FAR)
+    else:
+        half_width = half_height * aspect
+        matrix = matrix44.create_orthogonal_projection(-half_width, half_width, -half_height, half_height, 0, 256)
+    return matrix * [[1], [1], [-1], [1]]  # pyrr looks along -Z, and the third axis here is forward

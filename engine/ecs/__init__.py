@@ -1,0 +1,1 @@
+"""Components, entity handles and the stages of a frame."""

@@ -1,0 +1,180 @@
+"""A world's esper entities. Tiles and still objects get theirs when first asked for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count, product
+from math import prod
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import esper
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.ecs.components import Animated, Placement, Tile
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import Chunk
+from tilewright.engine.world.store import Change, RowsChanged
+
+if TYPE_CHECKING:
+    from tilewright.engine.world.world import World
+
+C = TypeVar("C")
+MOST_NEW_ENTITIES = 1_000_000  # a million take about 8 s and 600 MB
+_world_numbers = count(1)
+
+
+class Entity(int):
+    """An esper entity that knows its world, so it works whichever esper world is current."""
+
+    _entities: "Entities"
+
+    def get(self, component_type: type[C]) -> C | None:
+        with self._entities.current():
+            return esper.try_component(self, component_type)
+
+    def add(self, component: object) -> None:
+        with self._entities.current():
+            esper.add_component(self, component)
+
+    def remove(self, component_type: type) -> None:
+        with self._entities.current():
+            esper.try_remove_component(self, component_type)
+
+    @property
+    def components(self) -> tuple[Any, ...]:
+        with self._entities.current():
+            return esper.components_for_entity(self)
+
+
+class Entities:
+    def __init__(self, world: "World") -> None:
+        self.name = f"tilewright-{next(_world_numbers)}"
+        self._world = world
+        self._tiles: dict[Index, int] = {}
+        self._objects: dict[int, int] = {}
+        self._handed_out: set[int] = set()
+        world.store.listeners.append(self._follow)
+        world.store.arrival_listeners.append(self._add_chunk)
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        """Makes this world the one that esper's functions act on."""
+        previous = esper.current_world
+        esper.switch_world(self.name)
+        try:
+            yield
+        finally:
+            esper.switch_world(previous)
+
+    def close(self) -> None:
+        if esper.current_world == self.name:
+            esper.switch_world("default")
+        if self.name in esper.list_worlds():
+            esper.delete_world(self.name)
+
+    def of_tile(self, index: Index) -> Entity:
+        with self.current():
+            return self._bind(self._tile(index))
+
+    def of_object(self, handle: int) -> Entity:
+        with self.current():
+            if handle not in self._objects:
+                self._objects[handle] = esper.create_entity()
+                self._dress(self._world.rows_of(np.array([handle])))
+            return self._bind(self._objects[handle])
+
+    def hold(self, rows: Array) -> None:
+        """Gives these objects entities now."""
+        with self.current():
+            for handle in rows["handle"].tolist():
+                if handle not in self._objects:
+                    self._objects[handle] = esper.create_entity()
+            self._dress(rows)
+
+    def release(self, handles: Array) -> None:
+        """Deletes these objects' entities, except those that someone may have kept or added to."""
+        with self.current():
+            for handle in handles.tolist():
+                entity = self._objects.get(handle)
+                if entity is None or entity in self._handed_out:
+                    continue
+                if all(isinstance(part, Placement | Animated) for part in esper.components_for_entity(entity)):
+                    esper.delete_entity(self._objects.pop(handle), immediate=True)
+
+    def query(self, components: Sequence[type], box: Box | None) -> list[tuple[Entity, tuple[Any, ...]]]:
+        with self.current():
+            wanted = set(components)
+            if wanted == {Tile}:
+                self._make_tiles(box)
+            elif wanted and wanted <= {Placement, Animated}:
+                self._make_objects(box, animated_only=Animated in wanted)
+            found = sorted(esper.get_components(*components), key=lambda pair: pair[0])
+            if box is not None:
+                handles = set(self._world.rows_in(box)["handle"].tolist())
+                found = [pair for pair in found if _lies_in(pair[0], box, handles)]
+            return [(self._bind(entity), parts) for entity, parts in found]
+
+    def _make_tiles(self, box: Box | None) -> None:
+        boxes = [Box.of_chunk(key, self._world.store.shape) for key in self._world.chunk_keys()]
+        boxes = [part for whole in boxes if not (part := whole.overlap(box or whole)).empty]
+        _refuse_too_many(sum(prod(part.shape) for part in boxes))
+        for (a, b, c), (d, e, f) in boxes:
+            for index in product(range(a, d), range(b, e), range(c, f)):
+                self._tile(index)
+
+    def _make_objects(self, box: Box | None, *, animated_only: bool) -> None:
+        rows = self._world.rows_in(box or Box((0, 0, 0), (1 << 15, 1 << 15, 1 << 15)))
+        if animated_only:
+            moving = [id_ for id_ in np.unique(rows["id"]).tolist() if self._world.sequence_of(id_) >= 0]
+            rows = rows[np.isin(rows["id"], moving)]
+        _refuse_too_many(len(rows))
+        self.hold(rows)
+
+    def _tile(self, index: Index) -> int:
+        if index not in self._tiles:
+            self._tiles[index] = esper.create_entity(Tile(self._world, index))
+        return self._tiles[index]
+
+    def _bind(self, number: int) -> Entity:
+        self._handed_out.add(number)
+        entity = Entity(number)
+        entity._entities = self
+        return entity
+
+    def _dress(self, rows: Array) -> None:
+        for handle, object_id in zip(rows["handle"].tolist(), rows["id"].tolist(), strict=True):
+            entity = self._objects.get(handle)
+            if entity is not None and not esper.has_component(entity, Placement):
+                placement = Placement(self._world, handle)
+                esper.add_component(entity, placement)
+                if self._world.sequence_of(object_id) >= 0:
+                    esper.add_component(entity, Animated(self._world, placement))
+
+    def _follow(self, change: Change) -> None:
+        """A removed object keeps its entity and any plugin's components, so that undo brings it back whole."""
+        if isinstance(change, RowsChanged) and self._objects:
+            with self.current():
+                for handle in self._objects.keys() & change.removed["handle"].tolist():
+                    esper.try_remove_component(self._objects[handle], Placement)
+                    esper.try_remove_component(self._objects[handle], Animated)
+                self._dress(change.added)
+
+    def _add_chunk(self, chunk: Chunk) -> None:
+        with self.current():
+            esper.create_entity(chunk)
+
+
+def _lies_in(entity: int, box: Box, handles: set[int]) -> bool:
+    if (tile := esper.try_component(entity, Tile)) is not None:
+        return box.holds(tile.index)
+    placement = esper.try_component(entity, Placement)
+    return placement is not None and placement.handle in handles
+
+
+def _refuse_too_many(entities: int) -> None:
+    if entities > MOST_NEW_ENTITIES:
+        raise TilewrightError(
+            f"This query would make {entities:,} entities, and the limit is {MOST_NEW_ENTITIES:,}. "
+            "Give it a smaller box=, or read the layers as arrays."
+        )

@@ -1,0 +1,116 @@
+"""Chooses which sections to draw, and in how much detail. No GL."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Camera
+from tilewright.engine.world.batch import BLENDED, CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
+
+CLUSTER_CORNERS = 3 * CLUSTER_TRIANGLES
+GROUND = 2  # after the two passes of clusters
+NOWHERE = -1e9
+ANY_HEIGHT = 256.0
+NEAREST_PLANE = 0.25
+
+# How much of an object's surface may be left out, in pixels. A closed surface covers a quarter of its area
+# on average, so this loses about one pixel of each object.
+LOST_PIXELS = 4.0
+
+
+@dataclass
+class DrawList:
+    """Ranges of vertices for each pass, nearest section first."""
+
+    firsts: Array  # (passes, sections)
+    counts: Array
+    near: float
+
+
+class SectionTable:
+    """A column for each section's bounds and draw ranges. Free slots have bounds that no view contains."""
+
+    def __init__(self) -> None:
+        self._boxes = np.zeros((7, 0), np.float32)  # centre, half size, 1
+        self._firsts = np.zeros((3, 0), np.int32)
+        self._counts = np.zeros((3, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
+        self._free: list[int] = []
+
+    def add(self, bounds: Array, first_cluster: int, cluster_counts: Array, first_triangle: int, triangles: int) -> int:
+        if not self._free:
+            self._grow()
+        slot = self._free.pop()
+        self._boxes[:6, slot] = np.concatenate([bounds[1] + bounds[0], bounds[1] - bounds[0]]) / 2
+        counts = self._counts.reshape(3, -1, GRADES + 1)[:, slot]
+        counts[:GROUND, 1:], counts[GROUND] = cluster_counts.cumsum(1) * CLUSTER_CORNERS, triangles * 3
+        self._firsts[OPAQUE, slot] = first_cluster * CLUSTER_CORNERS
+        self._firsts[BLENDED, slot] = self._firsts[OPAQUE, slot] + counts[OPAQUE, -1]
+        self._firsts[GROUND, slot] = first_triangle * 3
+        return slot
+
+    def remove(self, slot: int) -> None:
+        self.unlist(slot)
+        self._free.append(slot)
+
+    def unlist(self, slot: int) -> None:
+        """Keeps a section out of every view. It can still be drawn by name."""
+        self._boxes[3:6, slot] = NOWHERE
+
+    def loosen(self, slot: int) -> None:
+        """Lets a section's contents rise or sink by any amount, until it is replaced."""
+        self._boxes[4, slot] = ANY_HEIGHT
+
+    def whole(self, slot: int, near: float) -> DrawList:
+        last = slot * (GRADES + 1) + GRADES
+        return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], near)
+
+    def visible(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
+        slots = (_sides(camera, size[0] / size[1]) @ self._boxes).min(0) >= 0
+        (slots,) = slots.nonzero()
+        boxes = self._boxes.take(slots, 1)
+        gaps = np.abs(boxes[:3] - np.array(camera.eye, np.float32)[:, None])
+        gaps -= boxes[3:6]
+        np.maximum(gaps, 0, out=gaps)
+        gaps *= gaps
+        squares = gaps.sum(0)
+        order = squares.argsort()
+        squares = squares.take(order)
+        if draw_distance < math.inf:
+            order = order[: squares.searchsorted(draw_distance**2)]
+        slots, squares = slots.take(order), squares[: len(order)]
+
+        kept: Array | int = GRADES
+        if lost_pixels and camera.half_height is None:
+            # The squared distances beyond which each grade is left out, finest grade first.
+            limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
+            kept = GRADES - limits.searchsorted(squares)
+        # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
+        clearance = math.sqrt(squares[0]) / 2 if len(squares) else 0
+        near = 2.0 ** math.floor(math.log2(max(clearance, NEAREST_PLANE)))
+        return DrawList(self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1), near)
+
+    def _grow(self) -> None:
+        old = self._boxes.shape[1]
+        more = max(old // 2, 16)
+        self._boxes = np.pad(self._boxes, ((0, 0), (0, more)))
+        self._boxes[3:6, old:], self._boxes[6] = NOWHERE, 1
+        self._firsts = np.pad(self._firsts, ((0, 0), (0, more)))
+        self._counts = np.pad(self._counts, ((0, 0), (0, more * (GRADES + 1))))
+        self._free = list(reversed(range(old, old + more)))
+
+
+_GRADE_AREAS = (COARSEST_AREA / 2.0 ** np.arange(GRADES - 1, 0, -1)).astype(np.float32)
+
+
+def _sides(camera: Camera, aspect: float) -> Array:
+    """The four sides of the view. Multiplied by a box, each gives how far its innermost corner lies inside."""
+    spread = math.tan(math.radians(camera.fov / 2)) if camera.half_height is None else 0
+    wide = spread * aspect
+    normals = ((1, 0, wide), (-1, 0, wide), (0, 1, spread), (0, -1, spread)) @ camera.axes()
+    sides = np.empty((4, 7), np.float32)
+    sides[:, :3], sides[:, 3:6], sides[:, 6] = normals, np.abs(normals), -(normals @ camera.eye)
+    if camera.half_height is not None:
+        sides[:, 6] += camera.half_height * np.array([aspect, aspect, 1, 1])
+    return sides

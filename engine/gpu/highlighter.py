@@ -1,0 +1,54 @@
+"""Marks what is hovered and selected on a finished picture."""
+
+import numpy as np
+from pyglet import gl
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.gpu.buffers import TextureBuffer
+from tilewright.engine.gpu.names import delete, generate
+from tilewright.engine.gpu.program import Program
+from tilewright.engine.gpu.target import Target
+
+
+class Highlighter:
+    def __init__(self) -> None:
+        self.target = Target(for_scene=False)
+        self._program = Program("screen.vert", "highlight.frag", ("picture", "picks", "selected"))
+        self._uniforms = [self._program.location(name) for name in ("hovered", "selected_tile", "outline")]
+        self._no_attributes = generate(gl.glGenVertexArrays)
+        self._selected = TextureBuffer(gl.GL_R8UI)
+        self.select(np.empty(0, np.uint32))
+
+    @property
+    def nbytes(self) -> int:
+        return self.target.nbytes + self._selected.nbytes
+
+    def select(self, handles: Array) -> None:
+        # The last byte stays 0, and every id past the end reads that one.
+        self._selected.reserve(int(handles.max(initial=0)) + 2)
+        marks = np.zeros(self._selected.capacity, np.uint8)
+        marks[handles] = 1
+        self._selected.write(0, marks)
+
+    def draw(self, source: Target, hovered: int, selected_tile: int, outline: int) -> None:
+        self.target.resize(source.size)
+        self.target.bind()
+        for capability in (gl.GL_BLEND, gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST):
+            gl.glDisable(capability)
+        self._program.use()
+        gl.glUniform1ui(self._uniforms[0], hovered)
+        gl.glUniform1ui(self._uniforms[1], selected_tile)
+        gl.glUniform1i(self._uniforms[2], outline)
+        inputs = (gl.GL_TEXTURE_2D, source.colour), (gl.GL_TEXTURE_2D, source.picks)
+        for unit, (kind, texture) in enumerate((*inputs, (gl.GL_TEXTURE_BUFFER, self._selected.texture))):
+            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+            gl.glBindTexture(kind, texture)
+        gl.glActiveTexture(gl.GL_TEXTURE0)
+        gl.glBindVertexArray(self._no_attributes)
+        gl.glDrawArrays(gl.GL_TRIANGLES, 0, 3)
+
+    def delete(self) -> None:
+        self.target.delete()
+        self._program.delete()
+        self._selected.delete()
+        delete(gl.glDeleteVertexArrays, self._no_attributes)

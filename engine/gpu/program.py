@@ -1,0 +1,65 @@
+"""Shader programs. pyglet's own class cannot introspect integer buffer samplers, so these link themselves."""
+
+import ctypes
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+from pyglet import gl
+
+from tilewright.engine.errors import TilewrightError
+
+FRAME_BINDING = 0
+
+
+def shader_source(name: str) -> str:
+    text = files("tilewright.shaders").joinpath(name).read_text(encoding="utf-8")
+    return re.sub(r'#include "(.+)"', lambda match: shader_source(match[1]), text)
+
+
+class Program:
+    def __init__(self, vertex: str, fragment: str, samplers: Sequence[str]) -> None:
+        """Each sampler reads the texture unit of its place in `samplers`."""
+        self.name = gl.glCreateProgram()
+        for file, kind in ((vertex, gl.GL_VERTEX_SHADER), (fragment, gl.GL_FRAGMENT_SHADER)):
+            shader = _compile(file, kind)
+            gl.glAttachShader(self.name, shader)
+            gl.glDeleteShader(shader)
+        gl.glLinkProgram(self.name)
+        status, log = gl.GLint(), ctypes.create_string_buffer(4096)
+        gl.glGetProgramiv(self.name, gl.GL_LINK_STATUS, ctypes.byref(status))
+        if not status.value:
+            gl.glGetProgramInfoLog(self.name, len(log), None, log)
+            raise _refused(vertex, log.value)
+        self.use()
+        for unit, sampler in enumerate(samplers):
+            gl.glUniform1i(self.location(sampler), unit)
+        if (block := gl.glGetUniformBlockIndex(self.name, b"Frame")) != gl.GL_INVALID_INDEX:
+            gl.glUniformBlockBinding(self.name, block, FRAME_BINDING)
+
+    def location(self, uniform: str) -> int:
+        return gl.glGetUniformLocation(self.name, uniform.encode())
+
+    def use(self) -> None:
+        gl.glUseProgram(self.name)
+
+    def delete(self) -> None:
+        gl.glDeleteProgram(self.name)
+
+
+def _compile(file: str, kind: int) -> int:
+    shader, source = gl.glCreateShader(kind), ctypes.c_char_p(shader_source(file).encode())
+    gl.glShaderSource(shader, 1, ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(gl.GLchar))), None)
+    gl.glCompileShader(shader)
+    status, log = gl.GLint(), ctypes.create_string_buffer(4096)
+    gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS, ctypes.byref(status))
+    if not status.value:
+        gl.glGetShaderInfoLog(shader, len(log), None, log)
+        raise _refused(file, log.value)
+    return shader
+
+
+def _refused(file: str, log: bytes) -> TilewrightError:
+    return TilewrightError(
+        f"The graphics driver refused {file}: {log.decode(errors='replace').strip()} Update the driver."
+    )

@@ -1,0 +1,135 @@
+"""Everything that a world has on the GPU. Sections enter and leave singly."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from pyglet import gl
+
+from tilewright.engine.arrays import Array, starts_of
+from tilewright.engine.gpu.buffers import Arena, TextureBuffer
+from tilewright.engine.gpu.culling import SectionTable
+from tilewright.engine.gpu.height_field import HeightField
+from tilewright.engine.gpu.runs import SharedRuns
+from tilewright.engine.gpu.textures import TextureArray
+from tilewright.engine.world.batch import NO_KEY, Batch, Known
+
+STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours": gl.GL_RGBA8, "timeline": gl.GL_RG32UI}
+
+
+@dataclass
+class Section:
+    slot: int
+    bounds: Array
+    ranges: list[tuple[Arena, int, int]]
+    keys: dict[str, Array]
+    animated: Array  # handles
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.streams = {name: SharedRuns(texel_format) for name, texel_format in STREAM_FORMATS.items()}
+        self.instances = Arena(gl.GL_RGBA32UI, record_texels=4)
+        self.clusters = Arena(gl.GL_RG32UI)
+        self.ground = Arena(gl.GL_RG32UI)
+        self.palette = TextureBuffer(gl.GL_RGBA8)
+        self.textures = TextureArray()
+        self.height_field = HeightField()
+        self.table = SectionTable()
+        self.sections: dict[Hashable, Section] = {}
+        self.version = 0  # counts changes to what is drawn
+        self._tickets = count(1)
+        self._open_tickets: set[int] = set()
+
+    @property
+    def buffers(self) -> list[TextureBuffer]:
+        return [self.instances, self.clusters, self.ground, self.palette, *(s.arena for s in self.streams.values())]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(buffer.nbytes for buffer in self.buffers) + self.textures.nbytes + self.height_field.nbytes
+
+    @property
+    def uploaded_bytes(self) -> int:
+        return sum(buffer.uploaded_bytes for buffer in self.buffers) + self.height_field.uploaded_bytes
+
+    def promise(self) -> tuple[int, Known]:
+        """What a build may leave out. All of it is kept until the ticket is settled."""
+        ticket = next(self._tickets)
+        self._open_tickets.add(ticket)
+        keys = {name: stream.promise(ticket) for name, stream in self.streams.items()}
+        return ticket, Known(keys, frozenset(self.textures.held))
+
+    def settle(self, ticket: int) -> None:
+        self._open_tickets.remove(ticket)
+        self._collect()
+
+    def add(self, batch: Batch) -> None:
+        """Replaces the batch's sections."""
+        self._replace(batch.sections, batch)
+        if batch.shadows:
+            self.height_field.write_shadows(*batch.shadows)
+
+    def add_loose(self, name: str, batch: Batch) -> None:
+        """Holds a batch of one section apart from the world, to be drawn by name."""
+        self._replace([name], batch)
+        self.table.unlist(self.sections[name].slot)
+
+    def remove(self, names: Iterable[Hashable]) -> None:
+        self._drop(names)
+        self._collect()
+
+    def loosen(self, names: Iterable[Hashable]) -> None:
+        for name in names:
+            if section := self.sections.get(name):
+                self.table.loosen(section.slot)
+        self.version += 1
+
+    def delete(self) -> None:
+        for buffer in self.buffers:
+            buffer.delete()
+        self.textures.delete()
+        self.height_field.delete()
+
+    def _replace(self, names: Iterable[Hashable], batch: Batch) -> None:
+        names = list(names)
+        self._drop(names)
+        self.textures.add(batch.textures)
+        for name, stream in self.streams.items():
+            stream.add(batch.packs[name])
+            batch.instances[name] = stream.use(batch.keys[name], +1)
+        first_instance = self.instances.add(batch.instances)
+        batch.clusters[:, 0] += first_instance
+        cluster_counts = batch.cluster_counts.sum((1, 2))
+        firsts = np.array(
+            [starts_of(counts) for counts in (batch.instance_counts, cluster_counts, batch.ground_counts)]
+        ).T
+        firsts += first_instance, self.clusters.add(batch.clusters), self.ground.add(batch.ground)
+        sizes = np.array([batch.instance_counts, cluster_counts, batch.ground_counts]).T
+        for number, (name, starts, counts) in enumerate(zip(names, firsts.tolist(), sizes.tolist(), strict=True)):
+            bounds, own = (
+                batch.bounds[number],
+                slice(starts[0] - first_instance, starts[0] - first_instance + counts[0]),
+            )
+            slot = self.table.add(bounds, starts[1], batch.cluster_counts[number], starts[2], counts[2])
+            ranges = list(zip((self.instances, self.clusters, self.ground), starts, counts, strict=True))
+            keys = {stream: keys[own] for stream, keys in batch.keys.items()}
+            animated = batch.instances["handle"][own][keys["timeline"] != NO_KEY]
+            self.sections[name] = Section(slot, bounds, ranges, keys, animated)
+        self.version += 1
+
+    def _drop(self, names: Iterable[Hashable]) -> None:
+        for name in names:
+            if section := self.sections.pop(name, None):
+                self.table.remove(section.slot)
+                for arena, start, size in section.ranges:
+                    arena.ranges.give_back(start, size)
+                for stream, keys in section.keys.items():
+                    self.streams[stream].use(keys, -1)
+                self.version += 1
+
+    def _collect(self) -> None:
+        oldest = min(self._open_tickets, default=1 << 62)
+        for stream in self.streams.values():
+            stream.collect(oldest)

@@ -1,0 +1,32 @@
+"""Regions, and where tiles lie in them. Cells are indexed [plane, x, y]."""
+
+from tilewright.engine.world.box import Box, Index
+
+PLANES = 4
+REGION_TILES = 64
+REGION_SHAPE = (PLANES, REGION_TILES, REGION_TILES)
+REGIONS_A_SIDE = 256
+WORLD_TILES = REGION_TILES * REGIONS_A_SIDE
+TILE = 128  # model units
+
+BLOCKED, BRIDGE, UNDER_ROOF, VISIBLE_BELOW, HIDDEN_FROM_MAP = 1, 2, 4, 8, 16
+
+
+def region_key(region: int) -> Index:
+    return 0, region >> 8, region & 255
+
+
+def region_id(key: Index) -> int:
+    return key[1] << 8 | key[2]
+
+
+def region_at(x: int, y: int) -> int:
+    return x // REGION_TILES << 8 | y // REGION_TILES
+
+
+def region_box(region: int) -> Box:
+    return Box.of_chunk(region_key(region), REGION_SHAPE)
+
+
+def all_planes(box: Box) -> Box:
+    return Box((0, *box.low[1:]), (PLANES, *box.high[1:]))

@@ -1,0 +1,1 @@
+"""Turns regions into meshes and light, as the game client does."""

@@ -1,0 +1,155 @@
+"""Builds sections of a region into a batch for the renderer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.grid import PLANES, TILE
+from tilewright.engine.osrs.scene import streams
+from tilewright.engine.osrs.scene.bending import bends
+from tilewright.engine.osrs.scene.colours import TEXTURED
+from tilewright.engine.osrs.scene.ground import ground_triangles
+from tilewright.engine.osrs.scene.instances import instance_bounds, make_clusters, make_instances
+from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.lighting import corner_colours
+from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.placement import Models, Placements, place, relevant
+from tilewright.engine.osrs.scene.shadows import shadow_map, softened
+from tilewright.engine.osrs.scene.sharing import SharedLight
+from tilewright.engine.osrs.scene.textures import load_texture
+from tilewright.engine.osrs.scene.window import Window
+from tilewright.engine.world.batch import LAST_TEXTURE, NO_KEY, TEXTURE_BITS, Batch, Known, Pack
+from tilewright.engine.world.box import Box
+
+SECTION_TILES = 16
+SECTION_SHAPE = (PLANES, SECTION_TILES, SECTION_TILES)
+BEND_ROOM = 2  # tiles by which an object that follows the ground may stray from the height at its middle
+
+
+@dataclass
+class Layout:
+    """Every drawn model in and around a box."""
+
+    placements: Placements
+    models: Models
+    reach: Array
+    sharing: Array  # the models that share lighting
+    shared: SharedLight | None
+
+    @classmethod
+    def of(cls, rows: Array, window: Window, library: Library) -> "Layout":
+        placements = place(rows, window, library)
+        models = Models.of(placements)
+        reach, uneven = bends(placements, models, window)
+        sharing = np.flatnonzero(placements.recipes["shares"][models.placement])
+        shared = None
+        if len(sharing):
+            shared = SharedLight(placements, models.take(sharing), reach[sharing], uneven[sharing], window)
+        return cls(placements, models, reach, sharing, shared)
+
+
+def build(box: Box, window: Window, library: Library, known: Known) -> Batch:
+    """`box` is whole sections."""
+    layout = Layout.of(relevant(window.rows(), box, library), window, library)
+    ground = ground_triangles(window, library.definitions, box)
+    batch = assemble(box, layout, ground, window, library, known)
+    corners = Box(box.low, (PLANES, box.high[1] + 1, box.high[2] + 1))
+    batch.shadows = corners, softened(shadow_map(window, layout.placements), window, corners)
+    return batch
+
+
+def assemble(box: Box, layout: Layout, ground: Array, window: Window, library: Library, known: Known) -> Batch:
+    sections = list(box.chunk_keys(SECTION_SHAPE))
+    placements = layout.placements
+    rows = placements.rows.take(layout.models.placement)
+    section = _section_of(rows["x"], rows["y"], box)
+    own = np.flatnonzero(section >= 0)
+    own = own[np.argsort((section * PLANES + rows["plane"])[own].astype(np.uint16), kind="stable")]
+    models, section, rows = layout.models.take(own), section[own], rows.take(own)
+
+    levels = window.levels(box)[rows["plane"], rows["x"] - box.low[1], rows["y"] - box.low[2]]
+    instances = make_instances(placements, models, layout.reach[own], levels)
+    clusters, cluster_counts = make_clusters(placements.meshes, models.mesh, section, len(sections))
+    keys, packs = _streams(layout, own, known)
+
+    ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box)
+    order = np.argsort(ground_section.astype(np.uint16), kind="stable")
+    ground, ground_section = ground.take(order, 0), ground_section[order]
+    bounds = _ground_bounds(sections, ground, ground_section, window)
+    low, high = instance_bounds(placements, models, instances)
+    for axis, room in enumerate((0, BEND_ROOM, 0)):
+        np.minimum.at(bounds[:, 0, axis], section, low[:, axis] - room)
+        np.maximum.at(bounds[:, 1, axis], section, high[:, axis] + room)
+
+    textures = _used_textures(packs["corners"], ground) - known.textures
+    return Batch(
+        sections=sections,
+        bounds=bounds,
+        instances=instances,
+        instance_counts=np.bincount(section, minlength=len(sections)),
+        keys=keys,
+        packs=packs,
+        clusters=clusters,
+        cluster_counts=cluster_counts,
+        ground=ground,
+        ground_counts=np.bincount(ground_section, minlength=len(sections)),
+        textures={id_: load_texture(library.cache, library.definitions.textures[id_]) for id_ in textures},
+    )
+
+
+def _section_of(x: Array, y: Array, box: Box) -> Array:
+    """The number of each tile's section within the box, or -1."""
+    east, north = (x.astype(np.intp) - box.low[1]) // SECTION_TILES, (y.astype(np.intp) - box.low[2]) // SECTION_TILES
+    across, along = box.shape[1] // SECTION_TILES, box.shape[2] // SECTION_TILES
+    return np.where((east >= 0) & (east < across) & (north >= 0) & (north < along), east * along + north, -1)
+
+
+def _ground_bounds(sections: Sequence[tuple[int, int, int]], ground: Array, section: Array, window: Window) -> Array:
+    top_planes = np.zeros(len(sections), np.uint32)
+    np.maximum.at(top_planes, section, ground[:, 0] >> 28 & 3)
+    bounds = []
+    for key, top in zip(sections, top_planes.tolist(), strict=True):
+        (_, west, south), (_, east, north) = Box.of_chunk(key, SECTION_SHAPE)
+        heights = window.heights[Box((0, west, south), (top + 1, east + 1, north + 1)).within(window.box)]
+        bounds.append(((west, heights[0].min() / TILE, -north), (east, heights[-1].max() / TILE, -south)))
+    return np.array(bounds)
+
+
+def _streams(layout: Layout, own: Array, known: Known) -> tuple[dict[str, Array], dict[str, Pack]]:
+    """Each instance's keys, and the runs that the renderer lacks."""
+    meshes, mesh = layout.placements.meshes, layout.models.mesh[own]
+    table = np.array([(each.part.key, each.key, each.key if each.poses else NO_KEY) for each in meshes], np.int64)
+    keys = dict(zip(("corners", "points", "timeline"), table.reshape(-1, 3)[mesh].T.copy(), strict=True))
+    colour_keys = table.reshape(-1, 3)[layout.models.mesh, 1]
+    if layout.shared:
+        colour_keys[layout.sharing] = layout.shared.keys
+    keys["colours"] = colour_keys[own]
+
+    def lacking(stream: str) -> Array:
+        """One instance for each key that the renderer lacks."""
+        distinct, samples = np.unique(keys[stream], return_index=True)
+        return samples[~known.holds(stream, distinct) & (distinct != NO_KEY)]
+
+    def meshes_of(chosen: Array) -> list[Mesh]:
+        return [meshes[number] for number in mesh[chosen].tolist()]
+
+    unlit = lacking("colours")
+    alone = keys["colours"][unlit] == keys["points"][unlit]
+    colours = streams.colours_pack(meshes_of(unlit[alone]))
+    if layout.shared and len(variants := unlit[~alone]):
+        bundle, lit = layout.shared.light(np.searchsorted(layout.sharing, own[variants]))
+        colours = colours.joined(Pack(keys["colours"][variants], bundle.face_counts * 3, corner_colours(bundle, lit)))
+    return keys, {
+        "corners": streams.corners_pack([each.part for each in meshes_of(lacking("corners"))]),
+        "points": streams.points_pack(meshes_of(lacking("points"))),
+        "colours": colours,
+        "timeline": streams.timeline_pack(meshes_of(lacking("timeline"))),
+    }
+
+
+def _used_textures(corners: Pack, ground: Array) -> set[int]:
+    of_models = np.flatnonzero(np.bincount(corners.data[::3, 1] & (1 << TEXTURE_BITS) - 1)[1:])
+    colours = ground[:, 1] >> 12
+    return {*of_models.tolist(), *np.minimum(np.unique(colours[colours >= TEXTURED]) - TEXTURED, LAST_TEXTURE).tolist()}

@@ -1,0 +1,88 @@
+"""The renderer's record of each drawn model, its bounds and its clusters."""
+
+import numpy as np
+from pyrr import quaternion
+
+from tilewright.engine.arrays import Array, mix, spans, starts_of
+from tilewright.engine.osrs.grid import TILE
+from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
+from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
+from tilewright.engine.world.batch import (
+    BIAS_SHIFT,
+    COARSEST_AREA,
+    GRADES,
+    GROUNDED,
+    INSTANCE,
+    LEVEL_SHIFT,
+    PLANE_SHIFT,
+)
+
+UPRIGHT, DIAGONAL = (np.rint(32767 * quaternion.create_from_y_rotation(angle)) for angle in (0, -np.pi / 4))
+# The client paints a tile's ground, then what lies on it. These pull each slot toward the eye in that order,
+# in eighths of a model unit: wall, wall decoration, scenery, ground decoration.
+SLOT_BIASES = np.array([8, 40, 24, 16])
+
+
+def make_instances(placements: Placements, models: Models, reach: Array, levels: Array) -> Array:
+    chosen = models.placement
+    rows = placements.rows.take(chosen)
+    positions = placements.positions[:, chosen] + placements.offsets[:, chosen] * (models.second == 0)
+    instances = np.zeros(len(chosen), INSTANCE)
+    instances["position"][:, ::2] = positions.T * (1 / TILE, -1 / TILE)
+    instances["anchor"] = (placements.centres[:, chosen] - positions).T * (1, -1)
+    # Neighbours that overlap in one plane would flicker if they had the same bias.
+    biases = SLOT_BIASES[SLOTS[rows["shape"]]] + (rows["x"] & 1) + (rows["y"] & 1) * 2 + models.second * 4
+    instances["flags"] = rows["plane"] << PLANE_SHIFT | levels << LEVEL_SHIFT | biases << BIAS_SHIFT | GROUNDED
+    instances["handle"] = rows["handle"]
+    instances["rotation"] = np.where((rows["shape"] == DIAGONAL_SCENERY)[:, None], DIAGONAL, UPRIGHT)
+    instances["scale"], instances["tint"], instances["bend"] = 1 / TILE, 255, reach / TILE
+    instances["phase"] = _phases(placements, models)
+    return instances
+
+
+def _phases(placements: Placements, models: Models) -> Array:
+    """A random frame and a random tick of it. It is drawn from the place, so that a rebuild does not restart it."""
+    phases = np.zeros(len(models.mesh), int)
+    clips = [mesh.clip if mesh.clip and mesh.clip.loops else None for mesh in placements.meshes]
+    frame_counts = np.array([len(clip.durations) if clip else 0 for clip in clips], int)
+    chosen = np.flatnonzero(frame_counts[models.mesh] * placements.recipes["random_start"][models.placement])
+    if len(chosen):
+        mesh, rows = models.mesh[chosen], placements.rows.take(models.placement[chosen])
+        luck = mix(*(rows[column] for column in ("id", "plane", "x", "y")), models.second[chosen]) >> 8 & (1 << 48) - 1
+        durations = np.concatenate([clip.durations for clip in clips if clip])
+        first = starts_of(frame_counts)[mesh]
+        frame, ticks = first + (luck >> 24) % frame_counts[mesh], starts_of(durations)
+        phases[chosen] = ticks[frame] - ticks[first] + luck % np.maximum(durations[frame], 1)
+    return phases
+
+
+def _extent(mesh: Mesh) -> tuple[float, int, int]:
+    if mesh.poses is None:
+        return mesh.radius, -mesh.bounds[4], -mesh.bounds[1]
+    x, y, z = mesh.poses.vertices
+    return np.hypot(x, z).max(), -y.max(), -y.min()
+
+
+def instance_bounds(placements: Placements, models: Models, instances: Array) -> tuple[Array, Array]:
+    """Low and high corners in view space, with room for every pose."""
+    radius, bottom, top = np.array([_extent(mesh) for mesh in placements.meshes]).reshape(-1, 3)[models.mesh].T / TILE
+    x, _, z = instances["position"].T
+    height = placements.heights[models.placement] / TILE
+    return np.array([x - radius, height + bottom, z - radius]).T, np.array([x + radius, height + top, z + radius]).T
+
+
+def make_clusters(meshes: list[Mesh], mesh: Array, section: Array, sections: int) -> tuple[Array, Array]:
+    """The clusters of instances of these meshes, sorted by section, pass and grade, and their counts."""
+    sizes = np.array([each.part.surface.clusters.shape[1] for each in meshes], int)
+    words, passes, areas = np.concatenate([np.empty((3, 0)), *(each.part.surface.clusters for each in meshes)], 1)
+    areas *= np.repeat([(max(each.look.scale) / 128) ** 2 for each in meshes], sizes)
+    grades = np.clip(np.log2(COARSEST_AREA / (areas + 1e-9)), 0, GRADES - 1).astype(np.uint16)
+    ranks = passes.astype(np.uint16) * GRADES + grades
+
+    counts = sizes[mesh]
+    chosen = spans(starts_of(sizes)[mesh], counts)
+    ranks = ranks[chosen] + np.repeat((section * 2 * GRADES).astype(np.uint16), counts)
+    clusters = words.astype("<u8")[chosen] << np.uint64(32) | np.repeat(np.arange(len(mesh), dtype="<u8"), counts)
+    totals = np.bincount(ranks, minlength=sections * 2 * GRADES).reshape(sections, 2, GRADES)
+    return clusters[np.argsort(ranks, kind="stable")].view("<u4").reshape(-1, 2), totals

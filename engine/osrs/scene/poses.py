@@ -1,0 +1,144 @@
+"""Applies a sequence's frames to a model: all its frames at once, slot by slot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tilewright.engine.arrays import Array, divide
+from tilewright.engine.osrs.formats.frames import Base, Frame
+from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.scene.turns import quarter_turned, rotated
+
+PIVOT, MOVE, ROTATE, SCALE, FADE = 0, 1, 2, 3, 5
+LONGEST_TIMELINE = 1 << 18  # ticks, about 87 minutes
+
+
+@dataclass(slots=True)
+class Step:
+    """One slot of a base, with its values in every pose. Poses that skip it hold values that change nothing."""
+
+    kind: int
+    labels: tuple[int, ...]
+    applied: Array  # (poses,)
+    values: Array  # (3, poses, 1)
+
+
+@dataclass(slots=True)
+class Poses:
+    vertices: Array  # (3, poses, n)
+    alphas: Array | None  # (poses, faces) in the model's own order, if any fade
+
+
+@dataclass(eq=False)
+class Clip:
+    """A sequence, ready to apply. Pose 0 is its first frame, and a pose without steps is the model at rest."""
+
+    pose_count: int
+    steps: list[Step]
+    durations: Array
+    timeline: Array  # the pose at each tick
+    loop_start: int  # the tick to go back to after the last
+    loops: bool
+    posed: dict[tuple[int, bytes], Poses] = field(default_factory=dict)
+
+    @property
+    def faded_labels(self) -> frozenset[int]:
+        return frozenset(label for step in self.steps if step.kind == FADE for label in step.labels)
+
+
+def make_clip(
+    frames: Sequence[tuple[Base, Frame] | None], order: Sequence[int], durations: Sequence[int], loop_length: int
+) -> Clip:
+    """`frames` are the distinct frames, and `order` gives the one shown at each place in the sequence."""
+    ticks = np.minimum(np.array(durations), LONGEST_TIMELINE // len(durations))
+    timeline, pose_count = np.repeat(order, ticks), len(frames)
+    if 0 < loop_length <= len(order):
+        loop_start = int(ticks[: len(order) - loop_length].sum())
+        if loop_start == len(timeline):  # a loop that takes no time holds its last frame
+            timeline = np.append(timeline, order[-1])
+    else:
+        loop_start, timeline, pose_count = len(timeline), np.append(timeline, pose_count), pose_count + 1
+    return Clip(pose_count, _steps(frames, pose_count), ticks, timeline, loop_start, loop_length != -1)
+
+
+def _steps(frames: Sequence[tuple[Base, Frame] | None], pose_count: int) -> list[Step]:
+    steps = []
+    for base_id, base in {pair[1].base: pair[0] for pair in frames if pair}.items():
+        kinds = np.array(base.types)
+        applied = np.zeros((len(kinds), pose_count), bool)
+        values = np.zeros((len(kinds), pose_count, 3), np.int64)
+        values[kinds == SCALE] = 128
+        for pose, pair in enumerate(frames):
+            if pair and pair[1].base == base_id and pair[1].slots:
+                applied[pair[1].slots, pose], values[pair[1].slots, pose] = True, pair[1].values
+        values[kinds == ROTATE] = (values[kinds == ROTATE] & 255) * 8
+        for slot in np.flatnonzero(applied.any(1)).tolist():
+            steps.append(Step(base.types[slot], base.labels[slot], applied[slot], values[slot].T[:, :, None]))
+    return steps
+
+
+def pose(model: Model, vertices: Array, turns: int, clip: Clip) -> Poses:
+    """Poses a placed model, whose quarter turns are undone first and redone afterwards."""
+    x, z = quarter_turned(vertices[0], vertices[2], -turns)
+    rest = np.array([x, vertices[1], z], np.int64)
+    key = id(model), rest.tobytes()
+    if key not in clip.posed:
+        clip.posed[key] = Poses(_moved(model, rest, clip), _faded(model, clip))
+    upright = clip.posed[key]
+    x, z = quarter_turned(upright.vertices[0], upright.vertices[2], turns)
+    return Poses(np.array([x, upright.vertices[1], z]), upright.alphas)
+
+
+def _members(labels: Array) -> dict[int, list[int]]:
+    members: dict[int, list[int]] = {}
+    for number, label in enumerate(labels.tolist()):
+        members.setdefault(label, []).append(number)
+    return members
+
+
+def _moved(model: Model, rest: Array, clip: Clip) -> Array:
+    vertices = np.repeat(rest[:, None], clip.pose_count, 1)
+    pivot = np.zeros((3, clip.pose_count, 1), np.int64)
+    members = _members(model.vertex_labels)
+    for step in clip.steps:
+        groups = [members[label] for label in step.labels if label in members]
+        chosen = [vertex for group in groups for vertex in group]
+        if step.kind == PIVOT:
+            centre = divide(vertices.take(chosen, 2).sum(2, keepdims=True), len(chosen)) if chosen else 0
+            np.copyto(pivot, centre + step.values, where=step.applied[:, None])
+        elif chosen and step.kind in (MOVE, ROTATE, SCALE):
+            # A label listed twice is moved twice.
+            for group in [chosen] if len(set(step.labels)) == len(step.labels) else groups:
+                vertices[:, :, group] = _applied(step, vertices.take(group, 2), pivot)
+    return vertices.astype(np.int32)
+
+
+def _applied(step: Step, points: Array, pivot: Array) -> Array:
+    if step.kind == MOVE:
+        return points + step.values
+    points -= pivot
+    if step.kind == SCALE:
+        return divide(points * step.values, 128) + pivot
+    x, y, z = points
+    about_x, about_y, about_z = step.values
+    if about_z.any():
+        x, y = rotated(x, y, about_z)
+    if about_x.any():
+        z, y = rotated(z, y, about_x)
+    if about_y.any():
+        x, z = rotated(x, z, about_y)
+    return np.array([x, y, z]) + pivot
+
+
+def _faded(model: Model, clip: Clip) -> Array | None:
+    fades = [step for step in clip.steps if step.kind == FADE]
+    if not (fades and model.has_alpha):
+        return None
+    alphas = np.tile(model.alphas.astype(np.int64), (clip.pose_count, 1))
+    members = _members(model.face_labels)
+    for step in fades:
+        for label in step.labels:
+            if chosen := members.get(label):
+                alphas[:, chosen] = np.clip(alphas[:, chosen] + 8 * step.values[0], 0, 255)
+    return alphas

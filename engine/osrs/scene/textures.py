@@ -1,0 +1,45 @@
+"""Textures as RGBA pictures."""
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs.cache import Cache
+from tilewright.engine.osrs.definitions import SPRITES
+from tilewright.engine.osrs.formats.sprites import decode_sprite
+from tilewright.engine.osrs.formats.textures import TextureDefinition
+from tilewright.engine.osrs.scene.colours import brighten, palette
+from tilewright.engine.world.batch import TEXTURE_SIZE, Texture
+
+SCROLL = {1: (0, -1), 2: (-1, 0), 3: (0, 1), 4: (1, 0)}
+GREY = 64
+
+
+def load_texture(cache: Cache, definition: TextureDefinition | None) -> Texture:
+    """A texture whose picture is missing shows its average colour, and an unknown one grey."""
+    pixels = np.tile(palette()[definition.average if definition else GREY], (TEXTURE_SIZE, TEXTURE_SIZE, 1))
+    if definition is None:
+        return Texture(_mipmaps(pixels), (0, 0), clamp_u=True)
+    try:
+        sprite = decode_sprite(cache.read(SPRITES, definition.sprite))
+        if sprite.frames and sprite.width == sprite.height in (TEXTURE_SIZE // 2, TEXTURE_SIZE):
+            colours = np.full((256, 4), 255, np.uint8)
+            colours[: len(sprite.palette), :3] = brighten(sprite.palette[:, None] >> np.array([16, 8, 0]) & 255)
+            colours[0] = (0, 0, 0, 255 if definition.opaque else 0)
+            repeats = TEXTURE_SIZE // sprite.width
+            pixels = colours[sprite.canvas(0).repeat(repeats, 0).repeat(repeats, 1)]
+    except TilewrightError:
+        pass
+    u, v = SCROLL.get(definition.direction, (0, 0))
+    speed = definition.speed / TEXTURE_SIZE
+    return Texture(_mipmaps(pixels), (u * speed, v * speed), clamp_u=True)
+
+
+def _mipmaps(pixels: Array) -> list[Array]:
+    """Holes are black, so these averages come out multiplied by alpha, which the shader undoes."""
+    levels, level = [pixels], pixels.astype(np.uint32)
+    while len(level) > 1:
+        level = level[::2] + level[1::2]
+        level = level[:, ::2] + level[:, 1::2]
+        levels.append((level >> 2 * len(levels)).astype(np.uint8))
+    return levels

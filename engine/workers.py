@@ -1,0 +1,111 @@
+"""Runs jobs in other processes, since one busy Python thread would stall every frame.
+
+Workers are plain subprocesses. `multiprocessing` would import the user's main script again in each of them.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import traceback
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.scenery import Job, Workshop
+
+# Each worker builds again the meshes that it shares with the others, so more than this gain little.
+MOST_WORKERS = 2
+
+
+class Workers:
+    """With a count of 0, each job runs at once in this process."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = min(os.cpu_count() or 1, MOST_WORKERS) if count is None else count
+        self._workshop: Workshop = {}
+        self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
+        self._processes = [_start() for _ in range(self.count)]
+        self._idle: SimpleQueue[int] = SimpleQueue()
+        self._closed = False
+        for number in range(self.count):
+            self._idle.put(number)
+
+    def submit(self, job: Job) -> Future[Any]:
+        if self.count:
+            return self._threads.submit(self._run, job)
+        future: Future[Any] = Future()
+        try:
+            future.set_result(job(self._workshop))
+        except TilewrightError as error:
+            future.set_exception(error)
+        return future
+
+    def close(self) -> None:
+        self._closed = True
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            _stop(process)
+
+    def _run(self, job: Job) -> Any:
+        number = self._idle.get()
+        try:
+            try:
+                succeeded, value = _ask(self._processes[number], job)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                if self._closed:
+                    raise
+                # The system may have ended it for its memory. A fresh one gets one more try.
+                _stop(self._processes[number])
+                self._processes[number] = _start()
+                succeeded, value = _ask(self._processes[number], job)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
+        finally:
+            self._idle.put(number)
+        if not succeeded:
+            raise value
+        return value
+
+
+def _start() -> subprocess.Popen[bytes]:
+    # -P keeps the working folder, which may be a stranger's map, off the import path.
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with suppress(OSError), process:
+        pass
+
+
+def _ask(process: subprocess.Popen[bytes], job: Job) -> tuple[bool, Any]:
+    assert process.stdin and process.stdout
+    pickle.dump(job, process.stdin, pickle.HIGHEST_PROTOCOL)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
+
+
+def serve() -> None:
+    """A worker's whole life. It ends when its parent closes the pipe or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    jobs, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    workshop: Workshop = {}
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            job = pickle.load(jobs)
+            try:
+                reply = True, job(workshop)
+            except TilewrightError as error:
+                reply = False, error
+            except Exception:
+                reply = False, RuntimeError(f"A background job failed:\n{traceback.format_exc()}")
+            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            replies.flush()

@@ -1,0 +1,1 @@
+"""What every kind of world shares: chunks, layers, objects, history and selection."""

@@ -1,0 +1,131 @@
+"""Plain arrays that describe part of a scene. Kinds of world make them and the renderer draws them.
+
+View space is right-handed with Y up, and a tile is one unit. The layouts mirror `shaders/objects.vert`.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Box, Index
+
+CLUSTER_TRIANGLES = 8
+CLUSTER_COUNT_SHIFT = 27  # a cluster is (instance, first corner | live corners << 27)
+UV_ONE = 1024
+TEXTURE_SIZE = 128
+TEXTURE_BITS = 10
+LAST_TEXTURE = (1 << TEXTURE_BITS) - 2
+TICKS_PER_SECOND = 50
+
+# Clusters are graded by how much of their object is lost if they and all later ones are left out.
+# Grade g stands for a surface of at most COARSEST_AREA / 2**g square tiles; grade 0 has no upper bound.
+GRADES = 16
+COARSEST_AREA = 32.0
+OPAQUE, BLENDED = 0, 1
+
+# What meshes are made of. Each stream is stored once under a key, however many instances use it.
+STREAMS: dict[str, tuple[type[np.generic], int]] = {
+    "corners": (np.uint16, 4),  # point number; texture + 1 | depth bias << 10; u; v
+    "points": (np.int16, 4),  # x, y, z, unused; one run for each pose
+    "colours": (np.uint8, 4),  # RGBA for each corner; alpha 0 hides the face
+    "timeline": (np.uint32, 2),  # (first tick of the loop, ticks), then each tick's (point, colour) offset
+}
+NO_KEY = 0
+
+INSTANCE = np.dtype(
+    [
+        ("position", "f4", 3),  # y is relative to the ground for a grounded instance
+        ("flags", "u4"),
+        ("corners", "u4"),
+        ("points", "u4"),
+        ("colours", "u4"),
+        ("handle", "u4"),
+        ("rotation", "i2", 4),  # a quaternion x, y, z, w, with 32767 for 1
+        ("scale", "f4"),  # tiles for each unit of the points
+        ("tint", "u1", 4),  # alpha 0 hides it
+        ("timeline", "u4"),
+        ("phase", "u4"),  # ticks into the timeline at time 0
+        ("anchor", "i2", 2),  # where it stands on the ground, in 128ths of a tile from the position
+        ("bend", "f4"),  # the height up to which it follows the ground, fading out; 0 is rigid
+    ]
+)
+PLANE_SHIFT, LEVEL_SHIFT, BIAS_SHIFT = 0, 2, 8
+GROUNDED = 1 << 4
+
+
+# A pick id is 0, an object's handle, or a tile: TILE_PICK | plane << 28 | x << 14 | y.
+TILE_PICK = 1 << 31
+
+
+@dataclass
+class Pack:
+    """Runs of one stream, end to end, each under a key."""
+
+    keys: Array
+    counts: Array
+    data: Array
+
+    @classmethod
+    def of(cls, stream: str, runs: dict[int, Array]) -> "Pack":
+        kind, width = STREAMS[stream]
+        counts = np.array([len(run) for run in runs.values()], int)
+        return cls(np.array(list(runs), np.int64), counts, np.concatenate([np.empty((0, width), kind), *runs.values()]))
+
+    def joined(self, other: "Pack") -> "Pack":
+        pairs = (self.keys, other.keys), (self.counts, other.counts), (self.data, other.data)
+        return Pack(*map(np.concatenate, pairs))
+
+
+@dataclass
+class Texture:
+    levels: list[Array]  # RGBA, from TEXTURE_SIZE down to one pixel
+    scroll: tuple[float, float]  # texture widths a tick
+    clamp_u: bool
+
+
+@dataclass
+class Known:
+    """What the renderer already holds, so that a build can leave it out."""
+
+    keys: dict[str, Array] = field(default_factory=lambda: {name: np.empty(0, np.int64) for name in STREAMS})
+    textures: frozenset[int] = frozenset()
+
+    def holds(self, stream: str, keys: Array) -> Array:
+        """The keys of each stream are sorted."""
+        held = self.keys[stream]
+        return held.take(np.searchsorted(held, keys), mode="clip") == keys if len(held) else np.zeros(len(keys), bool)
+
+
+@dataclass
+class Batch:
+    """Whole sections, the unit of culling and replacement. Arrays of their contents are sorted by section."""
+
+    sections: list[Index]
+    bounds: Array  # (sections, 2, 3): low and high corner in view space
+    instances: Array
+    instance_counts: Array
+    keys: dict[str, Array]  # for each stream, every instance's key
+    packs: dict[str, Pack]
+    clusters: Array  # (n, 2), instances counted from the first of the batch; sorted by pass and grade too
+    cluster_counts: Array  # (sections, passes, GRADES)
+    ground: Array  # (n, 2) triangles of a height field, laid out as in `shaders/ground.vert`
+    ground_counts: Array
+    textures: dict[int, Texture]
+    shadows: tuple[Box, Array] | None = None  # what to take from the light of the height field's corners
+
+    @property
+    def triangles(self) -> int:
+        return int((self.clusters[:, 1] >> CLUSTER_COUNT_SHIFT).sum()) // 3 + len(self.ground)
+
+
+def tile_pick(cell: Index) -> int:
+    return TILE_PICK | cell[0] << 28 | cell[1] << 14 | cell[2]
+
+
+def picked_tile(pick: int) -> Index | None:
+    return (pick >> 28 & 3, pick >> 14 & 0x3FFF, pick & 0x3FFF) if pick & TILE_PICK else None
+
+
+def picked_handle(pick: int) -> int | None:
+    return pick if pick and not pick & TILE_PICK else None

@@ -1,0 +1,62 @@
+"""Boxes of cells, in the order in which layers are indexed."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+Index: TypeAlias = tuple[int, int, int]
+
+
+class Box(NamedTuple):
+    low: Index
+    high: Index  # excluded
+
+    @classmethod
+    def of_cell(cls, cell: Index) -> "Box":
+        return cls(cell, (cell[0] + 1, cell[1] + 1, cell[2] + 1))
+
+    @classmethod
+    def of_chunk(cls, key: Index, shape: Index) -> "Box":
+        (i, j, k), (a, b, c) = key, shape
+        return cls((i * a, j * b, k * c), (i * a + a, j * b + b, k * c + c))
+
+    @property
+    def shape(self) -> Index:
+        (a, b, c), (d, e, f) = self
+        return d - a, e - b, f - c
+
+    @property
+    def empty(self) -> bool:
+        return min(self.shape) <= 0
+
+    def grown(self, by: Index) -> "Box":
+        (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, by
+        return Box((a - i, b - j, c - k), (d + i, e + j, f + k))
+
+    def overlap(self, other: "Box") -> "Box":
+        ((a, b, c), (d, e, f)), ((g, h, i), (j, k, m)) = self, other
+        return Box((max(a, g), max(b, h), max(c, i)), (min(d, j), min(e, k), min(f, m)))
+
+    def union(self, other: "Box") -> "Box":
+        ((a, b, c), (d, e, f)), ((g, h, i), (j, k, m)) = self, other
+        return Box((min(a, g), min(b, h), min(c, i)), (max(d, j), max(e, k), max(f, m)))
+
+    def holds(self, cell: Index) -> bool:
+        return all(low <= at < high for low, at, high in zip(self.low, cell, self.high, strict=True))
+
+    def within(self, outer: "Box") -> tuple[slice, slice, slice]:
+        """The slices that select this box from an array covering `outer`."""
+        (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, outer.low
+        return slice(a - i, d - i), slice(b - j, e - j), slice(c - k, f - k)
+
+    def chunk_keys(self, shape: Index) -> Iterator[Index]:
+        """The keys of the chunks of this shape that the box touches."""
+        if self.empty:
+            return iter(())
+        (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, shape
+        return product(range(a // i, -(-d // i)), range(b // j, -(-e // j)), range(c // k, -(-f // k)))
+
+    def snapped(self, shape: Index) -> "Box":
+        """The smallest box of whole chunks of this shape around this one."""
+        (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, shape
+        return Box((a - a % i, b - b % j, c - c % k), (d + -d % i, e + -e % j, f + -f % k))

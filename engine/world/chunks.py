@@ -1,0 +1,42 @@
+"""The unit in which a world's data is held."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Box, Index
+
+
+@dataclass(eq=False)
+class Chunk:
+    """The columns of a block of cells. It is also the component of that block's entity.
+
+    Layers change in place. A table's array never changes: it is replaced, so holding one is a snapshot.
+    Every table has a `handle` column and is sorted by it.
+    """
+
+    key: Index
+    layers: dict[str, Array]
+    tables: dict[str, Array]
+
+    def copy(self) -> "Chunk":
+        return Chunk(self.key, {name: layer.copy() for name, layer in self.layers.items()}, dict(self.tables))
+
+
+def gather(box: Box, shape: Index, array_of: Callable[[Index], Array | None], fill: np.generic) -> Array:
+    """Copies a box out of arrays that are held by chunk. Absent chunks read as `fill`."""
+    values = np.full(box.shape, fill)
+    for key in box.chunk_keys(shape):
+        if (array := array_of(key)) is not None:
+            whole = Box.of_chunk(key, shape)
+            part = box.overlap(whole)
+            values[part.within(box)] = array[part.within(whole)]
+    return values
+
+
+def join_rows(tables: list[Array]) -> Array:
+    """Concatenates tables of one type as raw records, which numpy copies many times faster."""
+    dtype = tables[0].dtype
+    return np.concatenate([table.view((np.void, dtype.itemsize)) for table in tables]).view(dtype)

@@ -1,0 +1,11 @@
+// What every scene shader knows about the frame. The layout mirrors engine/gpu/renderer.py.
+layout(std140) uniform Frame {
+    mat4 view_projection;  // takes positions relative to the eye
+    vec3 eye;
+    float bias_scale;      // clip-space z for one step of depth bias, at a distance of one tile
+    vec4 tint;
+    float scroll_ticks;
+    float tick;            // negative holds every animation at its first frame
+    float plane_limit;
+    float extra_bias;
+};

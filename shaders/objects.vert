@@ -1,0 +1,76 @@
+#version 330 core
+// Pulls the corners of meshes by cluster. There are no vertex attributes; engine/world/batch.py has the layouts.
+#include "vertex.glsl"
+
+uniform usamplerBuffer clusters;
+uniform usamplerBuffer instances;
+uniform usamplerBuffer corners;
+uniform isamplerBuffer points;
+uniform samplerBuffer colours;
+uniform usamplerBuffer timeline;
+uniform sampler2DArray heights;
+
+const int CLUSTER_CORNERS = 24;
+const uint GROUNDED = 16u;
+
+vec2 two_shorts(uint word) {
+    return vec2(int(word << 16u) >> 16, int(word) >> 16);
+}
+
+// The height texture wraps around, so it holds whichever regions are loaded. Its s runs north and its t east.
+float ground_at(vec2 origin, vec2 offset, float plane) {
+    float side = float(textureSize(heights, 0).x);
+    vec2 tile = mod(vec2(-origin.y, origin.x), side) + vec2(-offset.y, offset.x) + 0.5;
+    return textureLod(heights, vec3(tile / side, plane), 0.0).r * (HEIGHT_SCALE / 128.0);
+}
+
+void main() {
+    uvec2 cluster = texelFetch(clusters, gl_VertexID / CLUSTER_CORNERS).xy;
+    int within = gl_VertexID % CLUSTER_CORNERS;
+    int live = int(cluster.y >> 27u);
+    uint corner_number = (cluster.y & 0x7FFFFFFu) + uint(min(within, live - 1));
+
+    int record = int(cluster.x) * 4;
+    uvec4 place = texelFetch(instances, record);
+    uvec4 mesh = texelFetch(instances, record + 1);
+    uvec4 look = texelFetch(instances, record + 2);
+    uvec4 motion = texelFetch(instances, record + 3);
+    vec3 origin = uintBitsToFloat(place.xyz);
+    uint flags = place.w;
+
+    uvec2 pose = uvec2(0u);
+    if (motion.x != 0u && tick >= 0.0) {
+        uvec2 loop = texelFetch(timeline, int(motion.x)).xy;
+        uint now = uint(tick) + motion.y;
+        now = now < loop.y ? now : loop.x + (now - loop.x) % (loop.y - loop.x);
+        pose = texelFetch(timeline, int(motion.x + 1u + now)).xy;
+    }
+
+    uvec4 corner = texelFetch(corners, int(mesh.x + corner_number));
+    vec3 local = vec3(texelFetch(points, int(mesh.y + pose.x + corner.x)).xyz) * uintBitsToFloat(look.z);
+
+    float plane = float(flags & 3u);
+    float rise = 0.0;
+    if ((flags & GROUNDED) != 0u) {
+        vec2 anchor = two_shorts(motion.z) / 128.0;
+        float bend = uintBitsToFloat(motion.w);
+        rise = ground_at(origin.xz, anchor, plane);
+        if (bend > 0.0) {
+            rise += (ground_at(origin.xz, anchor + local.xz, plane) - rise) * max(1.0 - local.y / bend, 0.0);
+        }
+    }
+
+    vec4 turn = vec4(two_shorts(look.x), two_shorts(look.y)) / 32767.0;
+    local += 2.0 * cross(turn.xyz, cross(turn.xyz, local) + turn.w * local);
+    local.y += rise;
+
+    vec4 own_tint = vec4(uvec4(look.w) >> uvec4(0u, 8u, 16u, 24u) & 255u) / 255.0;
+    colour = texelFetch(colours, int(mesh.z + pose.y + corner_number)) * own_tint;
+    uv = two_shorts(corner.z | corner.w << 16u) / 1024.0;
+    layer = int(corner.y & 1023u) - 1;
+    pick = mesh.w;
+
+    float bias = plane * PLANE_BIAS + float(flags >> 8u & 255u) + float(corner.y >> 10u) * PRIORITY_BIAS;
+    bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 2u & 3u) <= plane_limit;
+    gl_Position = shown ? project(origin - eye + local, bias) : NOWHERE;
+}

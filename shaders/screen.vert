@@ -1,0 +1,6 @@
+#version 330 core
+// One triangle that covers the target.
+
+void main() {
+    gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0);
+}

@@ -1,0 +1,20 @@
+// What the vertex shaders of the scene share.
+#include "frame.glsl"
+
+out vec4 colour;
+out vec2 uv;
+flat out int layer;  // of the texture, or -1
+flat out uint pick;
+
+const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
+const float HEIGHT_SCALE = 65535.0 / 8.0;  // from the height texture to 128ths of a tile
+
+// Depth bias is in 1024ths of a tile. It stands in for the client's painting order among faces in one plane.
+const float PLANE_BIAS = 64.0;
+const float PRIORITY_BIAS = 4.0;
+
+vec4 project(vec3 from_eye, float bias) {
+    vec4 clip = view_projection * vec4(from_eye, 1.0);
+    clip.z -= bias_scale * (bias + extra_bias) / max(clip.w, 1.0);
+    return clip;
+}

@@ -1,0 +1,23 @@
+"""The systems that show a world, each with its stage."""
+
+import esper
+
+from tilewright.systems.animation import AnimationSystem
+from tilewright.systems.lighting import LightingSystem
+from tilewright.systems.picking import PickingSystem
+from tilewright.systems.render import HighlightSystem, RenderSystem, SelectionSystem
+from tilewright.systems.streaming import StreamingSystem
+from tilewright.systems.terrain import TerrainSystem
+
+
+def scene_systems() -> list[tuple[esper.Processor, str]]:
+    return [
+        (StreamingSystem(), "streaming"),
+        (TerrainSystem(), "terrain"),
+        (LightingSystem(), "lighting"),
+        (AnimationSystem(), "animation"),
+        (RenderSystem(), "render"),
+        (SelectionSystem(), "render"),
+        (PickingSystem(), "picking"),
+        (HighlightSystem(), "picking"),
+    ]

@@ -1,0 +1,32 @@
+"""Draws the scene and its highlights, each only when something that it shows has changed."""
+
+from tilewright.engine.world.batch import tile_pick
+from tilewright.systems.view import GHOST, View, ViewSystem
+
+GHOST_TINT = (1.1, 1.25, 1.35, 0.8)
+
+
+class RenderSystem(ViewSystem):
+    def update(self, view: View, dt: float) -> None:
+        shot = view.shot
+        if self.changed(view, (view.scene.version, view.size, *vars(shot.camera).values(), *vars(shot).values())):
+            view.target.resize(view.size)
+            view.renderer.draw_world(view.target, shot)
+            if GHOST in view.scene.sections:
+                view.renderer.draw_ghost(GHOST, GHOST_TINT)
+            view.frames_drawn += 1
+
+
+class SelectionSystem(ViewSystem):
+    def update(self, view: View, dt: float) -> None:
+        if self.changed(view, view.selection.version):
+            view.highlighter.select(view.selection.handles)
+
+
+class HighlightSystem(ViewSystem):
+    def update(self, view: View, dt: float) -> None:
+        hovered, selection = view.hovered if view.highlight_hovered else 0, view.selection
+        view.picture = view.highlighter.target if hovered or selection else view.target
+        if view.picture is not view.target and self.changed(view, (view.frames_drawn, hovered, selection.version)):
+            tile = 0 if selection.tile is None else tile_pick(selection.tile)
+            view.highlighter.draw(view.target, hovered, tile, max(round(view.pixel_ratio), 1))

@@ -1,0 +1,154 @@
+"""The component on which the built-in systems work: one world, as it is being shown."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+import esper
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Camera
+from tilewright.engine.gpu.highlighter import Highlighter
+from tilewright.engine.gpu.picker import Picker
+from tilewright.engine.gpu.renderer import Renderer, Shot
+from tilewright.engine.gpu.scene import Scene
+from tilewright.engine.gpu.target import Target
+from tilewright.engine.workers import Workers
+from tilewright.engine.world.batch import TICKS_PER_SECOND
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.selection import Selection
+from tilewright.engine.world.store import CellsChanged, Change
+from tilewright.engine.world.world import World
+
+GHOST = "ghost"
+
+
+@dataclass
+class Build:
+    box: Box
+    ticket: int
+    future: Future[Any]
+
+
+@dataclass
+class Stream:
+    """Which chunks are shown, and what has still to be built for them."""
+
+    block: Box | None = None
+    wanted: list[Index] = field(default_factory=list)  # nearest the middle first
+    shown: set[Index] = field(default_factory=set)
+    stale: dict[Index, Box] = field(default_factory=dict)
+    building: dict[Index, Build] = field(default_factory=dict)
+    moved_ground: list[Box] = field(default_factory=list)  # not yet uploaded
+    unlit: list[Box] = field(default_factory=list)  # ground that moved since its objects were lit
+    animated_changes: list[tuple[Array, Array]] = field(default_factory=list)  # handles that left, and arrived
+    errors: dict[Index, str] = field(default_factory=dict)
+
+
+class View:
+    """Needs a current GL context. It lives on an entity of its world, where the systems find it."""
+
+    def __init__(self, world: World, workers: Workers) -> None:
+        self.world = world
+        self.workers = workers
+        self.scene = Scene()
+        self.renderer = Renderer(self.scene)
+        self.target = Target()
+        self.highlighter = Highlighter()
+        self.picker = Picker()
+        self.stream = Stream()
+        self.selection = Selection()
+        self.shot = Shot(Camera())
+        self.size = (1280, 720)
+        self.pixel_ratio = 1.0
+        self.playing = False
+        self.cursor: tuple[int, int] | None = None  # the pixel to pick, from the top left
+        self.hovered = 0  # the pick id there
+        self.highlight_hovered = True
+        self.picture = self.target  # what to show: the scene, with highlights if there are any
+        self.frames_drawn = 0
+        self.seen: dict[type, object] = {}  # by system: its inputs when it last worked, to skip idle frames
+        if ground := world.scenery.ground:
+            self.scene.palette.write(0, ground.palette)
+        world.store.listeners.append(self._note)
+        with world.entities.current():
+            self._entity = esper.create_entity(self)
+
+    @property
+    def camera(self) -> Camera:
+        return self.shot.camera
+
+    @property
+    def seconds(self) -> float | None:
+        """The animation clock. None holds everything at its first frame."""
+        return None if self.shot.ticks is None else self.shot.ticks / TICKS_PER_SECOND
+
+    @seconds.setter
+    def seconds(self, seconds: float | None) -> None:
+        self.shot.ticks = None if seconds is None else seconds * TICKS_PER_SECOND
+
+    @property
+    def busy(self) -> bool:
+        """Whether the picture has yet to catch up with the world."""
+        stream = self.stream
+        return bool(stream.stale or stream.building or stream.moved_ground or stream.unlit or stream.animated_changes)
+
+    @property
+    def gpu_bytes(self) -> int:
+        return self.scene.nbytes + self.target.nbytes + self.highlighter.nbytes
+
+    def mark_stale(self, box: Box) -> None:
+        """Has the sections in a box built again, where they are shown."""
+        shape, stream = self.world.store.shape, self.stream
+        if stream.block is None:
+            return
+        box = box.snapped(self.world.scenery.section_shape).overlap(stream.block)
+        for key in box.chunk_keys(shape):
+            if key in stream.shown or key in stream.building:
+                part = box.overlap(Box.of_chunk(key, shape))
+                stream.stale[key] = part.union(stream.stale.get(key, part))
+
+    def show_loose(self, name: str, rows: Array | None, *, grounded: bool = True) -> None:
+        """Holds objects that are not in the world, such as a ghost, under a name. None lets them go."""
+        if rows is None:
+            if name in self.scene.sections:
+                self.scene.remove([name])
+            return
+        ticket, known = self.scene.promise()
+        try:
+            self.scene.add_loose(name, self.world.scenery.preview(rows, known, grounded=grounded))
+        finally:
+            self.scene.settle(ticket)
+
+    def close(self) -> None:
+        self.workers.close()
+        self.world.store.listeners.remove(self._note)
+        with self.world.entities.current():
+            esper.delete_entity(self._entity, immediate=True)
+        for owner in (self.renderer, self.scene, self.target, self.highlighter, self.picker):
+            owner.delete()
+
+    def _note(self, change: Change) -> None:
+        scenery = self.world.scenery
+        if isinstance(change, CellsChanged) and scenery.ground and change.layer == scenery.ground.layer:
+            self.stream.moved_ground.append(change.box)
+            self.stream.unlit.append(scenery.reach(change))
+        else:
+            self.mark_stale(scenery.reach(change))
+
+
+class ViewSystem(esper.Processor):
+    """A system that works on the view of the current world. It keeps no state, so one serves every document."""
+
+    def process(self, dt: float) -> None:
+        for _, view in esper.get_component(View):
+            self.update(view, dt)
+
+    def update(self, view: View, dt: float) -> None:
+        raise NotImplementedError
+
+    def changed(self, view: View, inputs: object) -> bool:
+        """Whether these differ from the inputs that this system last gave."""
+        fresh = view.seen.get(type(self)) != inputs
+        view.seen[type(self)] = inputs
+        return fresh
