@@ -21,7 +21,7 @@ class Camera:
     yaw: float = 0.0  # radians clockwise from north
     pitch: float = 0.0  # radians below level
     fov: float = 50.0  # vertical, in degrees
-    half_height: float | None = None  # makes it orthographic, showing this many tiles above the middle
+    extent: tuple[float, float] | None = None  # makes it orthographic: tiles from the middle to the side and top
 
     def look_at(self, target: Point) -> None:
         east, up, south = (to - at for to, at in zip(target, self.eye, strict=True))
@@ -57,7 +57,7 @@ class Camera:
 
     def projection(self, aspect: float, near: float) -> Array:
         """From the camera's axes to clip space, for row vectors."""
-        return _projection(self.fov, self.half_height, aspect, near)
+        return _projection(self.fov, self.extent, aspect, near)
 
     def ray(self, pixel: tuple[float, float], size: tuple[float, float]) -> Array:
         """The unit direction through a point of the picture, counted from its top left."""
@@ -72,10 +72,10 @@ class Camera:
 
 
 @lru_cache(maxsize=64)
-def _projection(fov: float, half_height: float | None, aspect: float, near: float) -> Array:
-    if half_height is None:
+def _projection(fov: float, extent: tuple[float, float] | None, aspect: float, near: float) -> Array:
+    if extent is None:
         matrix = matrix44.create_perspective_projection(fov, aspect, near, FAR)
     else:
-        half_width = half_height * aspect
+        half_width, half_height = extent
         matrix = matrix44.create_orthogonal_projection(-half_width, half_width, -half_height, half_height, 0, 256)
     return matrix * [[1], [1], [-1], [1]]  # pyrr looks along -Z, and the third axis here is forward

@@ -9,7 +9,8 @@ GHOST_TINT = (1.1, 1.25, 1.35, 0.8)
 class RenderSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         shot = view.shot
-        if self.changed(view, (view.scene.version, view.size, *vars(shot.camera).values(), *vars(shot).values())):
+        inputs = view.scene.version, view.size, *vars(shot.camera).values(), *vars(shot).values()
+        if view.visible and self.changed(view, inputs):
             view.target.resize(view.size)
             view.renderer.draw_world(view.target, shot)
             if GHOST in view.scene.sections:
@@ -26,7 +27,7 @@ class SelectionSystem(ViewSystem):
 class HighlightSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         hovered, selection = view.hovered if view.highlight_hovered else 0, view.selection
-        view.picture = view.highlighter.target if hovered or selection else view.target
+        view.picture = view.highlighter.target if (hovered or selection) and view.frames_drawn else view.target
         if view.picture is not view.target and self.changed(view, (view.frames_drawn, hovered, selection.version)):
             tile = 0 if selection.tile is None else tile_pick(selection.tile)
             view.highlighter.draw(view.target, hovered, tile, max(round(view.pixel_ratio), 1))

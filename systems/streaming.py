@@ -17,7 +17,7 @@ def show_block(view: View, block: Box) -> None:
     """Chooses the chunks to show. Those that stay are not built again."""
     stream, world = view.stream, view.world
     shape, middle = world.store.shape, np.add(block.low, block.high) / 2
-    wanted = [key for key in world.chunk_keys() if not Box.of_chunk(key, shape).overlap(block).empty]
+    wanted = world.chunk_keys_in(block)
     wanted.sort(key=lambda key: float(np.linalg.norm((np.array(key) + 0.5) * shape - middle)))
     ground = world.scenery.ground
     emptied = ground and view.scene.height_field.fit(max(block.shape[1:]) + 2 * ground.margin)

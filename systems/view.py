@@ -61,6 +61,7 @@ class View:
         self.shot = Shot(Camera())
         self.size = (1280, 720)
         self.pixel_ratio = 1.0
+        self.visible = True
         self.playing = False
         self.cursor: tuple[int, int] | None = None  # the pixel to pick, from the top left
         self.hovered = 0  # the pick id there

@@ -99,7 +99,8 @@ class Entities:
                 entity = self._objects.get(handle)
                 if entity is None or entity in self._handed_out:
                     continue
-                if all(isinstance(part, Placement | Animated) for part in esper.components_for_entity(entity)):
+                parts: tuple[object, ...] = esper.components_for_entity(entity)
+                if all(isinstance(part, Placement | Animated) for part in parts):
                     esper.delete_entity(self._objects.pop(handle), immediate=True)
 
     def query(self, components: Sequence[type], box: Box | None) -> list[tuple[Entity, tuple[Any, ...]]]:
@@ -109,7 +110,7 @@ class Entities:
                 self._make_tiles(box)
             elif wanted and wanted <= {Placement, Animated}:
                 self._make_objects(box, animated_only=Animated in wanted)
-            found = sorted(esper.get_components(*components), key=lambda pair: pair[0])
+            found: list[tuple[int, Any]] = sorted(esper.get_components(*components), key=lambda pair: pair[0])
             if box is not None:
                 handles = set(self._world.rows_in(box)["handle"].tolist())
                 found = [pair for pair in found if _lies_in(pair[0], box, handles)]

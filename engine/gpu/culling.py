@@ -82,7 +82,7 @@ class SectionTable:
         slots, squares = slots.take(order), squares[: len(order)]
 
         kept: Array | int = GRADES
-        if lost_pixels and camera.half_height is None:
+        if lost_pixels and camera.extent is None:
             # The squared distances beyond which each grade is left out, finest grade first.
             limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)
@@ -106,11 +106,11 @@ _GRADE_AREAS = (COARSEST_AREA / 2.0 ** np.arange(GRADES - 1, 0, -1)).astype(np.f
 
 def _sides(camera: Camera, aspect: float) -> Array:
     """The four sides of the view. Multiplied by a box, each gives how far its innermost corner lies inside."""
-    spread = math.tan(math.radians(camera.fov / 2)) if camera.half_height is None else 0
+    spread = math.tan(math.radians(camera.fov / 2)) if camera.extent is None else 0
     wide = spread * aspect
     normals = ((1, 0, wide), (-1, 0, wide), (0, 1, spread), (0, -1, spread)) @ camera.axes()
     sides = np.empty((4, 7), np.float32)
     sides[:, :3], sides[:, 3:6], sides[:, 6] = normals, np.abs(normals), -(normals @ camera.eye)
-    if camera.half_height is not None:
-        sides[:, 6] += camera.half_height * np.array([aspect, aspect, 1, 1])
+    if camera.extent is not None:
+        sides[:, 6] += np.repeat(camera.extent, 2)
     return sides

@@ -27,10 +27,12 @@ class Picker:
     def waiting(self) -> bool:
         return bool(self._asked)
 
-    def ask(self, target: Target, pixel: tuple[int, int]) -> bool:
-        """The pixel is counted from the top left. False if the ring is full."""
-        if not self._free:
-            return False
+    @property
+    def has_room(self) -> bool:
+        return bool(self._free)
+
+    def ask(self, target: Target, pixel: tuple[int, int]) -> None:
+        """The pixel is counted from the top left."""
         attachment, _, layout, value_type = PICKS
         buffer = self._free.pop()
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.framebuffer)
@@ -39,7 +41,6 @@ class Picker:
         gl.glReadPixels(pixel[0], target.size[1] - 1 - pixel[1], 1, 1, layout, value_type, None)
         gl.glBindBuffer(gl.GL_PIXEL_PACK_BUFFER, 0)
         self._asked.append((buffer, gl.glFenceSync(gl.GL_SYNC_GPU_COMMANDS_COMPLETE, 0)))
-        return True
 
     def answer(self) -> int | None:
         """The newest id that has arrived since the last call."""

@@ -1,6 +1,5 @@
 """Draws a scene: a few calls, however much it holds."""
 
-import ctypes
 import math
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from pyglet import gl
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
+from tilewright.engine.gpu.buffers import TextureBuffer
 from tilewright.engine.gpu.culling import GROUND, LOST_PIXELS, NEAREST_PLANE, DrawList
 from tilewright.engine.gpu.names import delete, generate
 from tilewright.engine.gpu.program import FRAME_BINDING, Program
@@ -24,7 +24,6 @@ SAMPLERS = (
     *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette", "materials"),
     *("textures", "heights", "shadows"),
 )
-_INTS = ctypes.POINTER(gl.GLint)
 _NO_PICK = (gl.GLuint * 4)()
 
 
@@ -51,7 +50,7 @@ class Renderer:
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._frame = np.zeros(28, np.float32)  # the uniform block of `shaders/frame.glsl`
         self._frame_buffer = generate(gl.glGenBuffers)
-        buffers = [stream.arena for stream in scene.streams.values()]
+        buffers: list[TextureBuffer] = [stream.arena for stream in scene.streams.values()]
         buffers += [scene.instances, scene.clusters, scene.ground, scene.palette, scene.textures.materials]
         arrays = scene.textures.texture, scene.height_field.heights, scene.height_field.shadows
         self._bindings = [(gl.GL_TEXTURE_BUFFER, buffer.texture) for buffer in buffers]
@@ -92,7 +91,7 @@ class Renderer:
         camera, frame = shot.camera, self._frame
         projection = camera.projection(target.size[0] / target.size[1], near)
         frame[:12], frame[12:16] = (camera.axes().T @ projection[:3]).ravel(), projection[3]
-        bias_scale = BIAS_STEP * (2 * near if camera.half_height is None else projection[2, 2])
+        bias_scale = BIAS_STEP * (2 * near if camera.extent is None else projection[2, 2])
         # A texture is back where it began after as many ticks as it has texels, which keeps this number small.
         clock = (0, -1) if shot.ticks is None else (shot.ticks % TEXTURE_SIZE, int(shot.ticks) % (1 << 24))
         frame[16:] = *camera.eye, bias_scale, *WHITE, *clock, shot.plane_limit, 0
@@ -133,6 +132,7 @@ class Renderer:
 
     def _draw(self, firsts: Array, counts: Array) -> None:
         if len(firsts):
-            pointers = (ctypes.cast(column.ctypes.data, _INTS) for column in (firsts, counts))
-            gl.glMultiDrawArrays(gl.GL_TRIANGLES, *pointers, len(firsts))
+            gl.glMultiDrawArrays(
+                gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts), gl.GLint.from_buffer(counts), len(firsts)
+            )
             self.draw_calls += 1

@@ -96,9 +96,9 @@ class Scene:
         names = list(names)
         self._drop(names)
         self.textures.add(batch.textures)
-        for name, stream in self.streams.items():
-            stream.add(batch.packs[name])
-            batch.instances[name] = stream.use(batch.keys[name], +1)
+        for stream, runs in self.streams.items():
+            runs.add(batch.packs[stream])
+            batch.instances[stream] = runs.use(batch.keys[stream], +1)
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
         cluster_counts = batch.cluster_counts.sum((1, 2))

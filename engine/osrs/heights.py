@@ -1,6 +1,5 @@
 """Heights are held as stored, a byte for each plane's step. This turns them into absolute heights and back."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +10,7 @@ from tilewright.engine.osrs.formats.noise import generated_heights
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, all_planes
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, gather
+from tilewright.engine.world.chunks import ChunkSource, gather, gather_layer
 from tilewright.engine.world.layers import Layer, Space
 from tilewright.engine.world.store import Store
 
@@ -22,8 +21,6 @@ LARGEST_STEP = 255 * UNIT
 ABSENT = np.int16(-2)
 RIM = 2  # corners carried past the edge of the world: one for the last tiles, one for their light
 
-ChunkSource = Callable[[Index], Chunk | None]
-
 
 @lru_cache(maxsize=512)
 def _default_steps(key: Index) -> Array:
@@ -33,7 +30,7 @@ def _default_steps(key: Index) -> Array:
 
 
 def stored_bytes(chunk_of: ChunkSource, box: Box) -> Array:
-    return gather(box, REGION_SHAPE, lambda key: (chunk := chunk_of(key)) and chunk.layers[STORED], ABSENT)
+    return gather_layer(STORED, box, REGION_SHAPE, chunk_of, ABSENT)
 
 
 def steps_of(stored: Array, box: Box) -> Array:
@@ -73,6 +70,11 @@ def snap_step(steps: Array) -> Array:
     return (np.where(units == 1, np.where(steps < UNIT, 0, 2), units) * UNIT).astype(np.int32)
 
 
+def bytes_for(steps: Array, old_steps: Array, old_bytes: Array) -> Array:
+    """A corner whose step stays the same keeps its byte, and so stays generated."""
+    return np.where(steps == old_steps, old_bytes, np.maximum(steps // UNIT, 1))
+
+
 class HeightLayer(Layer):
     """Absolute heights, up being positive. Planes that are not assigned ride on the ones below."""
 
@@ -95,8 +97,7 @@ class HeightLayer(Layer):
             step = np.where(chosen, wanted - steps[:plane].sum(0), steps[plane])
             _check(step, wanted, plane, box)
             step = snap_step(step)
-            # A corner whose step stays the same keeps its byte, and so stays generated.
-            stored[plane] = np.where(step == steps[plane], stored[plane], np.maximum(step // UNIT, 1))
+            stored[plane] = bytes_for(step, steps[plane], stored[plane])
             steps[plane] = step
         self._store.write(STORED, box, stored[box.low[0] : box.high[0]])
 

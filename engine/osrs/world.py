@@ -85,7 +85,11 @@ class OsrsWorld(World):
     @property
     def warnings(self) -> list[str]:
         """What could not be read, among the regions read so far."""
-        return [region.problem for _, region in sorted(self.read_regions.items()) if region.problem]
+        return self.warnings_in(EVERYWHERE)
+
+    def warnings_in(self, box: Box) -> list[str]:
+        regions = sorted(self.read_regions.items())
+        return [region.problem for id_, region in regions if region.problem and box.holds(region_box(id_).low)]
 
     def place(self, id: int, x: int, y: int, plane: int = 0, shape: int = SCENERY, rotation: int = 0) -> PlacedObject:
         """Adds an object with its south-west corner on a tile."""

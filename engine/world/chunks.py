@@ -25,6 +25,9 @@ class Chunk:
         return Chunk(self.key, {name: layer.copy() for name, layer in self.layers.items()}, dict(self.tables))
 
 
+ChunkSource = Callable[[Index], Chunk | None]
+
+
 def gather(box: Box, shape: Index, array_of: Callable[[Index], Array | None], fill: np.generic) -> Array:
     """Copies a box out of arrays that are held by chunk. Absent chunks read as `fill`."""
     values = np.full(box.shape, fill)
@@ -34,6 +37,10 @@ def gather(box: Box, shape: Index, array_of: Callable[[Index], Array | None], fi
             part = box.overlap(whole)
             values[part.within(box)] = array[part.within(whole)]
     return values
+
+
+def gather_layer(layer: str, box: Box, shape: Index, chunk_of: ChunkSource, fill: np.generic) -> Array:
+    return gather(box, shape, lambda key: chunk.layers[layer] if (chunk := chunk_of(key)) else None, fill)
 
 
 def join_rows(tables: list[Array]) -> Array:

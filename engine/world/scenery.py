@@ -1,15 +1,22 @@
 """How a kind of world becomes meshes. Systems know worlds through this alone."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Point
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.store import Change
 
 Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
 Job: TypeAlias = Callable[[Workshop], Any]
+
+
+class Census(NamedTuple):
+    objects: int
+    triangles: int
+    warning: str | None
 
 
 class Ground(Protocol):
@@ -44,5 +51,17 @@ class Scenery(Protocol):
     def preview(self, rows: Array, known: Known, *, grounded: bool) -> Batch:
         """Objects that are not in the world, as one section: in their place, or else at the origin."""
 
-    def centre(self, box: Box) -> tuple[float, float, float]:
+    def census(self, key: Index) -> Job:
+        """Work that gives a `Census` of one chunk as it is stored."""
+
+    def minimap(self, box: Box, plane: int) -> Array:
+        """RGB rows of a plan of whole chunks, north first."""
+
+    def to_view(self, point: Point) -> Point:
+        """A point as users write it, in view space."""
+
+    def corners(self, box: Box) -> tuple[Point, Point]:
+        """The low and high corner in view space of all that a box could hold."""
+
+    def centre(self, box: Box) -> Point:
         """The point in view space at which to look to see a box."""

@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, gather, join_rows
+from tilewright.engine.world.chunks import Chunk, ChunkSource, gather_layer, join_rows
 from tilewright.engine.world.history import CellPatch, Edit, RowPatch
 
 
@@ -38,7 +38,7 @@ class _Transaction:
 
 
 class Store:
-    def __init__(self, shape: Index, load: Callable[[Index], Chunk | None]) -> None:
+    def __init__(self, shape: Index, load: ChunkSource) -> None:
         self.shape = shape
         self.chunks: dict[Index, Chunk] = {}
         self.touched: set[Index] = set()  # every chunk written to since opening
@@ -80,7 +80,7 @@ class Store:
         return np.arange(self._next_handle - count, self._next_handle, dtype=np.uint32)
 
     def read(self, layer: str, box: Box, fill: np.generic) -> Array:
-        return gather(box, self.shape, lambda key: (chunk := self.chunk(key)) and chunk.layers[layer], fill)
+        return gather_layer(layer, box, self.shape, self.chunk, fill)
 
     def find(self, table: str, handles: Array) -> dict[Index, Array]:
         """The rows with these handles that exist now, by chunk."""

@@ -112,14 +112,21 @@ class World(ABC):
         self._require_open()
         return self.entities.query(components, None if box is None else self.box_of(box))
 
+    def chunk_keys_in(self, box: Box) -> list[Index]:
+        (a, b, c), (d, e, f), (i, j, k) = box.low, box.high, self.store.shape
+        if box.empty:
+            return []
+        return [
+            (x, y, z) for x, y, z in self.chunk_keys() if a - i < x * i < d and b - j < y * j < e and c - k < z * k < f
+        ]
+
     def rows_in(self, box: Box) -> Array:
         """The objects whose cell lies in a box."""
         found = [np.empty(0, self.object_type)]
-        for key in self.chunk_keys():
-            whole = Box.of_chunk(key, self.store.shape)
-            if not (part := whole.overlap(box)).empty and (chunk := self.store.chunk(key)):
+        for key in self.chunk_keys_in(box):
+            if chunk := self.store.chunk(key):
                 rows = chunk.tables[OBJECTS]
-                found.append(rows if part == whole else rows[self.inside(rows, box)])
+                found.append(rows.compress(self.inside(rows, box)))
         return join_rows(found)
 
     def rows_of(self, handles: Array) -> Array:
@@ -167,10 +174,9 @@ class World(ABC):
     def block(self, at: Sequence[int] | None, radius: int) -> Box:
         """The whole chunks to show for `--at` and `--radius`."""
 
-    @property
     @abstractmethod
-    def warnings(self) -> list[str]:
-        """What could not be read so far, each with its remedy."""
+    def warnings_in(self, box: Box) -> list[str]:
+        """What could not be read there so far, each with its remedy."""
 
     @abstractmethod
     def name_of(self, object_id: int) -> str:

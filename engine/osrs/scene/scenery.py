@@ -1,92 +1,34 @@
 """What the systems need to draw an OSRS world."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.cache import Cache, Key
-from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.camera import Point
+from tilewright.engine.osrs.cache import Key
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, TILE, all_planes, region_id
 from tilewright.engine.osrs.heights import STORED, ground_heights
-from tilewright.engine.osrs.regions import Region, RegionFiles
-from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble, build
+from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import BLEND_AFTER
 from tilewright.engine.osrs.scene.instances import instance_bounds
+from tilewright.engine.osrs.scene.jobs import BuildJob, CensusJob, Outcome
 from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
 from tilewright.engine.world.batch import GROUNDED, Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.scenery import Workshop
 from tilewright.engine.world.store import CellsChanged, Change
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
-MOST_MESHES_KEPT = 12_000
-MOST_REGIONS_KEPT = 128
+SKY = 128  # tiles; above anything that a map can hold
 USUAL_REACH = 8  # tiles; more than the blend of floors, and than nearly all objects that shared light depends on
-
-
-class Reader:
-    """A worker's own view of a cache. Edited regions come with each job, so this never sees a stale one."""
-
-    def __init__(self, folder: Path, keys: Mapping[int, Key]) -> None:
-        cache = Cache(folder)
-        self.files = RegionFiles(cache, keys)
-        self.library = Library(cache, Definitions(cache))
-        self._regions: dict[Index, Region] = {}
-
-    @classmethod
-    def of(cls, workshop: Workshop, folder: Path) -> "Reader":
-        if folder not in workshop:
-            workshop.clear()
-            workshop[folder] = cls(folder, {})
-        return workshop[folder]
-
-    def region(self, key: Index) -> Region:
-        self._regions[key] = self._regions.pop(key, None) or self.files.read(region_id(key))
-        if len(self._regions) > MOST_REGIONS_KEPT:
-            del self._regions[next(iter(self._regions))]
-        return self._regions[key]
-
-
-@dataclass
-class Outcome:
-    batch: Batch
-    regions: list[Region]  # those that the job had to read and the world had not
-    stored: Index | None  # the chunk, if it came from the cache so that its handles count from 0
-
-
-@dataclass
-class BuildJob:
-    folder: Path
-    keys: dict[int, Key]
-    key: Index
-    box: Box
-    known: Known
-    edited: dict[Index, Chunk]
-    stored: list[Index]
-    wanted: list[Index]
-
-    def __call__(self, workshop: Workshop) -> Outcome:
-        reader = Reader.of(workshop, self.folder)
-        reader.files.keys = self.keys
-        if len(reader.library.meshes) > MOST_MESHES_KEPT:
-            reader.library = Library(reader.library.cache, reader.library.definitions)
-        chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
-        batch = build(self.box, Window.around(self.box, chunks.get), reader.library, self.known)
-        regions = [reader.region(key) for key in self.wanted]
-        regions = [replace(region, chunk=region.chunk and region.chunk.copy()) for region in regions]
-        return Outcome(batch, regions, None if self.key in self.edited else self.key)
 
 
 class OsrsGround:
@@ -129,7 +71,7 @@ class OsrsScenery:
         stored = [other for other in near if other not in world.store.touched]
         return BuildJob(
             folder=files.cache.folder,
-            keys={region: files.keys[region] for region in map(region_id, stored) if region in files.keys},
+            keys=self._keys(stored),
             key=key,
             box=box,
             known=known,
@@ -137,6 +79,16 @@ class OsrsScenery:
             stored=stored,
             wanted=[other for other in stored if region_id(other) not in world.read_regions],
         )
+
+    def census(self, key: Index) -> CensusJob:
+        return CensusJob(self._world.files.cache.folder, self._keys([key]), key)
+
+    def _keys(self, chunks: list[Index]) -> dict[int, Key]:
+        keys = self._world.files.keys
+        return {region: keys[region] for region in map(region_id, chunks) if region in keys}
+
+    def minimap(self, box: Box, plane: int) -> Array:
+        return draw_minimap(self._world.store.chunk, self._world.files.cache, self._world.definitions, box, plane)
 
     def accept(self, outcome: Outcome) -> Batch:
         for region in outcome.regions:
@@ -154,8 +106,7 @@ class OsrsScenery:
 
     def preview(self, rows: Array, known: Known, *, grounded: bool) -> Batch:
         box = Box.of_cell((0, int(rows["x"][0]), int(rows["y"][0]))).snapped(SECTION_SHAPE)
-        around = box.grown((0, MARGIN, MARGIN))
-        window = Window(around, np.zeros(around.shape, np.int32), lambda _: None)
+        window = Window.flat(box, lambda _: None)
         layout = Layout.of(rows, window, self._library)
         batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, self._library, known)
         if not grounded and len(batch.instances):
@@ -165,6 +116,13 @@ class OsrsScenery:
             batch.bounds[0] = low.min(0), high.max(0)
         return batch
 
-    def centre(self, box: Box) -> tuple[float, float, float]:
+    def to_view(self, point: Point) -> Point:
+        return point[0], point[2], -point[1]
+
+    def corners(self, box: Box) -> tuple[Point, Point]:
+        (_, west, south), (_, east, north) = box
+        return (west, 0, -north), (east, SKY, -south)
+
+    def centre(self, box: Box) -> Point:
         x, y = (box.low[1] + box.high[1]) / 2, (box.low[2] + box.high[2]) / 2
         return x, float(self.ground.heights(Box.of_cell((0, int(x), int(y))))[box.low[0], 0, 0]) / TILE, -y

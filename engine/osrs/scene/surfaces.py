@@ -35,6 +35,10 @@ class Surface:
     corners: Array  # (faces, 3, 4), for the stream of that name
     clusters: Array  # (3, clusters): the cluster's word, its pass, and the area lost with it in square tiles
 
+    @property
+    def drawn_faces(self) -> int:
+        return int((self.clusters[0] // (1 << CLUSTER_COUNT_SHIFT)).sum()) // 3
+
 
 def make_surfaces(models: Sequence[Model], faded: Sequence[frozenset[int]]) -> list[Surface]:
     """`faded` gives, for each model, the face labels whose transparency its animation changes."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, VISIBLE_BELOW
-from tilewright.engine.osrs.heights import ChunkSource, ground_heights
+from tilewright.engine.osrs.heights import ground_heights
 from tilewright.engine.osrs.regions import OBJECT
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import gather, join_rows
+from tilewright.engine.world.chunks import ChunkSource, gather_layer, join_rows
 from tilewright.engine.world.world import OBJECTS
 
 MARGIN = 24  # tiles; objects larger than this are drawn, but may not reach their neighbours' light
@@ -28,10 +28,14 @@ class Window:
         box = inner.grown((0, MARGIN, MARGIN))
         return cls(box, np.ascontiguousarray(ground_heights(chunk_of, box)), chunk_of)
 
+    @classmethod
+    def flat(cls, inner: Box, chunk_of: ChunkSource) -> "Window":
+        """For work that needs no heights."""
+        box = inner.grown((0, MARGIN, MARGIN))
+        return cls(box, np.zeros(box.shape, np.int32), chunk_of)
+
     def layer(self, name: str, box: Box, fill: int = 0) -> Array:
-        return gather(
-            box, REGION_SHAPE, lambda key: (chunk := self.chunk_of(key)) and chunk.layers[name], np.int32(fill)
-        )
+        return gather_layer(name, box, REGION_SHAPE, self.chunk_of, np.int32(fill))
 
     def rows(self) -> Array:
         """The objects in the window, in the order in which the client builds them once they are saved."""

@@ -1,0 +1,3 @@
+from tilewright.editor.cli import main
+
+main()

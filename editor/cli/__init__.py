@@ -1,0 +1,54 @@
+"""The command line. Exit 0 is success and 2 is bad input. Each command imports what it needs when it runs."""
+
+import sys
+
+import click
+
+from tilewright.editor.cli.bench import bench
+from tilewright.editor.cli.edit import edit
+from tilewright.editor.cli.info import info
+from tilewright.editor.cli.new import new
+from tilewright.editor.cli.options import VALUE_OPTIONS
+from tilewright.editor.cli.render import render
+from tilewright.engine import TilewrightError
+
+BAD_INPUT = 2
+
+
+class EditorByDefault(click.Group):
+    """Runs `edit` when no command is named, and lets shared options stand before the command."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        place = 0
+        while place < len(args) and args[place].partition("=")[0] in VALUE_OPTIONS:
+            place += 1 if "=" in args[place] else 2
+        if place < len(args) and args[place] in self.commands:
+            args = [args[place], *args[:place], *args[place + 1 :]]
+        elif not args or args[0] not in ("-h", "--help", "--version"):
+            args = ["edit", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(
+    cls=EditorByDefault,
+    commands=[edit, new, info, render, bench],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tilewright")
+def tilewright() -> None:
+    """An editor for 3D tile worlds.
+
+    `tilewright [PATH]` opens the editor on a cache, or on the demo village.
+    """
+
+
+def main(args: list[str] | None = None) -> None:
+    try:
+        status = tilewright.main(args, "tilewright", standalone_mode=False)
+    except (TilewrightError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"tilewright: {message}", err=True)
+        status = BAD_INPUT
+    except click.Abort:
+        status = 130
+    sys.exit(status)

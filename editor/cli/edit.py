@@ -1,0 +1,33 @@
+"""`tilewright [PATH]`."""
+
+from pathlib import Path
+
+import click
+
+from tilewright.editor.cli.options import FILE, print_warnings, world_options
+
+PICTURE = Path("tilewright.png")
+
+
+@click.command()
+@click.argument("path", type=FILE, required=False)
+@world_options
+def edit(
+    path: Path | None, at: tuple[int, ...] | None, radius: int | None, keys: Path | None, plugins: tuple[str, ...]
+) -> None:
+    """Open the editor. This is what runs when no command is named."""
+    from tilewright.editor.demo import demo_path
+    from tilewright.engine.gpu.context import has_display
+
+    path, radius = path or demo_path(), 1 if radius is None else radius
+    if has_display():
+        from tilewright.editor.start import run_editor
+
+        run_editor(path, keys, at, radius, plugins)
+        return
+    from tilewright.editor.pictures import Framing, render_picture, save_picture, unused_name
+
+    picture, warnings = render_picture(path, keys, plugins, Framing(at, radius))
+    print_warnings(warnings)
+    save_picture(picture, output := unused_name(PICTURE))
+    click.echo(f"There is no display, so the editor cannot open. Rendered {path} to {output.absolute()} instead.")

@@ -1,0 +1,51 @@
+"""`tilewright info`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from tilewright.editor.cli.options import FILE, json_option, print_figures, print_warnings, usual_radius, world_options
+
+WORTH_WORKERS = 9  # chunks; for fewer, starting processes takes longer than the work
+
+
+@click.command()
+@click.argument("path", type=FILE)
+@world_options
+@json_option
+def info(
+    path: Path,
+    at: tuple[int, ...] | None,
+    radius: int | None,
+    keys: Path | None,
+    plugins: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Count the regions, objects and triangles of a world, or of the block at --at."""
+    from tilewright.editor.app import App
+    from tilewright.editor.plugins import load_plugins
+    from tilewright.engine import open_world
+    from tilewright.engine.workers import Workers
+
+    app = App()
+    load_plugins(app, plugins)
+    with open_world(path, keys) as world:
+        chunks = world.chunk_keys()
+        if at is not None or radius is not None:
+            chunks = world.chunk_keys_in(world.block(at, usual_radius(at, radius)))
+        with closing(Workers(0 if len(chunks) <= WORTH_WORKERS else None)) as workers:
+            futures = [workers.submit(world.scenery.census(key)) for key in chunks]
+            with click.progressbar(futures, label="Counting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+                counts = [future.result() for future in bar]
+    warnings = [notice.text for notice in app.notices] + [count.warning for count in counts if count.warning]
+    print_warnings(warnings)
+    figures = {
+        "kind": world.kind,
+        "regions": len(chunks),
+        "objects": sum(count.objects for count in counts),
+        "triangles": sum(count.triangles for count in counts),
+        "warnings": warnings,
+    }
+    print_figures(figures, as_json)

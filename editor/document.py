@@ -1,0 +1,101 @@
+"""An open world, with its camera, selection and systems."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import esper
+import numpy as np
+
+from tilewright.engine.camera import Camera
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.workers import Workers
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.selection import Selection
+from tilewright.engine.world.world import World
+from tilewright.systems.streaming import await_builds, show_block
+from tilewright.systems.view import View
+
+T = TypeVar("T")
+NEAR_OFFSET = (0, 20, 30)  # up and south of the point looked at
+TOP_PLANE = 3
+
+
+class Document:
+    def __init__(self, world: World, at: Sequence[int] | None, radius: int, workers: int | None = None) -> None:
+        self.world = world
+        self.block = world.block(at, radius)
+        self.radius = radius
+        self.plane = 0  # the one that tools work on
+        self.view = View(world, Workers(workers))
+        self._state: dict[type, Any] = {}
+        try:
+            show_block(self.view, self.block)
+        except TilewrightError:
+            self.view.close()
+            raise
+        self.look_near(self.block)
+
+    @property
+    def camera(self) -> Camera:
+        return self.view.camera
+
+    @property
+    def selection(self) -> Selection:
+        return self.view.selection
+
+    def state(self, kind: type[T]) -> T:
+        """This document's own instance of a class, in which a tool or panel keeps what it remembers."""
+        if kind not in self._state:
+            self._state[kind] = kind()
+        return self._state[kind]
+
+    def show(self, at: Sequence[int], radius: int) -> None:
+        block = self.world.block(at, radius)
+        show_block(self.view, block)
+        self.block, self.radius = block, radius
+
+    def set_planes(self, plane: int, *, show_above: bool) -> None:
+        self.plane, self.view.shot.plane_limit = plane, TOP_PLANE if show_above else plane
+
+    def look_near(self, box: Box) -> None:
+        centre = self.world.scenery.centre(box)
+        self.camera.eye = centre
+        self.camera.move(np.array(NEAR_OFFSET))
+        self.camera.look_at(centre)
+
+    def look_wide(self) -> None:
+        """Sees the whole block from the south at 45°, from as near as it can."""
+        camera, (width, height) = self.camera, self.view.size
+        camera.yaw, camera.pitch = 0, math.pi / 4
+        centre = np.array(self.world.scenery.centre(self.block))
+        half = np.abs(np.array(self.world.scenery.corners(self.block)) - centre).max(0)
+        corners = np.array([(half[0], 0, half[2]), (half[0], 0, -half[2])]) @ camera.axes().T
+        spread = math.tan(math.radians(camera.fov / 2)) * np.array([width / height, 1])
+        distance = (np.abs(corners[:, :2]) / spread - corners[:, 2:]).max()
+        camera.move(centre - camera.axes()[2] * distance - camera.eye)
+
+    def look_down(self) -> None:
+        """Fills the picture with exactly the block, north up."""
+        low, high = np.array(self.world.scenery.corners(self.block))
+        (x, _, z), (width, _, length) = ((low + high) / 2).tolist(), (high - low).tolist()
+        self.view.shot.camera = Camera((x, high[1], z), 0, math.pi / 2, extent=(width / 2, length / 2))
+
+    def frame(self, seconds: float) -> None:
+        """Runs every system once."""
+        with self.world.entities.current():
+            esper.process(seconds)
+
+    def catch_up(self) -> None:
+        """Runs the systems, without drawing, until everything is on the GPU."""
+        visible, self.view.visible = self.view.visible, False
+        while self.view.busy and not self.world.store.editing:
+            await_builds(self.view)
+            self.frame(0)
+        self.view.visible = visible
+        for error in self.view.stream.errors.values():
+            raise TilewrightError(error)
+
+    def close(self) -> None:
+        self.view.close()
+        self.world.close()

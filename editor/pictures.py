@@ -1,0 +1,89 @@
+"""Pictures of a world, made without a window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from tilewright.editor.app import App
+from tilewright.editor.headless import headless_app
+from tilewright.editor.plugins import describe, load_plugins
+from tilewright.engine import TilewrightError, open_world
+from tilewright.engine.camera import Point
+from tilewright.engine.files import replace_file
+
+if TYPE_CHECKING:
+    from tilewright.editor.document import Document
+
+TOP_SIDE = 1024
+
+
+@dataclass
+class Framing:
+    at: Sequence[int] | None = None
+    radius: int = 1
+    view: str = "perspective"
+    plane: int | None = None
+    size: tuple[int, int] | None = None
+    seconds: float | None = None
+    eye: Point | None = None  # in world tiles: east, north, up
+    look: Point | None = None
+    fov: float = 50.0
+
+
+def render_picture(
+    path: Path, keys: Path | None, plugins: Sequence[str], framing: Framing
+) -> tuple[Image.Image, list[str]]:
+    """The picture, and warnings about what is missing from it."""
+    with open_world(path, keys) as world:
+        block = world.block(framing.at, framing.radius)
+        if framing.view == "minimap":
+            load_plugins(App(), plugins)
+            picture = Image.fromarray(world.scenery.minimap(block, framing.plane or 0))
+            return picture.resize(framing.size or picture.size, Image.Resampling.BOX), world.warnings_in(block)
+        with headless_app(plugins) as app:
+            try:
+                picture = _draw(app.adopt(world, framing.at, framing.radius), framing)
+            except TilewrightError:
+                raise
+            except Exception as error:
+                if not app.culprit(error):
+                    raise
+                raise TilewrightError(f"A plugin's system failed. {describe(error)}") from error
+            return picture, [notice.text for notice in app.notices] + world.warnings_in(block)
+
+
+def _draw(document: "Document", framing: Framing) -> Image.Image:
+    view, scenery = document.view, document.world.scenery
+    view.size = framing.size or ((TOP_SIDE, TOP_SIDE) if framing.view == "top" else (1280, 720))
+    view.seconds, view.camera.fov = framing.seconds, framing.fov
+    if framing.plane is not None:
+        view.shot.plane_limit = framing.plane
+    if framing.view == "top":
+        document.look_down()
+    elif framing.eye and framing.look:
+        view.camera.eye = scenery.to_view(framing.eye)
+        view.camera.look_at(scenery.to_view(framing.look))
+    document.catch_up()
+    document.frame(framing.seconds or 0)
+    if view.busy:  # a plugin's system has edited the world
+        document.catch_up()
+        document.frame(0)
+    return Image.fromarray(view.target.read_colours())
+
+
+def save_picture(picture: Image.Image, path: Path) -> None:
+    picture.save(data := BytesIO(), "PNG")
+    try:
+        replace_file(path, data.getvalue())
+    except OSError as error:
+        raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose a file in a writable folder.") from error
+
+
+def unused_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(name for name in names if not name.exists())

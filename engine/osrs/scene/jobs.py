@@ -1,0 +1,100 @@
+"""The work that an OSRS world hands to worker processes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from tilewright.engine.osrs.cache import Cache, Key
+from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
+from tilewright.engine.osrs.regions import Region, RegionFiles
+from tilewright.engine.osrs.scene.builder import build
+from tilewright.engine.osrs.scene.ground import ground_triangles
+from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.placement import Models, place
+from tilewright.engine.osrs.scene.window import Window
+from tilewright.engine.world.batch import Batch, Known
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import Chunk
+from tilewright.engine.world.scenery import Census, Workshop
+from tilewright.engine.world.world import OBJECTS
+
+MOST_MESHES_KEPT = 12_000
+MOST_REGIONS_KEPT = 128
+
+
+class Reader:
+    """A worker's own view of a cache. Edited regions come with each job, so this never sees a stale one."""
+
+    def __init__(self, folder: Path) -> None:
+        cache = Cache(folder)
+        self.files = RegionFiles(cache, {})
+        self.library = Library(cache, Definitions(cache))
+        self._regions: dict[Index, Region] = {}
+
+    @classmethod
+    def of(cls, workshop: Workshop, folder: Path, keys: Mapping[int, Key]) -> "Reader":
+        if folder not in workshop:
+            workshop.clear()
+            workshop[folder] = cls(folder)
+        reader = workshop[folder]
+        reader.files.keys = keys
+        if len(reader.library.meshes) > MOST_MESHES_KEPT:
+            reader.library = Library(reader.library.cache, reader.library.definitions)
+        return reader
+
+    def region(self, key: Index) -> Region:
+        self._regions[key] = self._regions.pop(key) if key in self._regions else self.files.read(region_id(key))
+        if len(self._regions) > MOST_REGIONS_KEPT:
+            del self._regions[next(iter(self._regions))]
+        return self._regions[key]
+
+
+@dataclass
+class Outcome:
+    batch: Batch
+    regions: list[Region]  # those that the job had to read and the world had not
+    stored: Index | None  # the chunk, if it came from the cache so that its handles count from 0
+
+
+@dataclass
+class BuildJob:
+    folder: Path
+    keys: dict[int, Key]
+    key: Index
+    box: Box
+    known: Known
+    edited: dict[Index, Chunk]
+    stored: list[Index]
+    wanted: list[Index]
+
+    def __call__(self, workshop: Workshop) -> Outcome:
+        reader = Reader.of(workshop, self.folder, self.keys)
+        chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
+        batch = build(self.box, Window.around(self.box, chunks.get), reader.library, self.known)
+        regions = [reader.region(key) for key in self.wanted]
+        regions = [replace(region, chunk=region.chunk and region.chunk.copy()) for region in regions]
+        return Outcome(batch, regions, None if self.key in self.edited else self.key)
+
+
+@dataclass
+class CensusJob:
+    folder: Path
+    keys: dict[int, Key]
+    key: Index
+
+    def __call__(self, workshop: Workshop) -> Census:
+        reader = Reader.of(workshop, self.folder, self.keys)
+        region = reader.region(self.key)
+        if region.chunk is None:
+            return Census(0, 0, region.problem)
+        box, rows = Box.of_chunk(self.key, REGION_SHAPE), region.chunk.tables[OBJECTS]
+        window = Window.flat(box, {self.key: region.chunk}.get)
+        placements = place(rows, window, reader.library)
+        faces = np.array([mesh.part.surface.drawn_faces for mesh in placements.meshes], int)
+        triangles = faces[Models.of(placements).mesh].sum() + len(
+            ground_triangles(window, reader.library.definitions, box)
+        )
+        return Census(len(rows), int(triangles), region.problem)
