@@ -1,0 +1,44 @@
+"""Reading image files."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.paths import read_file
+
+MOST_PIXELS_A_SIDE = 16_384
+# Pillow knows more, but some of those start other programs. TGA has no signature, so it is tried last.
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "DDS", "TGA")
+
+
+def read_image(source: Path | bytes) -> Array:
+    """(height, width, 4) uint8 RGBA, top row first."""
+    if isinstance(source, Path):
+        return decode_image(read_file(source), str(source))
+    return decode_image(source, "The image")
+
+
+def decode_image(data: bytes, name: str) -> Array:
+    """As `read_image`, with the name that errors give."""
+    from PIL import Image
+
+    # Pillow's own limit is lower than ours, and would refuse sizes that we promise to read.
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        with Image.open(BytesIO(data), formats=_FORMATS) as image:
+            if max(image.size) > MOST_PIXELS_A_SIDE:
+                raise TilewrightError(
+                    f"{name} is {image.width:,} x {image.height:,} pixels, "
+                    f"over the limit of {MOST_PIXELS_A_SIDE:,} a side. Scale it down."
+                )
+            if image.mode.startswith("I"):
+                # Pillow clips 16-bit grey instead of scaling it.
+                return np.array(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
+            return np.array(image.convert("RGBA"))
+    except TilewrightError:
+        raise
+    except Exception as error:  # Pillow's decoders raise a dozen unrelated types.
+        raise TilewrightError(f"{name} is damaged or not a known kind of image. Save it again as PNG.") from error
