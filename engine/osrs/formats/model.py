@@ -54,6 +54,7 @@ class Model:
 def merge_models(parts: Sequence[Model]) -> Model:
     """Joins the parts as the client does: equal points become one vertex, and unused vertices are dropped.
 
+    What had no label gets label 0, except that faces stay without if no part has face labels.
     A lone part is returned itself, unwelded, because welding would change its shading.
     """
     if len(parts) < 2:
@@ -64,6 +65,7 @@ def merge_models(parts: Sequence[Model]) -> Model:
     first_uses, numbers = _number_distinct_points(vertices[uses])
     kept = uses[first_uses]
     welded = numbers.reshape(-1, 3)
+    face_labels = np.concatenate([part.face_labels for part in parts])
     return Model(
         vertices=vertices[kept],
         faces=welded[is_face],
@@ -74,8 +76,8 @@ def merge_models(parts: Sequence[Model]) -> Model:
         priorities=np.concatenate([part.priorities for part in parts]),
         mappings=welded[~is_face],
         depth_biases=np.concatenate([part.depth_biases for part in parts]),
-        vertex_labels=np.concatenate([part.vertex_labels for part in parts])[kept],
-        face_labels=np.concatenate([part.face_labels for part in parts]),
+        vertex_labels=np.maximum(np.concatenate([part.vertex_labels for part in parts])[kept], 0),
+        face_labels=np.maximum(face_labels, 0) if (face_labels != NO_LABEL).any() else face_labels,
         has_alpha=any(part.has_alpha for part in parts),
     )
 

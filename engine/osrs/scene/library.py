@@ -67,8 +67,7 @@ class Library:
                 self.meshes[request] = self.marker
             else:
                 clip = self._clip(request.sequence)
-                fades = clip and any(model.has_alpha for model in models)
-                sources[request] = ids, clip.faded_labels if clip and fades else NO_LABELS
+                sources[request] = ids, clip.faded_labels if clip else NO_LABELS
         self._make_surfaces([source for source in set(sources.values()) if source not in self._surfaces])
 
         fresh = [self._mesh(request, wanted[request][0], self._surfaces[source]) for request, source in sources.items()]

@@ -132,13 +132,13 @@ def _applied(step: Step, points: Array, pivot: Array) -> Array:
 
 
 def _faded(model: Model, clip: Clip) -> Array | None:
-    fades = [step for step in clip.steps if step.kind == FADE]
-    if not (fades and model.has_alpha):
+    """A model that stores no alphas fades too: the client gives its animated copy opaque ones."""
+    members = _members(model.face_labels)
+    if clip.faded_labels.isdisjoint(members):
         return None
     alphas = np.tile(model.alphas.astype(np.int64), (clip.pose_count, 1))
-    members = _members(model.face_labels)
-    for step in fades:
-        for label in step.labels:
+    for step in clip.steps:
+        for label in step.labels if step.kind == FADE else ():
             if chosen := members.get(label):
                 alphas[:, chosen] = np.clip(alphas[:, chosen] + 8 * step.values[0], 0, 255)
     return alphas

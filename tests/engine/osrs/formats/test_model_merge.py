@@ -42,7 +42,7 @@ def test_welds_equal_points_and_keeps_the_label_of_the_first_used():
 def test_keeps_each_face_as_its_part_had_it():
     first = Model.plain([ORIGIN, EAST, NORTH], [[0, 1, 2]], 1)
     second = Model.plain([ORIGIN, EAST, NORTH], [[0, 1, 2]], 2)
-    values = {"textures": 3, "alphas": 4, "render_types": 1, "priorities": 6, "depth_biases": 7, "face_labels": 8}
+    values = {"textures": 3, "alphas": 4, "render_types": 1, "priorities": 6, "depth_biases": 7}
     for name, value in values.items():
         getattr(second, name)[:] = value
     second.has_alpha = True
@@ -51,6 +51,15 @@ def test_keeps_each_face_as_its_part_had_it():
     assert merged.has_alpha
     for name, value in values.items():
         assert getattr(merged, name).tolist() == [getattr(first, name)[0], value]
+
+
+def test_a_part_without_labels_gets_label_0():
+    bare, labelled = Model.plain([ORIGIN, EAST, NORTH], [[0, 1, 2]], 1), Model.plain([ABOVE], [[0, 0, 0]], 1)
+    labelled.vertex_labels[:], labelled.face_labels[:] = 5, 8
+    merged = merge_models([bare, labelled])
+    assert (merged.vertex_labels.tolist(), merged.face_labels.tolist()) == ([0, 0, 0, 5], [0, 8])
+    merged = merge_models([bare, bare])
+    assert (merged.vertex_labels.tolist(), merged.face_labels.tolist()) == ([0, 0, 0], [-1, -1])
 
 
 @st.composite
