@@ -23,6 +23,7 @@ from tilewright.engine.osrs.formats.opcodes import (
 _NO_ID = 0xFFFF
 _ACTION_OPCODES = range(30, 35)
 _CONTRAST_STEP = 25
+_SCENERY_SHAPE = 10
 _LOOPED_SOUND, _RANDOM_SOUNDS = 78, 79
 # Enough that a few damaged or foreign definitions cannot decide the layout of a whole cache.
 _DECISIVE_LEAD = 8
@@ -54,7 +55,16 @@ class ObjectDefinition:
     varp: int = -1
     states: tuple[int, ...] = ()  # an object id or -1 for each value of the variable, then the fallback
     random_start: bool = True
+    map_scene: int = -1  # a frame of the sprite `mapscene`
+    map_icon: int = -1  # a frame of the sprite `mapfunction`
+    interactive: bool | None = None  # None leaves it to `is_interactive`
     complete: bool = True  # False when the file did not read cleanly to its last byte
+
+    @property
+    def is_interactive(self) -> bool:
+        if self.interactive is not None:
+            return self.interactive
+        return bool(self.actions) or (bool(self.models) and (not self.shapes or self.shapes[0] == _SCENERY_SHAPE))
 
 
 _DEFAULT = ObjectDefinition()
@@ -184,6 +194,7 @@ _TABLE: Table = {
     15: number("length", "B"),
     17: constants(walk_mode=0, blocks_projectiles=False),
     18: constants(blocks_projectiles=False),
+    19: number("interactive", "?"),
     21: constants(follow_ground=0),
     22: constants(shares_light=True),
     24: _sequence,
@@ -194,19 +205,21 @@ _TABLE: Table = {
     39: number("contrast", "b", _CONTRAST_STEP),
     40: _replacements("recolour"),
     41: _replacements("retexture"),
+    60: number("map_icon", "H"),
     62: constants(mirror=True),
     64: constants(casts_shadow=False),
     **{65 + axis: _component("scale", axis, "H") for axis in range(3)},
+    68: number("map_scene", "H"),
     **{70 + axis: _component("offset", axis, "h") for axis in range(3)},
     74: constants(ignored_by_routes=True),
     77: _states(with_fallback=False),
     81: number("follow_ground", "B"),
     89: constants(random_start=False),
     92: _states(with_fallback=True),
-    # The rest concern sound, menus, the minimap and culling.
+    # The rest concern sound, menus, the world map and culling.
     **dict.fromkeys((23, 73, 90, 94), skip(0)),
-    **dict.fromkeys((19, 69, 75, 91, 95, 96), skip(1)),
-    **dict.fromkeys((60, 61, 68, 82), skip(2)),
+    **dict.fromkeys((69, 75, 91, 95, 96), skip(1)),
+    **dict.fromkeys((61, 82), skip(2)),
     _LOOPED_SOUND: skip(3),
     _RANDOM_SOUNDS: skip_list(2, after=5),
     93: skip(6),
@@ -269,10 +282,14 @@ def _value_parts(definition: ObjectDefinition) -> Iterator[bytes]:
         (28, "B", definition.wall_thickness, _DEFAULT.wall_thickness),
         (29, "b", definition.ambient, _DEFAULT.ambient),
         (39, "b", definition.contrast // _CONTRAST_STEP, _DEFAULT.contrast),
+        (60, "H", definition.map_icon, _DEFAULT.map_icon),
+        (68, "H", definition.map_scene, _DEFAULT.map_scene),
         *((65 + axis, "H", definition.scale[axis], _DEFAULT.scale[axis]) for axis in range(3)),
         *((70 + axis, "h", definition.offset[axis], _DEFAULT.offset[axis]) for axis in range(3)),
     ]
     yield from (pack("B" + layout, opcode, value) for opcode, layout, value, default in numbers if value != default)
+    if definition.interactive is not None:
+        yield pack("BB", 19, definition.interactive)
     if definition.follow_ground not in (-1, 0):
         yield pack("BB", 81, definition.follow_ground)
     if definition.sequence != -1:

@@ -6,7 +6,9 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, divide, spans
 from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.formats.floors import Overlay
 from tilewright.engine.osrs.scene.colours import TEXTURED, floor_hsl, pack
+from tilewright.engine.osrs.scene.textures import average_colour
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box
 
@@ -84,17 +86,25 @@ def underlay_colours(window: Window, definitions: Definitions, box: Box) -> Arra
     return colours
 
 
-def overlay_colours(ids: Array, definitions: Definitions) -> Array:
-    """HSL16, or TEXTURED plus a texture id."""
+def overlay_colours(ids: Array, definitions: Definitions, *, on_map: bool = False) -> Array:
+    """HSL16, or TEXTURED plus a texture id. The minimap has colours of its own, and no textures."""
     colours = np.full(ids.max() + 2, NOT_DRAWN, np.int32)
     for id_ in _used(ids):
-        overlay = definitions.overlays[id_]
-        if overlay and overlay.texture >= 0:
-            colours[id_] = TEXTURED + overlay.texture
-        elif not overlay or overlay.rgb != INVISIBLE_RGB:
-            hue, saturation, lightness = floor_hsl(overlay.rgb if overlay else 0)
-            colours[id_] = pack(*np.array([int(256 * hue), _byte(saturation), _byte(lightness)]))
+        overlay = definitions.overlays[id_] or Overlay()
+        if on_map and overlay.minimap_rgb is not None:
+            colours[id_] = _packed(overlay.minimap_rgb)
+        elif overlay.texture >= 0:
+            colours[id_] = (
+                average_colour(definitions.textures[overlay.texture]) if on_map else TEXTURED + overlay.texture
+            )
+        elif overlay.rgb != INVISIBLE_RGB:
+            colours[id_] = _packed(overlay.rgb)
     return colours[ids]
+
+
+def _packed(rgb: int) -> int:
+    hue, saturation, lightness = floor_hsl(rgb)
+    return int(pack(*np.array([int(256 * hue), _byte(saturation), _byte(lightness)])))
 
 
 def ground_triangles(window: Window, definitions: Definitions, box: Box) -> Array:

@@ -97,7 +97,7 @@ def place(rows: Array, window: Window, library: Library) -> Placements:
     across, along = _covered(rows, recipes)
     positions = np.array([TILE * x + 64 * across, TILE * y + 64 * along])
     corners = [window.corner(plane, x + (width + i >> 1), y + (length + j >> 1)) for i in (0, 1) for j in (0, 1)]
-    kept = _keep_slots(rows, recipes, window)
+    kept = keep_slots(rows, recipes, window)
     offsets = _decoration_offsets(rows, recipes, window)
     return Placements(rows, recipes, meshes, kept, centres, positions, np.sum(corners, 0) >> 2, offsets)
 
@@ -138,6 +138,8 @@ def _recipes(rows: Array, library: Library) -> tuple[Array, list[Mesh]]:
     table = []
     for definition, shape, rotation, requests in kinds:
         meshes = [mesh for request in requests if (mesh := library.meshes[request])]
+        if library.marker in meshes:
+            meshes = [library.marker]
         first, second, *_ = *(numbers.setdefault(mesh, len(numbers)) for mesh in meshes), NO_MESH, NO_MESH
         live = definition.sequence >= 0 or bool(definition.states)
         real = bool(meshes) and meshes[0] is not library.marker
@@ -156,7 +158,8 @@ def _recipes(rows: Array, library: Library) -> tuple[Array, list[Mesh]]:
     return np.array(table, RECIPE).take(inverse), list(numbers)
 
 
-def _keep_slots(rows: Array, recipes: Array, window: Window) -> Array:
+def keep_slots(rows: Array, recipes: Array, window: Window) -> Array:
+    """Which objects stay in the scene. Of the recipes, only the sizes and `takes_slot` matter."""
     slots, present = SLOTS[rows["shape"]], recipes["takes_slot"] > 0
     kept = present & (slots == shapes.SCENERY_SLOT)
 

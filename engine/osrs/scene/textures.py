@@ -15,9 +15,13 @@ SCROLL = {1: (0, -1), 2: (-1, 0), 3: (0, 1), 4: (1, 0)}
 GREY = 64
 
 
+def average_colour(definition: TextureDefinition | None) -> int:
+    return definition.average if definition else GREY
+
+
 def load_texture(cache: Cache, definition: TextureDefinition | None) -> Texture:
     """A texture whose picture is missing shows its average colour, and an unknown one grey."""
-    pixels = np.tile(palette()[definition.average if definition else GREY], (TEXTURE_SIZE, TEXTURE_SIZE, 1))
+    pixels = np.tile(palette()[average_colour(definition)], (TEXTURE_SIZE, TEXTURE_SIZE, 1))
     if definition is None:
         return Texture(_mipmaps(pixels), (0, 0), clamp_u=True)
     try:

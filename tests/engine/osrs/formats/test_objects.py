@@ -31,6 +31,7 @@ LONG_SOUND = bytes.fromhex("4e 0102 03 00 00")
         ("16 40 59", {"shares_light": True, "casts_shadow": False, "random_start": False}),
         ("18 0100", {"sequence": 256}),
         ("18 ffff", {}),
+        ("13 00 3c 0102 44 0003", {"interactive": False, "map_icon": 258, "map_scene": 3}),
         ("1d f6 27 fe", {"ambient": -10, "contrast": -50}),
         ("28 01 0001 0002 29 01 0003 0004", {"recolour": ((1, 2),), "retexture": ((3, 4),)}),
         ("42 0040 48 ffc4", {"scale": (128, 64, 128), "offset": (0, 0, -60)}),
@@ -46,8 +47,8 @@ def test_opcodes_that_set_fields(stored, fields):
     ("opcodes", "payload", "long_sounds"),
     [
         ((23, 73, 90, 94), "", False),
-        ((19, 69, 75, 91, 95, 96), "00", False),
-        ((60, 61, 68, 82), "0000", False),
+        ((69, 75, 91, 95, 96), "00", False),
+        ((61, 82), "0000", False),
         ((78,), "0000 00", False),
         ((78,), "0000 00 00", True),
         ((79,), "0000 0000 00 02 0000 0000", False),
@@ -108,7 +109,8 @@ def definitions(draw):
         name=draw(texts),
         actions=draw(tuples_of(texts, most=5)),
         follow_ground=draw(st.integers(-1, 255)),
-        sequence=draw(id16),
+        interactive=draw(st.none() | st.booleans()),
+        **{name: draw(id16) for name in ("sequence", "map_scene", "map_icon")},
         ambient=draw(st.integers(-128, 127)),
         contrast=25 * draw(st.integers(-128, 127)),
         scale=draw(st.tuples(u16, u16, u16)),
@@ -124,6 +126,22 @@ def definitions(draw):
 @given(definitions())
 def test_round_trip(definition):
     assert decode_object(encode_object(definition)) == definition
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, False),
+        ({"actions": ("Open",)}, True),
+        ({"models": (1,)}, True),
+        ({"models": (1, 2), "shapes": (10, 0)}, True),
+        ({"models": (1, 2), "shapes": (0, 10)}, False),
+        ({"actions": ("Open",), "interactive": False}, False),
+        ({"interactive": True}, True),
+    ],
+)
+def test_what_counts_as_interactive(fields, expected):
+    assert ObjectDefinition(**fields).is_interactive is expected
 
 
 def test_defaults_are_not_written():
