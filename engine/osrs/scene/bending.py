@@ -12,8 +12,8 @@ WHOLE = 1e9  # the bend of a model that follows the ground all the way up
 def bends(placements: Placements, models: Models, window: Window) -> tuple[Array, Array]:
     """For each model, the height in model units up to which it bends, and whether the ground under it is uneven."""
     meshes = placements.meshes
-    follow, radius = np.array([(mesh.look.follow_ground, mesh.radius) for mesh in meshes]).reshape(-1, 2)[models.mesh].T
-    bounds = np.array([mesh.bounds for mesh in meshes]).reshape(-1, 6)[models.mesh].T
+    table = np.array([(mesh.look.follow_ground, mesh.radius, *mesh.bounds) for mesh in meshes], int).reshape(-1, 8)
+    (follow, radius), bounds = np.split(table[models.mesh].T, [2])
     reach = np.where(follow < 0, 0, np.where(follow == 0, WHOLE, np.maximum(-bounds[1], 1) * follow / 256))
 
     chosen = np.flatnonzero(follow >= 0)

@@ -116,7 +116,9 @@ def _neighbours(placements: Placements, models: Models, window: Window) -> Pairs
     """Pairs of models as the client meets them: once for each tile of the second that lies around the first."""
     rows = placements.rows.take(models.placement)
     plane, x, y = (rows[column].astype(np.intp) for column in ("plane", "x", "y"))
-    across, along = (span[models.placement] for span in placements.spans)
+    # Footprints are cut at the window, since all the tiles beyond would pile up on its edge.
+    room = window.box.high[1] - x, window.box.high[2] - y
+    across, along = np.minimum([span[models.placement] for span in placements.spans], room)
     lies_flat, cells = rows["shape"] == GROUND_DECORATION, window.cell(rows)
 
     owner, east, north = grid_cells(across, along)
