@@ -62,6 +62,7 @@ class App:
         self.actions: dict[str, Action] = {}
         self.notices: list[Notice] = []
         self.workers: int | None = None  # processes for each document; None chooses by the machine
+        self.running = True
         self._state: dict[type, Any] = {}
         self._later: list[Callable[[], object]] = []
 
@@ -92,14 +93,17 @@ class App:
 
     def switch_off(self, system: esper.Processor) -> None:
         # esper removes processors only by class, and two systems may share one.
-        system.process = lambda *_: None  # type: ignore[method-assign, assignment]
+        system.process = lambda *_: None  # type: ignore[method-assign]
         self.systems = [pair for pair in self.systems if pair[0] is not system]
 
     def culprit(self, error: BaseException) -> esper.Processor | None:
         """The plugin's system in which an error was raised, if any."""
         owners = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]
-        foreign = (system for system, _ in self.systems if not type(system).__module__.startswith("tilewright."))
-        return next((system for system in foreign if any(system is owner for owner in owners)), None)
+        return next((system for system in self.plugin_systems if any(system is owner for owner in owners)), None)
+
+    @property
+    def plugin_systems(self) -> list[esper.Processor]:
+        return [system for system, _ in self.systems if not type(system).__module__.startswith("tilewright.")]
 
     def add_tool(self, tool: Tool) -> None:
         """Puts a tool in the tool bar, under its key."""
@@ -114,6 +118,10 @@ class App:
         if dock not in DOCKS:
             raise TilewrightError(f"A panel cannot dock at {dock!r}. Use one of: {', '.join(DOCKS)}.")
         self.panels[title] = Panel(title, draw, dock, None if kinds is None else tuple(kinds))
+
+    def panels_for_world(self) -> list[Panel]:
+        kind = self.document.world.kind
+        return [panel for panel in self.panels.values() if panel.kinds is None or kind in panel.kinds]
 
     def add_action(
         self,
@@ -140,6 +148,13 @@ class App:
         if kind not in self._state:
             self._state[kind] = kind()
         return self._state[kind]
+
+    def share(self, instance: object) -> None:
+        self._state[type(instance)] = instance
+
+    @property
+    def has_postponed(self) -> bool:
+        return bool(self._later)
 
     def later(self, work: Callable[[], object]) -> None:
         """Runs work between frames, which is when documents may open, close and change places."""

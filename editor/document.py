@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import esper
 import numpy as np
 
+from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.workers import Workers
@@ -28,6 +29,7 @@ class Document:
         self.radius = radius
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers))
+        self._shows_above = True
         self._state: dict[type, Any] = {}
         try:
             show_block(self.view, self.block)
@@ -44,6 +46,19 @@ class Document:
     def selection(self) -> Selection:
         return self.view.selection
 
+    def selected_rows(self) -> Array:
+        """The selected objects that exist now. One that is deleted is selected again when undo brings it back."""
+        return self.world.rows_of(self.selection.handles)
+
+    def title_of(self, rows: Array) -> str:
+        return self.world.describer.object_title(rows[0]) if len(rows) == 1 else f"{len(rows):,} objects"
+
+    def ground_under(self, origin: Array, direction: Array) -> tuple[float, float] | None:
+        """Where a ray meets the ground of the plane being edited, if that ground is shown."""
+        hit = self.view.scene.height_field.map.hit(origin, direction, self.plane, self.block)
+        chunks = Box.of_cell((0, int(hit[0]), int(hit[1]))).chunk_keys(self.world.store.shape) if hit else ()
+        return hit if self.view.stream.shown.intersection(chunks) else None
+
     def state(self, kind: type[T]) -> T:
         """This document's own instance of a class, in which a tool or panel keeps what it remembers."""
         if kind not in self._state:
@@ -55,14 +70,30 @@ class Document:
         show_block(self.view, block)
         self.block, self.radius = block, radius
 
+    @property
+    def shows_above(self) -> bool:
+        return self._shows_above
+
     def set_planes(self, plane: int, *, show_above: bool) -> None:
-        self.plane, self.view.shot.plane_limit = plane, TOP_PLANE if show_above else plane
+        self.plane, self._shows_above = min(max(plane, 0), TOP_PLANE), show_above
+        self.view.shot.plane_limit = TOP_PLANE if show_above else self.plane
 
     def look_near(self, box: Box) -> None:
         centre = self.world.scenery.centre(box)
         self.camera.eye = centre
         self.camera.move(np.array(NEAR_OFFSET))
         self.camera.look_at(centre)
+
+    def look_at_selection(self) -> None:
+        """Frames what is selected or, with nothing selected, the whole block."""
+        world, tile = self.world, self.selection.tile
+        rows = self.selected_rows()
+        cells = np.array([tile]) if tile else np.stack([rows[column] for column in world.cell_columns], 1)
+        if not len(cells):
+            self.look_wide()
+            return
+        box = Box(tuple(cells.min(0).tolist()), tuple((cells.max(0) + 1).tolist()))
+        self.camera.frame(np.array(world.scenery.centre(box)), math.hypot(*box.shape) / 2 + 3)
 
     def look_wide(self) -> None:
         """Sees the whole block from the south at 45°, from as near as it can."""

@@ -38,7 +38,7 @@ class Canvas(Protocol):
 
 
 class Tool:
-    """Override what you need. From `press` to `release` an edit is open, which makes the gesture one undo step."""
+    """Override what you need. From `press` to `finish` an edit is open, which makes the gesture one undo step."""
 
     name: ClassVar[str] = "Tool"
     key: ClassVar[str | None] = None
@@ -62,8 +62,11 @@ class Tool:
     def drag(self, app: "App", pointer: Pointer) -> None:
         """Each frame while it is held."""
 
+    def finish(self, app: "App") -> None:
+        """The button came up. The edit is still open. A cancelled gesture skips this."""
+
     def release(self, app: "App") -> None:
-        """The gesture is over, finished or cancelled."""
+        """The gesture is over, finished or cancelled, and its edit is closed."""
 
     def turn(self, app: "App", steps: int) -> None:
         """R, or Shift+R for -1."""

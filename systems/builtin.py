@@ -5,7 +5,7 @@ import esper
 from tilewright.systems.animation import AnimationSystem
 from tilewright.systems.lighting import LightingSystem
 from tilewright.systems.picking import PickingSystem
-from tilewright.systems.render import HighlightSystem, RenderSystem, SelectionSystem
+from tilewright.systems.render import HighlightSystem, RenderSystem, SelectionSystem, ShowcaseSystem
 from tilewright.systems.streaming import StreamingSystem
 from tilewright.systems.terrain import TerrainSystem
 
@@ -16,6 +16,7 @@ def scene_systems() -> list[tuple[esper.Processor, str]]:
         (TerrainSystem(), "terrain"),
         (LightingSystem(), "lighting"),
         (AnimationSystem(), "animation"),
+        (ShowcaseSystem(), "render"),
         (RenderSystem(), "render"),
         (SelectionSystem(), "render"),
         (PickingSystem(), "picking"),

@@ -32,7 +32,7 @@ def point_under_cursor(view: View) -> Array | None:
     """The point of the scene under the cursor, in view space. It waits for the GPU."""
     if view.cursor is None or not _on_picture(view) or (depth := view.target.read_depth(view.cursor)) >= 1:
         return None
-    near, camera = view.renderer.near, view.camera
+    near, camera = view.renderer.drawn.near, view.camera
     direction = camera.ray((view.cursor[0] + 0.5, view.cursor[1] + 0.5), view.size)
     distance = near * FAR / (FAR - depth * (FAR - near))
     return np.add(camera.eye, direction * distance / (direction @ camera.axes()[2]))

@@ -1,16 +1,28 @@
 """Draws the scene and its highlights, each only when something that it shows has changed."""
 
+from tilewright.engine.gpu.renderer import Shot
 from tilewright.engine.world.batch import tile_pick
-from tilewright.systems.view import GHOST, View, ViewSystem
+from tilewright.systems.view import GHOST, SPECIMEN, View, ViewSystem
 
 GHOST_TINT = (1.1, 1.25, 1.35, 0.8)
+
+
+def _inputs(view: View, shot: Shot, size: tuple[int, int]) -> tuple[object, ...]:
+    return view.scene.version, size, *vars(shot.camera).values(), *vars(shot).values()
+
+
+class ShowcaseSystem(ViewSystem):
+    def update(self, view: View, dt: float) -> None:
+        case = view.showcase
+        if case.size and SPECIMEN in view.scene.sections and self.changed(view, _inputs(view, case.shot, case.size)):
+            case.target.resize(case.size)
+            view.renderer.draw_alone(case.target, case.shot, SPECIMEN)
 
 
 class RenderSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         shot = view.shot
-        inputs = view.scene.version, view.size, *vars(shot.camera).values(), *vars(shot).values()
-        if view.visible and self.changed(view, inputs):
+        if view.visible and self.changed(view, _inputs(view, shot, view.size)):
             view.target.resize(view.size)
             view.renderer.draw_world(view.target, shot)
             if GHOST in view.scene.sections:

@@ -20,7 +20,7 @@ from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.store import CellsChanged, Change
 from tilewright.engine.world.world import World
 
-GHOST = "ghost"
+GHOST, SPECIMEN = "ghost", "specimen"
 
 
 @dataclass
@@ -45,6 +45,15 @@ class Stream:
     errors: dict[Index, str] = field(default_factory=dict)
 
 
+@dataclass
+class Showcase:
+    """A second, small picture of the loose section named SPECIMEN."""
+
+    target: Target
+    shot: Shot
+    size: tuple[int, int] | None = None  # None while nobody is looking
+
+
 class View:
     """Needs a current GL context. It lives on an entity of its world, where the systems find it."""
 
@@ -56,6 +65,7 @@ class View:
         self.target = Target()
         self.highlighter = Highlighter()
         self.picker = Picker()
+        self.showcase = Showcase(Target(), Shot(Camera(fov=30)))
         self.stream = Stream()
         self.selection = Selection()
         self.shot = Shot(Camera())
@@ -96,7 +106,7 @@ class View:
 
     @property
     def gpu_bytes(self) -> int:
-        return self.scene.nbytes + self.target.nbytes + self.highlighter.nbytes
+        return self.scene.nbytes + self.target.nbytes + self.highlighter.nbytes + self.showcase.target.nbytes
 
     def mark_stale(self, box: Box) -> None:
         """Has the sections in a box built again, where they are shown."""
@@ -126,7 +136,7 @@ class View:
         self.world.store.listeners.remove(self._note)
         with self.world.entities.current():
             esper.delete_entity(self._entity, immediate=True)
-        for owner in (self.renderer, self.scene, self.target, self.highlighter, self.picker):
+        for owner in (self.renderer, self.scene, self.target, self.highlighter, self.picker, self.showcase.target):
             owner.delete()
 
     def _note(self, change: Change) -> None:

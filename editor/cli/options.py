@@ -13,7 +13,7 @@ LARGEST_RADIUS = 15
 FILE = click.Path(path_type=Path)
 
 
-class Numbers(click.ParamType):
+class Numbers(click.ParamType[tuple[float, ...]]):
     """A few numbers with a separator between them."""
 
     def __init__(self, name: str, kind: Callable[[str], float], counts: tuple[int, ...], separator: str = ",") -> None:

@@ -31,10 +31,10 @@ def open_window(width: int = 64, height: int = 64, *, visible: bool = False) -> 
         from pyglet import gl
         from pyglet.window import Window
 
-        config = gl.Config(
-            major_version=NEEDED[0], minor_version=NEEDED[1], forward_compatible=True, double_buffer=True
-        )  # type: ignore[abstract]
-        window = Window(width, height, "Tilewright", resizable=True, visible=visible, config=config)  # type: ignore[abstract]
+        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)  # type: ignore[abstract]
+        window: BaseWindow = Window(  # type: ignore[abstract]
+            width, height, "Tilewright", resizable=True, visible=visible, file_drops=visible, config=config
+        )
     except Exception as error:  # pyglet's errors for a missing library, display or context share no base class
         raise TilewrightError(_advice(str(error) or type(error).__name__)) from error
     info = window.context.get_info()

@@ -42,8 +42,7 @@ class Shot:
 class Renderer:
     def __init__(self, scene: Scene) -> None:
         self.draw_calls = 0
-        self.near = NEAREST_PLANE
-        self.drawn: DrawList | None = None
+        self.drawn = DrawList(np.zeros((3, 0), np.int32), np.zeros((3, 0), np.int32), NEAREST_PLANE)
         self._scene = scene
         self._objects = Program("objects.vert", "scene.frag", SAMPLERS)
         self._ground = Program("ground.vert", "scene.frag", SAMPLERS)
@@ -76,7 +75,7 @@ class Renderer:
 
     def draw_ghost(self, name: str, tint: Colour) -> None:
         """Adds a loose section to the picture just drawn, see-through and unseen by picking."""
-        drawn = self._scene.table.whole(self._scene.sections[name].slot, self.near)
+        drawn = self._scene.table.whole(self._scene.sections[name].slot, self.drawn.near)
         self._frame[20:24], self._frame[26:] = tint, (3, GHOST_BIAS)
         self._upload_frame()
         gl.glColorMaski(1, False, False, False, False)
@@ -87,7 +86,7 @@ class Renderer:
 
     def begin(self, target: Target, shot: Shot, near: float) -> None:
         """Clears the target and sets all the state that scene shaders need, whatever was drawn before."""
-        self.draw_calls, self.near = 0, near
+        self.draw_calls = 0
         camera, frame = shot.camera, self._frame
         projection = camera.projection(target.size[0] / target.size[1], near)
         frame[:12], frame[12:16] = (camera.axes().T @ projection[:3]).ravel(), projection[3]
@@ -133,6 +132,6 @@ class Renderer:
     def _draw(self, firsts: Array, counts: Array) -> None:
         if len(firsts):
             gl.glMultiDrawArrays(
-                gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts), gl.GLint.from_buffer(counts), len(firsts)
+                gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts.data), gl.GLint.from_buffer(counts.data), len(firsts)
             )
             self.draw_calls += 1

@@ -18,7 +18,10 @@ class Target:
     def __init__(self, *, for_scene: bool = True) -> None:
         self.framebuffer = generate(gl.glGenFramebuffers)
         self._attachments = [COLOUR, PICKS, DEPTH] if for_scene else [COLOUR]
-        self.textures = [new_texture(gl.GL_TEXTURE_2D) for _ in self._attachments]
+        self.textures = [
+            new_texture(gl.GL_TEXTURE_2D, gl.GL_LINEAR if kind is COLOUR else gl.GL_NEAREST)
+            for kind in self._attachments
+        ]
         self.size = (0, 0)
 
     @property

@@ -12,6 +12,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file
 from tilewright.engine.osrs.cache import Cache, find_key_file, read_keys
 from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.grid import (
@@ -28,7 +29,7 @@ from tilewright.engine.osrs.heights import HeightLayer
 from tilewright.engine.osrs.placed import PlacedObject
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
-from tilewright.engine.osrs.shapes import SCENERY, SHAPE_NAMES
+from tilewright.engine.osrs.shapes import SCENERY, SHAPE_NAMES, turned
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.layers import Axis, Layer, Space
@@ -50,6 +51,7 @@ class OsrsWorld(World):
     kind = "osrs"
     object_type = OBJECT
     cell_columns = ("plane", "x", "y")
+    after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
 
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
@@ -66,6 +68,7 @@ class OsrsWorld(World):
         self.definitions = Definitions(cache)
         self.read_regions: dict[int, Region] = {}
         self.scenery = OsrsScenery(self)
+        self.describer = OsrsDescriber(self)
         axes = Axis("plane", PLANES), Axis("x", WORLD_TILES, True), Axis("y", WORLD_TILES, True)
         space = Space(axes, self.require_regions)
         self.heights = HeightLayer(self.store, space)
@@ -192,7 +195,13 @@ class OsrsWorld(World):
             self.read_regions[region] = self.files.read(region)
         return self.read_regions[region].chunk
 
-    def _check_rows(self, rows: Array) -> None:
+    def turned_rows(self, rows: Array, steps: int) -> Array:
+        rows = rows.copy()
+        pairs = [turned(shape, rotation, steps) for shape, rotation in rows[["shape", "rotation"]].tolist()]
+        rows["shape"], rows["rotation"] = np.array(pairs).reshape(-1, 2).T
+        return rows
+
+    def check_rows(self, rows: Array) -> None:
         for column in COLUMN_LIMITS:
             for value in set(rows[column].tolist()):
                 _column_value(column, value)

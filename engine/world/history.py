@@ -47,7 +47,7 @@ class History:
 
     edits: list[Edit] = field(default_factory=list)
     position: int = 0
-    _saved: Edit | None = None
+    saved: Edit | None = None
 
     @property
     def last(self) -> Edit | None:
@@ -59,11 +59,11 @@ class History:
 
     @property
     def modified(self) -> bool:
-        return self.last is not self._saved
+        return self.last is not self.saved
 
     def record(self, edit: Edit) -> None:
         self.edits[self.position :] = [edit]
         self.position += 1
 
     def mark_saved(self) -> None:
-        self._saved = self.last
+        self.saved = self.last

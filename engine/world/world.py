@@ -13,6 +13,7 @@ from tilewright.engine.ecs.entities import Entities, Entity
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk, join_rows
+from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.history import History
 from tilewright.engine.world.layers import Layer
 from tilewright.engine.world.scenery import Scenery
@@ -27,7 +28,9 @@ class World(ABC):
     kind: ClassVar[str]
     object_type: ClassVar[np.dtype[np.void]]
     cell_columns: ClassVar[tuple[str, str, str]]  # the columns of an object that give its cell
+    after_saving: ClassVar[str] = ""  # what the user has still to do
     scenery: Scenery
+    describer: Describer
 
     def __init__(self, path: Path, chunk_shape: Index) -> None:
         self.path = path
@@ -141,7 +144,7 @@ class World(ABC):
     def put_rows(self, rows: Array) -> None:
         """Adds objects, or replaces those that have the same handles. Refuses all if one cannot be stored."""
         self.store.require_transaction()
-        self._check_rows(rows)
+        self.check_rows(rows)
         self.remove_rows(rows["handle"])
         keys = np.stack([rows[column] for column in self.cell_columns], 1) // self.store.shape
         for key in set(map(tuple, keys.tolist())):
@@ -187,10 +190,15 @@ class World(ABC):
         """The animation that an object plays, or -1."""
 
     @abstractmethod
-    def _load_chunk(self, key: Index) -> Chunk | None: ...
+    def check_rows(self, rows: Array) -> None:
+        """Raises if any of these objects cannot be stored."""
 
     @abstractmethod
-    def _check_rows(self, rows: Array) -> None: ...
+    def turned_rows(self, rows: Array, steps: int) -> Array:
+        """Objects turned clockwise where they stand, each by its own smallest step."""
+
+    @abstractmethod
+    def _load_chunk(self, key: Index) -> Chunk | None: ...
 
     @abstractmethod
     def _write(self, overwrite: bool) -> None: ...

@@ -1,0 +1,19 @@
+"""The editor's own features. Each registers as a plugin would."""
+
+from tilewright.editor import edit_actions, file_actions, headless, view_actions
+from tilewright.editor.app import App
+from tilewright.editor.panels import history, inspector, model_viewer, objects, regions
+from tilewright.editor.shell import systems
+from tilewright.editor.tools import eyedropper, place, sculpt, select
+
+FEATURES = (
+    *(headless, systems),
+    *(file_actions, edit_actions, view_actions),
+    *(select, sculpt, place, eyedropper),
+    *(objects, model_viewer, inspector, regions, history),
+)
+
+
+def register(app: App) -> None:
+    for feature in FEATURES:
+        feature.register(app)

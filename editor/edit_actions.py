@@ -1,0 +1,61 @@
+"""Undo, and the commands that act on the selection or the tool in hand."""
+
+from collections.abc import Callable
+
+from tilewright.editor.app import App
+from tilewright.editor.toolbox import Toolbox
+
+
+def register(app: App) -> None:
+    app.add_action(
+        "Undo",
+        _undo,
+        keys="Ctrl+Z",
+        menu="Edit",
+        enabled=lambda app: bool(app.document.world.history.last) or app.state(Toolbox).dragging,
+        during_gesture=True,
+    )
+    app.add_action(
+        "Redo",
+        lambda app: app.document.world.redo(),
+        keys=("Ctrl+Y", "Ctrl+Shift+Z"),
+        menu="Edit",
+        enabled=lambda app: bool(app.document.world.history.next),
+    )
+    for name, keys, steps in (("Turn", "R", 1), ("Turn back", "Shift+R", -1)):
+        app.add_action(name, _turner(steps), keys=keys, menu="Edit", group=1, during_gesture=True)
+    app.add_action(
+        "Delete",
+        delete_selection,
+        keys=("Delete", "Backspace"),
+        menu="Edit",
+        group=1,
+        enabled=lambda app: bool(len(app.document.selected_rows())),
+    )
+    app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=2, during_gesture=True)
+
+
+def delete_selection(app: App) -> None:
+    world, rows = app.document.world, app.document.selected_rows()
+    with world.edit(f"Delete {app.document.title_of(rows)}"):
+        world.remove_rows(rows["handle"])
+
+
+def _turner(steps: int) -> Callable[[App], None]:
+    return lambda app: app.state(Toolbox).tool(app).turn(app, steps)
+
+
+def _undo(app: App) -> None:
+    """In the middle of a drag, the drag is what is taken back."""
+    if not app.state(Toolbox).cancel(app):
+        app.document.world.undo()
+
+
+def _cancel(app: App) -> None:
+    toolbox = app.state(Toolbox)
+    if toolbox.cancel(app):
+        return
+    if app.document.selection:
+        app.document.selection.clear()
+    else:
+        toolbox.choose(app, toolbox.tools(app)[0])

@@ -1,0 +1,108 @@
+"""Opening, saving and closing. Nothing here drops an edit without asking."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tilewright.editor.app import App
+from tilewright.editor.demo import demo_path
+from tilewright.editor.document import Document
+from tilewright.editor.settings import Settings
+from tilewright.editor.shell.dialogs import Question, ask
+from tilewright.editor.shell.file_browser import FileBrowser
+from tilewright.engine import ChangedOnDiskError, TilewrightError
+from tilewright.engine.opening import is_world, world_path
+
+Then = Callable[[], object]
+
+
+def register(app: App) -> None:
+    app.add_action("Open...", _browse, keys="Ctrl+O", menu="File")
+    app.add_action("Open the demo village", lambda app: open_path(app, demo_path()), menu="File")
+    app.add_action("Save", lambda app: save(app, app.document), keys="Ctrl+S", menu="File", group=1)
+    app.add_action("Save As...", lambda app: save_as(app, app.document), keys="Ctrl+Shift+S", menu="File", group=1)
+    app.add_action(
+        "Close",
+        lambda app: close(app, app.document),
+        keys="Ctrl+W",
+        menu="File",
+        group=2,
+        enabled=lambda app: len(app.documents) > 1,
+    )
+    app.add_action("Quit", leave, keys="Ctrl+Q", menu="File", group=2)
+
+
+def open_path(app: App, path: Path, keys: Path | None = None) -> None:
+    app.later(partial(_open_now, app, world_path(path), keys))
+
+
+def save(app: App, document: Document, then: Then | None = None, *, overwrite: bool = False) -> None:
+    elsewhere = partial(save_as, app, document, then)
+    changed = document.world.modified
+    try:
+        document.world.save(overwrite=overwrite)
+    except ChangedOnDiskError as error:
+        anyway = partial(save, app, document, then, overwrite=True)
+        ask(app, Question("Changed on disk", str(error), {"Save As...": elsewhere, "Overwrite": anyway}))
+    except TilewrightError as error:
+        again = partial(save, app, document, then, overwrite=overwrite)
+        ask(app, Question("Not saved", str(error), {"Retry": again, "Save As...": elsewhere}))
+    else:
+        app.notify(f"Saved. {document.world.after_saving}" if changed else "There is nothing new to save.")
+        if then:
+            then()
+
+
+def save_as(app: App, document: Document, then: Then | None = None) -> None:
+    def write(path: Path) -> None:
+        document.world.save_as(path)
+        app.state(Settings).remember(document.world.path, None)
+        app.notify(f"Saved a copy as {path}. You are now working in the copy.")
+        if then:
+            then()
+
+    path = document.world.path
+    ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{path.name} copy"))
+
+
+def close(app: App, document: Document) -> None:
+    _when_safe(app, document, lambda: app.later(partial(app.close, document)))
+
+
+def leave(app: App, settled: tuple[Document, ...] = ()) -> None:
+    """Quits, once the user has said what to do with each unsaved world."""
+    for document in app.documents:
+        if document not in settled:
+            _when_safe(app, document, partial(leave, app, (*settled, document)))
+            return
+    app.running = False
+
+
+def _when_safe(app: App, document: Document, then: Then) -> None:
+    if not document.world.modified:
+        then()
+        return
+    answers: dict[str, Then] = {"Save": partial(save, app, document, then), "Don't save": then}
+    ask(app, Question("Unsaved edits", f"Save the edits to {document.world.path.name} before closing it?", answers))
+
+
+def _browse(app: App) -> None:
+    def choose(path: Path) -> None:
+        if not is_world(world_path(path)):
+            raise TilewrightError(f"{path} is not a world. Choose the folder that holds main_file_cache.dat2.")
+        open_path(app, path)
+
+    ask(app, FileBrowser("Open", "Open", app.document.world.path.parent, choose, is_world))
+
+
+def _open_now(app: App, path: Path, keys: Path | None) -> None:
+    for document in app.documents:
+        if document.world.path.resolve() == path.resolve():
+            app.active = document
+            return
+    try:
+        app.open(path, keys)
+    except TilewrightError as error:
+        ask(app, Question("Not opened", str(error), {}))
+    else:
+        app.state(Settings).remember(path, keys)

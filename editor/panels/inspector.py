@@ -1,0 +1,81 @@
+"""Shows and edits what is selected, through its entity's components."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.edit_actions import delete_selection
+from tilewright.editor.shell import widgets
+from tilewright.engine import Animated, Placement, Tile
+from tilewright.engine.arrays import Array
+from tilewright.engine.ecs.entities import Entity
+from tilewright.engine.world.box import Index
+from tilewright.engine.world.fields import Field
+
+
+def draw(app: App) -> None:
+    document = app.document
+    rows = document.selected_rows()
+    if document.selection.tile is not None:
+        _tile(app, document.selection.tile)
+    elif len(rows) == 1:
+        _object(app, rows)
+    elif len(rows):
+        widgets.heading(document.title_of(rows), "")
+    else:
+        widgets.note("Nothing is selected. Press 1, then click an object or a tile.")
+    if len(rows) and imgui.button(f"{icons.ICON_FA_TRASH_CAN}  Delete"):
+        delete_selection(app)
+
+
+def _tile(app: App, index: Index) -> None:
+    world = app.document.world
+    entity = world.entities.of_tile(index)
+    tile = entity.get(Tile)
+    assert tile is not None
+    widgets.heading(world.describer.tile_title(index), world.describer.tile_details(index))
+    for field in world.describer.tile_fields(index):
+        if (value := _edit(f"{index}", field, tile[field.name])) is not None:
+            with world.edit(f"Set {field.label.lower()}"):
+                tile[field.name] = value
+    _other_components(entity)
+
+
+def _object(app: App, rows: Array) -> None:
+    world = app.document.world
+    entity = world.entities.of_object(int(rows["handle"][0]))
+    placement = entity.get(Placement)
+    assert placement is not None
+    widgets.heading(world.describer.object_title(rows[0]), "")
+    for field in world.describer.object_fields(rows[0]):
+        if (value := _edit(f"{placement.handle}", field, rows[0][field.name].item())) is not None:
+            with world.edit(f"Change {app.document.title_of(rows)}"):
+                setattr(placement, field.name, value)
+    imgui.spacing()
+    for label, text in world.describer.object_facts(rows[0]).items():
+        widgets.fact(label, text)
+    _other_components(entity)
+    imgui.spacing()
+
+
+def _edit(owner: str, field: Field, value: int) -> int | None:
+    """The new value, once the user has settled on one."""
+    widgets.label(field.label)
+    name = f"##{owner}{field.name}"
+    if field.choices:
+        new = widgets.choice(name, value, field.choices)
+    elif field.bits:
+        new = widgets.bit_boxes(name, value, field.bits)
+    else:
+        new = widgets.number(name, value, field.step)
+    return None if new == value else new
+
+
+def _other_components(entity: Entity) -> None:
+    names = [type(part).__name__ for part in entity.components if not isinstance(part, Tile | Placement | Animated)]
+    if names:
+        widgets.fact("Components", ", ".join(names))
+
+
+def register(app: App) -> None:
+    app.add_panel("Inspector", draw, dock="right")

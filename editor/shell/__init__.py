@@ -1,0 +1,1 @@
+"""The window: its loop, input, theme, bars, viewport and dialogs."""

@@ -1,0 +1,110 @@
+"""The menu bar, the tool bar and the status bar."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from tilewright.editor import file_actions
+from tilewright.editor.app import App
+from tilewright.editor.naming import describe_pick
+from tilewright.editor.settings import Settings
+from tilewright.editor.shell import keys, theme, widgets
+from tilewright.editor.shell.guard import guarded
+from tilewright.editor.toolbox import Toolbox
+
+MENUS = ("File", "Edit", "View", "Tools", "Window")
+BAR_FLAGS = (
+    imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_saved_settings
+)
+
+
+def menu_bar(app: App) -> None:
+    if not imgui.begin_main_menu_bar():
+        return
+    named = dict.fromkeys(action.menu for action in app.actions.values() if action.menu)
+    for menu in [*MENUS, *(menu for menu in named if menu not in (*MENUS, "Help")), "Help"]:
+        if imgui.begin_menu(widgets.literal(menu)):
+            with guarded(app):
+                _menu(app, menu)
+            imgui.end_menu()
+    imgui.end_main_menu_bar()
+
+
+def _menu(app: App, menu: str) -> None:
+    toolbox = app.state(Toolbox)
+    if menu == "Tools":
+        for tool in toolbox.tools(app):
+            if imgui.menu_item_simple(widgets.literal(tool.name), tool.key, tool is toolbox.tool(app)):
+                toolbox.choose(app, tool)
+    if menu == "Window":
+        for panel in app.panels_for_world():
+            if imgui.menu_item_simple(widgets.literal(panel.title), None, panel.open):
+                panel.open = panel.wants_focus = not panel.open
+    group = 0
+    for action in sorted((each for each in app.actions.values() if each.menu == menu), key=lambda each: each.group):
+        if action.group != group:
+            if menu == "File" and not group:
+                _recent(app)
+            group = action.group
+            imgui.separator()
+        shortcut = keys.shown(action.keys[0]) if action.keys else None
+        checked = bool(action.checked and action.checked(app))
+        if imgui.menu_item_simple(widgets.literal(action.name), shortcut, checked, action.enabled(app)):
+            keys.perform(app, action)
+
+
+def _recent(app: App) -> None:
+    recents = app.state(Settings).recent
+    if imgui.begin_menu("Open recent", bool(recents)):
+        for recent in recents:
+            if imgui.menu_item_simple(widgets.literal(recent.path)):
+                file_actions.open_path(app, Path(recent.path), Path(recent.keys) if recent.keys else None)
+        imgui.end_menu()
+
+
+@contextmanager
+def _bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[None]:
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (10, padding))
+    imgui.push_style_color(imgui.Col_.window_bg, theme.BAR if side == imgui.Dir.down else theme.PANEL)
+    imgui.internal.begin_viewport_side_bar(name, imgui.get_main_viewport(), side, height + 2 * padding, BAR_FLAGS)
+    imgui.pop_style_color()
+    imgui.pop_style_var()
+    yield
+    imgui.end()
+
+
+def tool_bar(app: App) -> None:
+    toolbox = app.state(Toolbox)
+    with _bar("##tools", imgui.Dir.up, imgui.get_frame_height(), 7), guarded(app):
+        for tool in toolbox.tools(app):
+            tip = f"{tool.name} ({tool.key})" if tool.key else tool.name
+            if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=34):
+                toolbox.choose(app, tool)
+            imgui.same_line(spacing=3)
+        tool = toolbox.tool(app)
+        imgui.same_line(spacing=theme.GAP)
+        widgets.bar_text(tool.name)
+        imgui.same_line(spacing=theme.GAP)
+        imgui.internal.separator_ex(imgui.internal.SeparatorFlags_.vertical)
+        imgui.same_line(spacing=theme.GAP)
+        tool.options(app)
+
+
+def status_bar(app: App) -> None:
+    document, stream = app.document, app.document.view.stream
+    with _bar("##status", imgui.Dir.down, imgui.get_text_line_height(), 6), guarded(app):
+        name, details = describe_pick(document, document.view.hovered) or ("", "")
+        imgui.text_unformatted(name)
+        imgui.same_line(spacing=10 if name else 0)
+        imgui.text_colored(
+            theme.DIM, details or "WASD flies, right drag looks, the wheel zooms. F1 lists the controls."
+        )
+        loading = len(stream.shown) + len(stream.errors) < len(stream.wanted)
+        hint = keys.shown(app.state(Toolbox).tool(app).hint)
+        text = f"Loading {len(stream.shown)} of {len(stream.wanted)}" if loading else hint
+        left = imgui.get_window_width() - imgui.calc_text_size(text).x - 10
+        if left > imgui.get_item_rect_max().x + theme.GAP:
+            imgui.same_line(left)
+            imgui.text_colored(theme.ACCENT_BRIGHT if loading else theme.DIM, text)

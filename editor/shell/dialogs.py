@@ -1,0 +1,86 @@
+"""Modal dialogs, shown one at a time."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.guard import guarded
+
+BUTTON_WIDTH = 96
+FLAGS = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_saved_settings | imgui.WindowFlags_.no_move
+
+
+class Dialog(Protocol):
+    title: str
+    width: float
+
+    def draw(self, app: App) -> bool:
+        """True when it is finished."""
+
+
+@dataclass
+class Dialogs:
+    waiting: list[Dialog] = field(default_factory=list)
+
+    def draw(self, app: App) -> None:
+        if not self.waiting:
+            return
+        dialog, screen = self.waiting[0], imgui.get_main_viewport()
+        name = f"##dialog {dialog.title}"
+        if not imgui.is_popup_open(name):
+            imgui.open_popup(name)
+        imgui.set_next_window_pos(screen.get_center(), pivot=(0.5, 0.5))
+        imgui.set_next_window_size((min(dialog.width, screen.size.x - 20), 0))
+        imgui.push_style_var(imgui.StyleVar_.window_padding, (18, 16))
+        shown = imgui.begin_popup_modal(name, None, FLAGS)[0]
+        imgui.pop_style_var()
+        if shown:
+            widgets.heading(dialog.title, "")
+            finished = True
+            with guarded(app):
+                finished = dialog.draw(app)
+            if finished:
+                self.waiting.remove(dialog)
+                imgui.close_current_popup()
+            imgui.end_popup()
+
+
+def ask(app: App, dialog: Dialog) -> None:
+    app.state(Dialogs).waiting.append(dialog)
+
+
+def buttons(labels: Sequence[str], *, enter: bool = True) -> str | None:
+    """A row on the right. Enter presses the first and Esc the last."""
+    imgui.spacing()
+    width = len(labels) * (BUTTON_WIDTH + imgui.get_style().item_spacing.x) - imgui.get_style().item_spacing.x
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width)
+    pressed = None
+    for label in labels:
+        if widgets.button(label, (BUTTON_WIDTH, 0), lit=label == labels[0]):
+            pressed = label
+        imgui.same_line()
+    imgui.new_line()
+    if imgui.is_window_appearing():
+        return None
+    if enter and (imgui.is_key_pressed(imgui.Key.enter, False) or imgui.is_key_pressed(imgui.Key.keypad_enter, False)):
+        return labels[0]
+    return labels[-1] if imgui.is_key_pressed(imgui.Key.escape, False) else pressed
+
+
+@dataclass(eq=False)
+class Question:
+    title: str
+    text: str
+    answers: Mapping[str, Callable[[], object]]  # Cancel is added, or OK if there are none
+    width: float = 460
+
+    def draw(self, app: App) -> bool:
+        widgets.note(self.text, theme.TEXT)
+        pressed = buttons([*self.answers, "Cancel" if self.answers else "OK"])
+        if pressed and pressed in self.answers:
+            self.answers[pressed]()
+        return pressed is not None

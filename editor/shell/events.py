@@ -1,0 +1,134 @@
+"""Feeds pyglet's events to ImGui."""
+
+from collections.abc import Callable
+from string import ascii_uppercase
+
+from imgui_bundle import imgui
+from pyglet.window import BaseWindow, key, mouse
+
+Key = imgui.Key
+BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
+MODIFIERS = {
+    Key.mod_ctrl: (key.MOD_CTRL, key.LCTRL, key.RCTRL),
+    Key.mod_shift: (key.MOD_SHIFT, key.LSHIFT, key.RSHIFT),
+    Key.mod_alt: (key.MOD_ALT | key.MOD_OPTION, key.LALT, key.RALT, key.LOPTION, key.ROPTION),
+    Key.mod_super: (key.MOD_COMMAND, key.LCOMMAND, key.RCOMMAND),
+}
+KEYS = {
+    **{getattr(key, letter): getattr(Key, letter.lower()) for letter in ascii_uppercase},
+    **{getattr(key, f"_{digit}"): getattr(Key, f"_{digit}") for digit in range(10)},
+    **{getattr(key, f"F{number}"): getattr(Key, f"f{number}") for number in range(1, 13)},
+    **{getattr(key, way.upper()): getattr(Key, f"{way}_arrow") for way in ("left", "right", "up", "down")},
+    **{
+        getattr(key, name.upper()): getattr(Key, name)
+        for name in ("tab", "home", "end", "insert", "delete", "backspace", "space", "enter", "escape")
+    },
+    **{getattr(key, name.upper()): getattr(Key, name) for name in ("comma", "minus", "period", "slash", "equal")},
+    key.PAGEUP: Key.page_up,
+    key.PAGEDOWN: Key.page_down,
+    key.NUM_ENTER: Key.keypad_enter,
+    key.BRACKETLEFT: Key.left_bracket,
+    key.BRACKETRIGHT: Key.right_bracket,
+}
+CURSORS = {
+    imgui.MouseCursor_.text_input: BaseWindow.CURSOR_TEXT,
+    imgui.MouseCursor_.resize_ns: BaseWindow.CURSOR_SIZE_UP_DOWN,
+    imgui.MouseCursor_.resize_ew: BaseWindow.CURSOR_SIZE_LEFT_RIGHT,
+    imgui.MouseCursor_.resize_nwse: BaseWindow.CURSOR_SIZE_DOWN_RIGHT,
+    imgui.MouseCursor_.resize_nesw: BaseWindow.CURSOR_SIZE_DOWN_LEFT,
+    imgui.MouseCursor_.hand: BaseWindow.CURSOR_HAND,
+}
+
+
+class Events:
+    """Its `on_` methods are pyglet's handlers. `wake` is called for every event."""
+
+    def __init__(self, window: BaseWindow, wake: Callable[[], None]) -> None:
+        self.lost_focus = False
+        self._window = window
+        self._wake = wake
+        self._io = imgui.get_io()
+        self._cursor: str | None = None
+        self._buttons_down: set[int] = set()
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
+        platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
+
+    def show_cursor(self) -> None:
+        cursor = CURSORS.get(imgui.get_mouse_cursor())  # type: ignore[call-overload]
+        if cursor != self._cursor:
+            self._cursor = cursor
+            self._window.set_mouse_cursor(self._window.get_system_mouse_cursor(cursor) if cursor else None)
+
+    def on_mouse_motion(self, x: float, y: float, *_: object) -> None:
+        scale = self._io.display_framebuffer_scale.x
+        self._io.add_mouse_pos_event(x / scale, (self._window.get_framebuffer_size()[1] - 1 - y) / scale)
+        self._wake()
+
+    on_mouse_drag = on_mouse_enter = on_mouse_motion
+
+    def on_mouse_leave(self, *_: object) -> None:
+        if not self._buttons_down:
+            self._io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+            self._wake()
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._set_modifiers(modifiers)
+        self._buttons_down.add(button)
+        self._button(x, y, button, down=True)
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._buttons_down.discard(button)
+        self._button(x, y, button, down=False)
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, along: float) -> None:
+        self.on_mouse_motion(x, y)
+        self._io.add_mouse_wheel_event(across, along)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        self._key(symbol, modifiers, down=True)
+        return True  # or pyglet would close the window on Esc
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._key(symbol, modifiers, down=False)
+
+    def on_text(self, text: str) -> None:
+        if text.isprintable():
+            self._io.add_input_characters_utf8(text)
+            self._wake()
+
+    def on_activate(self) -> None:
+        self._io.add_focus_event(True)
+        self._wake()
+
+    def on_deactivate(self) -> None:
+        self.lost_focus = True
+        self._buttons_down.clear()
+        self._io.add_focus_event(False)
+        self._wake()
+
+    def on_resize(self, *_: object) -> None:
+        self._wake()
+
+    on_expose = on_scale = on_resize
+
+    def _button(self, x: float, y: float, button: int, *, down: bool) -> None:
+        self.on_mouse_motion(x, y)
+        if button in BUTTONS:
+            self._io.add_mouse_button_event(BUTTONS[button], down)
+
+    def _key(self, symbol: int, modifiers: int, *, down: bool) -> None:
+        # X11 reports the modifiers as they were before this key changed.
+        for mask, *symbols in MODIFIERS.values():
+            if symbol in symbols:
+                modifiers = modifiers | mask if down else modifiers & ~mask
+        self._set_modifiers(modifiers)
+        if symbol in KEYS:
+            self._io.add_key_event(KEYS[symbol], down)
+            if down and modifiers & key.MOD_COMMAND:  # macOS sends no release while Cmd is held
+                self._io.add_key_event(KEYS[symbol], False)
+        self._wake()
+
+    def _set_modifiers(self, modifiers: int) -> None:
+        for modifier, (mask, *_) in MODIFIERS.items():
+            self._io.add_key_event(modifier, bool(modifiers & mask))

@@ -1,0 +1,133 @@
+"""Chooses a world to open, or a name to save under. ImGui's own file dialogs need programs that may be absent."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.dialogs import buttons
+from tilewright.engine import TilewrightError
+
+TYPING = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
+
+
+@dataclass
+class Entry:
+    path: Path
+    is_folder: bool
+    wanted: bool
+
+
+class FileBrowser:
+    width = 640.0
+
+    def __init__(
+        self,
+        title: str,
+        verb: str,
+        folder: Path,
+        choose: Callable[[Path], object],
+        wants: Callable[[Path], bool],
+        new_name: str | None = None,
+    ) -> None:
+        """Lists folders and whatever `wants` accepts. If `choose` raises, the browser shows why and stays open."""
+        self.title = title
+        self._verb, self._choose, self._wants, self._name = verb, choose, wants, new_name
+        self._folder, self._typed, self._problem = folder, "", ""
+        self._entries: list[Entry] = []
+        self._selected: Entry | None = None
+        self._enter(folder)
+
+    def draw(self, app: App) -> bool:
+        chosen = self._location()
+        chosen = self._listing() or chosen
+        if self._name is not None:
+            widgets.label("Name", 44)
+            if imgui.is_window_appearing():
+                imgui.set_keyboard_focus_here()
+            entered, self._name = imgui.input_text("##name", self._name, TYPING)
+            chosen = self._target() if entered else None
+        if self._problem:
+            widgets.note(self._problem, theme.ERROR)
+        pressed = buttons([self._verb, "Cancel"], enter=False)
+        chosen = self._target() if pressed == self._verb else chosen
+        if chosen is not None:
+            try:
+                self._choose(chosen)
+                return True
+            except TilewrightError as error:
+                self._problem = str(error)
+        return pressed == "Cancel"
+
+    def _target(self) -> Path:
+        if self._name is not None:
+            return self._typed_path(self._typed) / self._typed_name(self._name)
+        return self._selected.path if self._selected else self._typed_path(self._typed)
+
+    def _typed_name(self, text: str) -> Path:
+        return Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (Path.expanduser can raise)
+
+    def _typed_path(self, text: str) -> Path:
+        return self._folder / self._typed_name(text)
+
+    def _location(self) -> Path | None:
+        if widgets.icon_button(icons.ICON_FA_ARROW_UP, "Parent folder"):
+            self._enter(self._folder.parent)
+        imgui.same_line()
+        if widgets.icon_button(icons.ICON_FA_HOUSE, "Home folder"):
+            self._enter(Path.home())
+        imgui.same_line()
+        imgui.set_next_item_width(-1)
+        if imgui.is_window_appearing() and self._name is None:
+            imgui.set_keyboard_focus_here()
+        entered, typed = imgui.input_text("##folder", self._typed, TYPING)
+        if typed != self._typed:
+            self._typed, self._selected = typed, None
+        if entered:
+            path = self._typed_path(typed)
+            if self._name is None and (self._wants(path) or os.path.isfile(path)):  # noqa: PTH113 (never raises)
+                return path
+            self._enter(path)
+        return None
+
+    def _listing(self) -> Path | None:
+        chosen, entries = None, self._entries
+        imgui.push_style_color(imgui.Col_.child_bg, theme.PANEL)
+        imgui.begin_child("entries", (0, min(320, imgui.get_main_viewport().size.y / 2)))
+        imgui.pop_style_color()
+        for place in widgets.visible_rows(len(entries)):
+            entry = entries[place]
+            icon = icons.ICON_FA_CUBES if entry.wanted else icons.ICON_FA_FOLDER
+            colour = theme.ACCENT_BRIGHT if entry.wanted else theme.TEXT
+            if widgets.row(place, f"{icon}   {_printable(entry.path.name)}", "", entry is self._selected, colour):
+                self._selected = entry
+                if imgui.is_mouse_double_clicked(0):
+                    if entry.wanted and self._name is None:
+                        chosen = entry.path
+                    elif entry.is_folder:
+                        self._enter(entry.path)
+        imgui.end_child()
+        return chosen
+
+    def _enter(self, folder: Path) -> None:
+        try:
+            with os.scandir(folder) as listing:
+                found = [(Path(item), item.is_dir()) for item in listing if not item.name.startswith(".")]
+        except OSError as error:
+            self._problem = f"Cannot list {_printable(str(folder))}: {error.strerror}."
+            return
+        entries = [Entry(path, is_folder, self._wants(path)) for path, is_folder in found]
+        entries = [entry for entry in entries if entry.is_folder or entry.wanted]
+        self._entries = sorted(entries, key=lambda entry: (not entry.is_folder, entry.path.name.casefold()))
+        self._folder, self._selected, self._problem = folder.resolve(), None, ""
+        self._typed = _printable(str(self._folder))
+
+
+def _printable(name: str) -> str:
+    """A name need not be valid Unicode, and ImGui takes nothing else."""
+    return name.encode(errors="replace").decode()

@@ -1,0 +1,50 @@
+"""Where the panels dock."""
+
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+
+VIEWPORT = "Viewport"
+DOCK_SPACE = 0x7171E
+SIDE_WIDTH = 280
+
+
+class Layout:
+    def __init__(self) -> None:
+        self._stale = False
+
+    def reset(self, app: App) -> None:
+        self._stale = True
+        for panel in app.panels.values():
+            panel.open = True
+
+    def dock_space(self, app: App) -> None:
+        if self._stale or imgui.internal.dock_builder_get_node(DOCK_SPACE) is None:
+            self._stale = False
+            _build(app)
+        imgui.dock_space_over_viewport(DOCK_SPACE, flags=imgui.DockNodeFlags_.no_docking_over_central_node)
+
+    def place_newcomer(self, app: App, title: str) -> None:
+        """Docks a panel that the remembered layout has never seen beside the others of its place."""
+        for other in app.panels.values():
+            window = imgui.internal.find_window_by_name(other.title)
+            if other.dock == app.panels[title].dock and window and window.dock_id:
+                imgui.set_next_window_dock_id(window.dock_id, imgui.Cond_.first_use_ever)
+                return
+
+
+def _build(app: App) -> None:
+    builder, size = imgui.internal, imgui.get_main_viewport().size
+    builder.dock_builder_remove_node(DOCK_SPACE)
+    builder.dock_builder_add_node(DOCK_SPACE, builder.DockNodeFlagsPrivate_.dock_space)
+    builder.dock_builder_set_node_size(DOCK_SPACE, size)
+    side = min(SIDE_WIDTH, size.x / 4)
+    _, left, rest = builder.dock_builder_split_node_py(DOCK_SPACE, imgui.Dir.left, side / size.x)
+    _, right, middle = builder.dock_builder_split_node_py(rest, imgui.Dir.right, side / (size.x - side))
+    nodes = {}
+    _, nodes["left_bottom"], nodes["left"] = builder.dock_builder_split_node_py(left, imgui.Dir.down, 0.42)
+    _, nodes["right_bottom"], nodes["right"] = builder.dock_builder_split_node_py(right, imgui.Dir.down, 0.36)
+    builder.dock_builder_dock_window(VIEWPORT, middle)
+    for panel in app.panels.values():
+        builder.dock_builder_dock_window(panel.title, nodes[panel.dock])
+    builder.dock_builder_finish(DOCK_SPACE)

@@ -1,0 +1,87 @@
+"""Moves the camera. Everything that needs a middle or right button also has a way without one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import imgui
+
+from tilewright.editor.document import Document
+from tilewright.engine.arrays import Array
+from tilewright.systems.picking import point_under_cursor
+
+Key = imgui.Key
+LEFT, RIGHT, MIDDLE = range(3)
+LOOK = 0.004  # radians a point
+KEY_LOOK = 1.6  # radians a second
+ZOOM = 0.85  # of the distance, for each notch
+FASTER = 3.0
+CLOSEST, FARTHEST = 1.0, 4000.0
+
+
+@dataclass
+class Navigation:
+    motion: str | None = None
+    _button: int = LEFT
+    _pivot: Array | None = None
+    _reach: float = 30.0  # how far away the last thing aimed at was
+
+    def press(self, document: Document, button: int) -> bool:
+        """Starts a camera drag if this press is one."""
+        if button == RIGHT:
+            self.motion = "look"
+        elif button == MIDDLE or imgui.is_key_down(Key.space):
+            self.motion = "pan"
+        elif imgui.get_io().key_alt:
+            self.motion = "orbit"
+        else:
+            return False
+        self._button, self._pivot = button, self._aim(document)
+        return True
+
+    def drag(self, document: Document) -> None:
+        camera, moved = document.camera, imgui.get_io().mouse_delta
+        if self.motion is None or self._pivot is None or imgui.is_mouse_clicked(self._button):
+            return
+        if self.motion == "look":
+            camera.turn(moved.x * LOOK, moved.y * LOOK)
+        elif self.motion == "orbit":
+            camera.orbit(self._pivot, moved.x * LOOK * 1.5, moved.y * LOOK * 1.5)
+        else:
+            right, up, forward = camera.axes()
+            view = document.view
+            tiles_a_point = (self._pivot - camera.eye) @ forward / camera.focal_length(view.size[1] / view.pixel_ratio)
+            camera.move((up * moved.y - right * moved.x) * tiles_a_point)
+        if not imgui.is_mouse_down(self._button):
+            self.motion = None
+
+    def zoom(self, document: Document, notches: float) -> None:
+        toward = self._aim(document) - document.camera.eye
+        distance = float(np.linalg.norm(toward))
+        self._reach = min(max(distance * ZOOM ** min(max(notches, -8), 8), min(CLOSEST, distance)), FARTHEST)
+        document.camera.move(toward * (1 - self._reach / distance))
+
+    def fly(self, document: Document, seconds: float) -> None:
+        camera = document.camera
+        yaw, pitch = _axis(Key.right_arrow, Key.left_arrow), _axis(Key.down_arrow, Key.up_arrow)
+        if yaw or pitch:
+            camera.turn(yaw * KEY_LOOK * seconds, pitch * KEY_LOOK * seconds)
+        ahead, aside, upward = _axis(Key.w, Key.s), _axis(Key.d, Key.a), _axis(Key.e, Key.q)
+        if ahead or aside or upward:
+            right = camera.axes()[0]
+            level_forward = np.array([right[2], 0, -right[0]])
+            speed = (6 + abs(camera.eye[1])) * (FASTER if imgui.get_io().key_shift else 1)
+            camera.move((level_forward * ahead + right * aside + (0, upward * 0.7, 0)) * speed * seconds)
+            camera.eye = camera.eye[0], min(max(camera.eye[1], -FARTHEST), FARTHEST), camera.eye[2]
+
+    def _aim(self, document: Document) -> Array:
+        """The point under the cursor or, over the sky, one as far off as the last."""
+        view, camera = document.view, document.camera
+        point = point_under_cursor(view)
+        if point is None:
+            return camera.eye + camera.ray(view.cursor or (view.size[0] / 2, view.size[1] / 2), view.size) * self._reach
+        self._reach = float(np.linalg.norm(point - camera.eye))
+        return point
+
+
+def _axis(more: Key, less: Key) -> int:
+    return imgui.is_key_down(more) - imgui.is_key_down(less)

@@ -1,0 +1,73 @@
+"""What is drawn over the viewport: the tool's marks, the name under the cursor, warnings and notices."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.naming import describe_pick
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.tool import Colour
+from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Camera
+from tilewright.engine.world.batch import picked_handle
+
+SHADOW = (0.0, 0.0, 0.0, 0.45)
+NEAREST = 0.1
+LEVELS = {
+    "info": (icons.ICON_FA_CIRCLE_INFO, theme.TEXT, 6),
+    "warning": (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING, 12),
+    "error": (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.ERROR, 10),
+}  # icon, colour, seconds shown
+
+
+@dataclass
+class Overlay:
+    painter: imgui.ImDrawList
+    camera: Camera
+    corner: tuple[float, float]
+    size: tuple[float, float]
+
+    def line(self, points: Array, colour: Colour, width: float = 1.5) -> None:
+        places, depths = self.camera.project(points, self.size)
+        for run in np.split(np.arange(len(points)), np.flatnonzero(depths < NEAREST)):
+            if len(path := (places[run[depths[run] >= NEAREST]] + self.corner).tolist()) > 1:
+                self.painter.add_polyline(path, theme.packed(SHADOW), width + 2, 0)
+                self.painter.add_polyline(path, theme.packed(colour), width, 0)
+
+    def dots(self, points: Array, colour: Colour, radius: float = 2.0) -> None:
+        places, depths = self.camera.project(points, self.size)
+        for place in (places[depths >= NEAREST] + self.corner).tolist():
+            self.painter.add_circle_filled(place, radius, theme.packed(colour), 6)
+
+    def label(self, text: str, colour: Colour) -> None:
+        mouse, wrap = imgui.get_mouse_pos(), min(360, self.size[0] - 30)
+        width, height = widgets.plate_size(text, wrap)
+        x = min(mouse.x + 16, self.corner[0] + self.size[0] - width - 4)
+        y = mouse.y + 18 if mouse.y + 22 + height < self.corner[1] + self.size[1] else mouse.y - height - 8
+        widgets.plate(self.painter, (x, y), text, colour, wrap)
+
+    def messages(self, app: App) -> None:
+        document, view = app.document, app.document.view
+        if view.highlight_hovered and picked_handle(view.hovered) and (named := describe_pick(document, view.hovered)):
+            self.label(named[0], theme.TEXT)
+
+        wrap = min(620, self.size[0] - 50)
+        if warnings := [*view.stream.errors.values(), *document.world.warnings_in(document.block)]:
+            more = f"  ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
+            text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warnings[0]}{more}"
+            self._centred(text, theme.WARNING, wrap, self.corner[1] + 10)
+
+        now, bottom = time.monotonic(), self.corner[1] + self.size[1] - 8
+        app.notices = [notice for notice in app.notices if now - notice.since < LEVELS[notice.level][2]]
+        for notice in reversed(app.notices):
+            icon, colour, _ = LEVELS[notice.level]
+            bottom -= widgets.plate_size(text := f"{icon}  {notice.text}", wrap)[1] + 6
+            self._centred(text, colour, wrap, bottom)
+
+    def _centred(self, text: str, colour: Colour, wrap: float, top: float) -> None:
+        left = self.corner[0] + (self.size[0] - widgets.plate_size(text, wrap)[0]) // 2
+        widgets.plate(self.painter, (left, top), text, colour, wrap)

@@ -1,0 +1,194 @@
+"""Runs the application in a pyglet window. It draws only while something is happening."""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyglet
+from imgui_bundle import imgui
+from pyglet import gl
+from pyglet.window import BaseWindow
+
+from tilewright.editor import builtin, file_actions
+from tilewright.editor.app import App
+from tilewright.editor.document import Document
+from tilewright.editor.plugins import load_plugins
+from tilewright.editor.settings import Settings, save_settings
+from tilewright.editor.shell import keys, theme
+from tilewright.editor.shell.dialogs import Dialogs
+from tilewright.editor.shell.events import KEYS, Events
+from tilewright.editor.shell.guard import guarded, report
+from tilewright.editor.shell.viewport import Viewport
+from tilewright.editor.toolbox import Toolbox
+from tilewright.engine import TilewrightError
+from tilewright.engine.world.batch import TICKS_PER_SECOND
+from tilewright.engine.world.world import World
+
+FASTEST = 1 / 500  # seconds a frame, where the driver does not wait for the screen
+SETTLING_FRAMES = 4  # ImGui needs a few to finish reacting to an event
+LINGERING = 1.5  # seconds after an event in which a tooltip may appear
+LONGEST_MOTION = 0.25
+
+
+class Shell:
+    def __init__(self, window: BaseWindow, settings: Settings) -> None:
+        self.window = window
+        self.app = App()
+        self.app.share(settings)
+        self._context = imgui.create_context()
+        io = imgui.get_io()
+        io.set_ini_filename(None)
+        io.config_flags |= imgui.ConfigFlags_.docking_enable
+        io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors
+        io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
+        io.config_error_recovery_enable_debug_log = True
+        io.config_windows_move_from_title_bar_only = True
+        imgui.load_ini_settings_from_memory(settings.layout)
+        theme.apply()
+        imgui.backends.opengl3_init("#version 330 core")
+        self._events = Events(window, self._wake)
+        self._shown: Document | None = None
+        self._caption = ""
+        self._last_frame = self._last_event = time.perf_counter()
+        self._settling, self._slept, self._looping = SETTLING_FRAMES, True, False
+        self._measure_window()
+        window.push_handlers(self._events)
+        window.push_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
+
+    def start(self, world: World, at: Sequence[int] | None, radius: int, plugins: Sequence[str]) -> None:
+        app = self.app
+        builtin.register(app)
+        load_plugins(app, plugins)
+        for text in [*(text for action in app.actions.values() for text in action.keys), *(t.key for t in app.tools)]:
+            if text and keys.chord(text) is None:
+                app.notify(
+                    f'A plugin asks for the key "{text}", which does not exist. Write keys as "Ctrl+Shift+H".',
+                    "warning",
+                )
+        for title in app.state(Settings).closed_panels:
+            if title in app.panels:
+                app.panels[title].open = False
+        app.adopt(world, at, radius)
+
+    def run(self) -> None:
+        self._looping = True
+        self._wake()
+        pyglet.app.run(None)
+        settings, scale = self.app.state(Settings), self.window.scale
+        settings.window = round(self.window.width / scale), round(self.window.height / scale)
+        settings.layout = imgui.save_ini_settings_to_memory()
+        settings.closed_panels = [panel.title for panel in self.app.panels.values() if not panel.open]
+        save_settings(settings)
+
+    def frame(self, seconds: float) -> None:
+        """One whole frame, short of putting it on the screen."""
+        app, io = self.app, imgui.get_io()
+        self._between_frames()
+        self._measure_window()
+        io.delta_time = max(seconds, 1e-5)
+        app.state(Viewport).seconds = min(seconds, 1 / 60 if self._slept else LONGEST_MOTION)
+        imgui.backends.opengl3_new_frame()
+        imgui.new_frame()
+        # ImGui takes events a few at a time. While it has a backlog the scene waits, so slow frames never queue up.
+        app.document.view.visible = not self._backlog or not app.document.view.frames_drawn
+        with guarded(app):
+            app.document.frame(seconds)
+        imgui.render()
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glClearColor(*theme.BACKDROP)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+
+    def close(self) -> None:
+        pyglet.clock.unschedule(self._tick)
+        self.window.remove_handlers(self._events)
+        self.window.remove_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
+        self.app.close_all()
+        imgui.backends.opengl3_shutdown()
+        imgui.destroy_context(self._context)
+
+    @property
+    def _backlog(self) -> bool:
+        return self._context.input_events_queue.size() > 0
+
+    def _between_frames(self) -> None:
+        app, toolbox = self.app, self.app.state(Toolbox)
+        if self._events.lost_focus:
+            self._events.lost_focus = False
+            app.later(lambda: toolbox.cancel(app))
+        for work in app.take_postponed():
+            try:
+                toolbox.tool(app).hover(app, None)
+                work()
+            except Exception as error:
+                report(app, error)
+        if self._shown is not app.document:
+            self._shown, view = app.document, app.document.view
+            view.shot.background = theme.SKY
+            view.playing |= view.seconds is None
+        caption = f"{app.document.world.path.name}{' *' if app.document.world.modified else ''} - Tilewright"
+        if caption != self._caption:
+            self._caption = caption
+            self.window.set_caption(caption)
+
+    def _measure_window(self) -> None:
+        io, (width, height) = imgui.get_io(), self.window.get_framebuffer_size()
+        scale = _chosen_scale() or max(self.window.scale, 1.0)
+        io.display_size = imgui.ImVec2(max(width, 1) / scale, max(height, 1) / scale)
+        io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
+
+    def _tick(self, _: float) -> None:
+        started = time.perf_counter()
+        seconds, self._last_frame = started - self._last_frame, started
+        self._settling -= 1
+        self.window.switch_to()
+        self.frame(seconds)
+        self._events.show_cursor()
+        self.window.flip()
+        if not self.app.running:
+            pyglet.app.exit()
+            return
+        cost = time.perf_counter() - started
+        self._slept = not self._in_motion()
+        pyglet.clock.unschedule(self._tick)
+        pyglet.clock.schedule_once(self._tick, self._pause(cost) if self._slept else max(FASTEST - cost, 0))
+
+    def _in_motion(self) -> bool:
+        held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, KEYS.values()))
+        return held or self._settling > 0 or self._backlog or self.app.has_postponed
+
+    def _pause(self, cost: float) -> float:
+        """How long to sleep when the user is doing nothing."""
+        app, view = self.app, self.app.document.view
+        if view.playing or view.busy or view.picker.waiting or app.plugin_systems:
+            # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
+            return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
+        lingering = time.perf_counter() - self._last_event < LINGERING
+        return 0.1 if lingering or app.notices or imgui.get_io().want_text_input else 0.5
+
+    def _wake(self) -> None:
+        self._last_event, self._settling = time.perf_counter(), SETTLING_FRAMES
+        if self._looping and self._slept:
+            pyglet.clock.unschedule(self._tick)
+            pyglet.clock.schedule_once(self._tick, 0)
+
+    def _on_close(self) -> bool:
+        if not self.app.state(Dialogs).waiting:
+            self.app.later(lambda: self.app.state(Toolbox).finish(self.app))
+            self.app.later(lambda: file_actions.leave(self.app))
+        self._wake()
+        return True
+
+    def _on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        for path in paths:
+            file_actions.open_path(self.app, Path(path))
+        self._wake()
+
+
+def _chosen_scale() -> float | None:
+    text = os.environ.get("TILEWRIGHT_SCALE")
+    try:
+        return min(max(float(text), 0.5), 4.0) if text else None
+    except ValueError:
+        raise TilewrightError(f"TILEWRIGHT_SCALE must be a number such as 1.5, not {text!r}.") from None

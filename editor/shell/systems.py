@@ -1,0 +1,106 @@
+"""The window's part of each frame: input first, then the tool, and the interface last."""
+
+import esper
+import numpy as np
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.shell import bars, keys
+from tilewright.editor.shell.dialogs import Dialogs
+from tilewright.editor.shell.guard import guarded
+from tilewright.editor.shell.layout import Layout
+from tilewright.editor.shell.navigation import LEFT, Navigation
+from tilewright.editor.shell.viewport import Viewport
+from tilewright.editor.tool import Pointer
+from tilewright.editor.toolbox import Toolbox
+from tilewright.engine.world.batch import picked_handle, picked_tile
+from tilewright.systems.picking import pick_now
+
+ANY_POPUP = imgui.PopupFlags_.any_popup
+
+
+class AppSystem(esper.Processor):
+    def __init__(self, app: App) -> None:
+        self.app = app
+
+
+class InputSystem(AppSystem):
+    def process(self, dt: float) -> None:
+        app, io = self.app, imgui.get_io()
+        viewport, navigation, document = app.state(Viewport), app.state(Navigation), app.document
+        app.state(Layout).dock_space(app)
+        viewport.lay_out(app)
+        if imgui.is_popup_open("", ANY_POPUP) or app.state(Dialogs).waiting:
+            navigation.motion = None
+            return
+        keys.run_shortcuts(app)
+        if not io.want_text_input and not io.key_ctrl:
+            navigation.fly(document, viewport.seconds)
+        if not navigation.motion:
+            viewport.pressed = [button for button in viewport.pressed if not navigation.press(document, button)]
+        navigation.drag(document)
+        if viewport.hovered and io.mouse_wheel:
+            navigation.zoom(document, io.mouse_wheel)
+
+
+class ToolSystem(AppSystem):
+    def process(self, dt: float) -> None:
+        app = self.app
+        toolbox, view = app.state(Toolbox), app.document.view
+        tool, steering = toolbox.tool(app), app.state(Navigation).motion is not None
+        pressed = LEFT in app.state(Viewport).pressed and not steering
+        pointer = None if steering else self._pointer(pick_now(view) if pressed else view.hovered)
+        view.highlight_hovered = tool.highlights and not steering
+        with guarded(app):
+            if pointer and pressed:
+                toolbox.press(app, pointer)
+            elif not toolbox.dragging:
+                tool.hover(app, pointer)
+            else:
+                if pointer:
+                    tool.drag(app, pointer)
+                if not imgui.is_mouse_down(LEFT):
+                    toolbox.finish(app)
+
+    def _pointer(self, pick: int) -> Pointer | None:
+        document, io = self.app.document, imgui.get_io()
+        view = document.view
+        if view.cursor is None:
+            return None
+        origin, direction = np.array(view.camera.eye), view.camera.ray(view.cursor, view.size)
+        ground = document.ground_under(origin, direction)
+        seconds = self.app.state(Viewport).seconds
+        return Pointer(
+            origin, direction, ground, picked_tile(pick), picked_handle(pick), io.key_ctrl, io.key_shift, seconds
+        )
+
+
+class InterfaceSystem(AppSystem):
+    def process(self, dt: float) -> None:
+        app = self.app
+        app.document.view.showcase.size = None  # a panel that shows it asks again
+        bars.menu_bar(app)
+        bars.tool_bar(app)
+        bars.status_bar(app)
+        for panel in app.panels_for_world():
+            if not panel.open:
+                continue
+            if imgui.internal.find_window_by_name(panel.title) is None:
+                app.state(Layout).place_newcomer(app, panel.title)
+            if panel.wants_focus:
+                panel.wants_focus = False
+                imgui.set_next_window_focus()
+            shown, stays = imgui.begin(panel.title, True, imgui.WindowFlags_.no_focus_on_appearing)
+            panel.open = bool(stays)
+            if shown:
+                with guarded(app):
+                    panel.draw(app)
+            imgui.end()
+        app.state(Viewport).paint(app)
+        app.state(Dialogs).draw(app)
+
+
+def register(app: App) -> None:
+    app.add_system(InputSystem(app), "input")
+    app.add_system(ToolSystem(app), "tools")
+    app.add_system(InterfaceSystem(app), "ui")

@@ -1,0 +1,50 @@
+"""A picture of one object that turns by itself, and by dragging."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import imgui
+
+from tilewright.editor.document import Document
+from tilewright.editor.shell import theme
+from tilewright.engine.arrays import Array
+from tilewright.systems.view import SPECIMEN
+
+SPIN = 0.6  # radians a second
+DRAG = 0.01  # radians a point
+
+
+@dataclass
+class Turntable:
+    shown: object = None
+    yaw: float = 0.6
+    pitch: float = 0.45
+    zoom: float = 1.0
+
+    def draw(self, document: Document, row: Array, room_below: float) -> None:
+        view, io = document.view, imgui.get_io()
+        if self.shown != row.tolist():
+            self.shown, self.zoom = row.tolist(), 1.0
+            view.show_loose(SPECIMEN, row, grounded=False)
+        room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
+        width, height = max(room.x, 16), max(room.y - room_below, 16)
+        imgui.invisible_button("turntable", (width, height))
+        camera = view.showcase.shot.camera
+        camera.yaw, camera.pitch = self.yaw, self.pitch
+        if imgui.is_item_active():
+            camera.turn(io.mouse_delta.x * DRAG, io.mouse_delta.y * DRAG)
+        elif view.playing:
+            camera.turn(SPIN * io.delta_time, 0)
+        if imgui.is_item_hovered():
+            self.zoom = min(max(self.zoom * 0.85**io.mouse_wheel, 0.3), 3)
+        self.yaw, self.pitch = camera.yaw, camera.pitch
+
+        low, high = view.scene.sections[SPECIMEN].bounds
+        radius = max(float(np.hypot(*(high - low)[:2])) / 2, 0.3)
+        camera.frame((low + high) / 2, radius * self.zoom * max(height / width, 1))
+        view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
+        # Twice the pixels, since at this size jagged edges would hide the model's shape.
+        view.showcase.size = round(2 * width * view.pixel_ratio), round(2 * height * view.pixel_ratio)
+        if view.showcase.target.size != (0, 0):
+            picture, far = imgui.ImTextureRef(view.showcase.target.colour), (corner.x + width, corner.y + height)
+            imgui.get_window_draw_list().add_image_rounded(picture, corner, far, (0, 1), (1, 0), 0xFFFFFFFF, 4)

@@ -1,0 +1,117 @@
+"""The picture of the world, with the documents' tabs above it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tilewright.editor import file_actions, view_actions
+from tilewright.editor.app import App
+from tilewright.editor.document import TOP_PLANE, Document
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.guard import guarded
+from tilewright.editor.shell.layout import VIEWPORT
+from tilewright.editor.shell.overlay import Overlay
+from tilewright.editor.toolbox import Toolbox
+
+STRIP_HEIGHT = 33
+CONTROLS_WIDTH = 232
+WINDOW_FLAGS = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_move
+ANY_BUTTON = (
+    imgui.ButtonFlags_.mouse_button_left
+    | imgui.ButtonFlags_.mouse_button_right
+    | imgui.ButtonFlags_.mouse_button_middle
+)
+
+
+@dataclass
+class Viewport:
+    corner: tuple[float, float] = (0, 0)
+    size: tuple[float, float] = (1, 1)
+    hovered: bool = False
+    pressed: list[int] = field(default_factory=list)  # the buttons that went down on it this frame
+    seconds: float = 0.0  # for motion: the time since the last frame, but not the time slept
+    _tab: Document | None = None
+
+    def lay_out(self, app: App) -> None:
+        """Runs before the tools, so that they work with this frame's size and cursor."""
+        no_tab = imgui.WindowClass()
+        no_tab.dock_node_flags_override_set = imgui.internal.DockNodeFlagsPrivate_.no_tab_bar
+        imgui.set_next_window_class(no_tab)
+        imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
+        imgui.push_style_color(imgui.Col_.window_bg, theme.BAR)
+        imgui.begin(VIEWPORT, None, WINDOW_FLAGS)
+        imgui.pop_style_color()
+        imgui.pop_style_var()
+        self._strip(app)
+        imgui.set_cursor_pos((0, STRIP_HEIGHT))
+        corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
+        self.corner, self.size = (corner.x, corner.y), (max(room.x, 8), max(room.y, 8))
+        imgui.invisible_button("world", self.size, ANY_BUTTON)
+        # A click ends typing in a field and still counts here.
+        self.hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item) and (
+            imgui.is_item_active() or imgui.get_io().want_text_input or not imgui.is_any_item_active()
+        )
+        self.pressed = [button for button in range(3) if self.hovered and imgui.is_mouse_clicked(button)]
+        held = imgui.is_item_active()
+        imgui.end()
+
+        view, mouse = app.document.view, imgui.get_mouse_pos()
+        view.pixel_ratio = ratio = imgui.get_io().display_framebuffer_scale.x
+        view.size = round(self.size[0] * ratio), round(self.size[1] * ratio)
+        over = (self.hovered or held) and imgui.is_mouse_pos_valid()
+        view.cursor = (int((mouse.x - corner.x) * ratio), int((mouse.y - corner.y) * ratio)) if over else None
+
+    def paint(self, app: App) -> None:
+        imgui.begin(VIEWPORT)
+        painter, view = imgui.get_window_draw_list(), app.document.view
+        far = self.corner[0] + self.size[0], self.corner[1] + self.size[1]
+        if view.frames_drawn:
+            painter.add_image(imgui.ImTextureRef(view.picture.colour), self.corner, far, (0, 1), (1, 0))
+        painter.push_clip_rect(self.corner, far, True)
+        overlay = Overlay(painter, view.camera, self.corner, self.size)
+        with guarded(app):
+            app.state(Toolbox).tool(app).overlay(app, overlay)
+        overlay.messages(app)
+        painter.pop_clip_rect()
+        imgui.end()
+
+    def _strip(self, app: App) -> None:
+        document, width = app.document, imgui.get_window_width()
+        imgui.set_cursor_pos((4, STRIP_HEIGHT - imgui.get_frame_height()))
+        imgui.begin_child("tabs", (max(width - CONTROLS_WIDTH - 12, 40), imgui.get_frame_height()))
+        self._tabs(app)
+        imgui.end_child()
+        imgui.set_cursor_pos((width - CONTROLS_WIDTH, 4))
+        widgets.bar_text("Plane", theme.DIM)
+        imgui.same_line()
+        plane = widgets.segmented("plane", [str(plane) for plane in range(TOP_PLANE + 1)], document.plane)
+        if plane != document.plane:
+            document.set_planes(plane, show_above=document.shows_above)
+        imgui.same_line()
+        if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, "Show planes above (H)", lit=document.shows_above):
+            view_actions.toggle_above(app)
+        imgui.same_line(spacing=theme.GAP)
+        icon = icons.ICON_FA_PAUSE if document.view.playing else icons.ICON_FA_PLAY
+        if widgets.icon_button(icon, "Play or pause animations (P)"):
+            view_actions.toggle_playing(app)
+
+    def _tabs(self, app: App) -> None:
+        if not imgui.begin_tab_bar("documents", imgui.TabBarFlags_.fitting_policy_scroll):
+            return
+        switched, self._tab = self._tab is not app.active, app.active
+        for document in app.documents:
+            flags = imgui.TabItemFlags_.unsaved_document if document.world.modified else 0
+            flags |= imgui.TabItemFlags_.no_assumed_closure | imgui.TabItemFlags_.no_tooltip
+            flags |= imgui.TabItemFlags_.set_selected if switched and document is app.active else 0
+            name = f"{widgets.literal(document.world.path.name)} ###{document.world.entities.name}"
+            shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)
+            imgui.set_item_tooltip(str(document.world.path))
+            if imgui.is_item_clicked() and document is not app.active:
+                app.later(partial(setattr, app, "active", document))
+            if shown:
+                imgui.end_tab_item()
+            if stays is False:
+                file_actions.close(app, document)
+        imgui.end_tab_bar()

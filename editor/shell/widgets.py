@@ -1,0 +1,170 @@
+"""Small widgets in the editor's style. Users' text is drawn as text, never parsed as an ImGui label."""
+
+from collections.abc import Mapping, Sequence
+
+from imgui_bundle import imgui
+
+from tilewright.editor.shell import theme
+from tilewright.editor.tool import Colour
+
+LABEL_WIDTH = 88.0
+_typed: dict[int, int] = {}
+
+
+def literal(text: str) -> str:
+    """Text for the few widgets that only take a label, in which ## would hide the rest."""
+    return text.replace("##", "# #").replace("##", "# #")
+
+
+def note(text: str, colour: Colour = theme.DIM) -> None:
+    imgui.push_style_color(imgui.Col_.text, colour)
+    imgui.push_text_wrap_pos(0)
+    imgui.text_unformatted(text)
+    imgui.pop_text_wrap_pos()
+    imgui.pop_style_color()
+
+
+def heading(title: str, detail: str) -> None:
+    imgui.push_font(None, theme.HEADING_SIZE)
+    note(title, theme.TEXT)
+    imgui.pop_font()
+    if detail:
+        note(detail)
+    imgui.spacing()
+
+
+def label(text: str, width: float = LABEL_WIDTH) -> None:
+    """Starts a line of a form. The next widget fills the rest of it."""
+    bar_text(text, theme.DIM)
+    imgui.same_line(width + imgui.get_style().window_padding.x)
+    imgui.set_next_item_width(-1)
+
+
+def fact(name: str, text: str) -> None:
+    imgui.text_colored(theme.DIM, name)
+    imgui.same_line(LABEL_WIDTH + imgui.get_style().window_padding.x)
+    note(text, theme.TEXT)
+
+
+def bar_text(text: str, colour: Colour = theme.TEXT) -> None:
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(colour, text)
+
+
+def bar_slider(name: str, value: float, lowest: float, highest: float, shown: str) -> float:
+    imgui.same_line(spacing=theme.GAP)
+    bar_text(name, theme.DIM)
+    imgui.same_line()
+    imgui.set_next_item_width(120)
+    return imgui.slider_float(f"##{name}", value, lowest, highest, shown, imgui.SliderFlags_.always_clamp)[1]
+
+
+def button(text: str, size: tuple[float, float] = (0, 0), *, lit: bool = False) -> bool:
+    if lit:
+        for part in (imgui.Col_.button, imgui.Col_.button_hovered, imgui.Col_.button_active):
+            imgui.push_style_color(part, theme.ACCENT)
+    pressed = imgui.button(text, size)
+    imgui.pop_style_color(3 * lit)
+    return pressed
+
+
+def icon_button(icon: str, tip: str, *, lit: bool = False, width: float = 0) -> bool:
+    side = imgui.get_frame_height()
+    imgui.push_id(tip)
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (0, 0))
+    pressed = button(icon, (width or side, side), lit=lit)
+    imgui.pop_style_var()
+    imgui.pop_id()
+    imgui.set_item_tooltip(tip)
+    return pressed
+
+
+def segmented(name: str, labels: Sequence[str], chosen: int) -> int:
+    imgui.push_id(name)
+    picked = chosen
+    for number, text in enumerate(labels):
+        if number:
+            imgui.same_line(spacing=2)
+        if button(text, lit=number == chosen):
+            picked = number
+    imgui.pop_id()
+    return picked
+
+
+def choice(name: str, value: int, options: Mapping[int, str]) -> int:
+    if imgui.begin_combo(name, literal(options.get(value, str(value))), imgui.ComboFlags_.height_large):
+        for option, text in options.items():
+            if imgui.selectable(f"{literal(text)}##{option}", option == value)[0]:
+                value = option
+        imgui.end_combo()
+    return value
+
+
+def number(name: str, value: int, step: int) -> int:
+    """Gives a new value only when typing ends or a step button is let go, so that each is one undo step."""
+    key = imgui.get_id(name)
+    changed, typed = imgui.input_int(name, _typed.get(key, value), step, step * 10)
+    if changed:
+        _typed.clear()
+        _typed[key] = typed
+    if imgui.is_item_active():
+        return value
+    typed = _typed.pop(key, value)
+    return typed if imgui.is_item_deactivated() else value
+
+
+def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:
+    imgui.begin_group()
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (2, 2))
+    for bit, text in bits.items():
+        if imgui.checkbox(f"{literal(text)}{name}{bit}", bool(value & bit))[0]:
+            value ^= bit
+    imgui.pop_style_var()
+    imgui.end_group()
+    return value
+
+
+def row_height() -> float:
+    return imgui.get_text_line_height_with_spacing()
+
+
+def visible_rows(count: int) -> range:
+    """The rows of a long list that are in view. The list must fill the rest of its window."""
+    top, height = imgui.get_cursor_pos_y(), row_height()
+    first = min(max(int((imgui.get_scroll_y() - top) / height), 0), count)
+    last = min(first + int(imgui.get_window_height() / height) + 2, count)
+    imgui.dummy((1, count * height))
+    if last > first:
+        imgui.set_cursor_pos_y(top + first * height + imgui.get_style().item_spacing.y / 2)
+    return range(first, last)
+
+
+def scroll_to_row(place: int) -> None:
+    top = place * row_height()
+    imgui.set_scroll_y(min(max(imgui.get_scroll_y(), top + row_height() - imgui.get_window_height()), top))
+
+
+def row(key: int, text: str, detail: str, selected: bool, colour: Colour = theme.TEXT) -> bool:
+    """One line of a list, with a dim detail on the right. True when clicked, and again on a double click."""
+    corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+    flags = imgui.SelectableFlags_.allow_double_click | imgui.SelectableFlags_.no_auto_close_popups
+    clicked = imgui.selectable(f"##{key}", selected, flags)[0]
+    painter, detail_x = imgui.get_window_draw_list(), corner.x + width - imgui.calc_text_size(detail).x - 6
+    painter.add_text((detail_x, corner.y), theme.packed(theme.DIM if selected else theme.FAINT), detail)
+    painter.push_clip_rect(corner, (detail_x - 6, corner.y + row_height()), True)
+    painter.add_text((corner.x + 6, corner.y), theme.packed(colour), text.replace("\n", " "))
+    painter.pop_clip_rect()
+    return clicked
+
+
+def plate(painter: imgui.ImDrawList, at: tuple[float, float], text: str, colour: Colour, wrap: float) -> None:
+    """Text on a dark plate whose top left corner is `at`, readable over any picture."""
+    width, height = plate_size(text, wrap)
+    painter.add_rect_filled(at, (at[0] + width, at[1] + height), theme.packed(theme.PLATE), 5)
+    place = at[0] + 10, at[1] + 6
+    painter.add_text(imgui.get_font(), imgui.get_font_size(), place, theme.packed(colour), text, wrap_width=wrap)
+
+
+def plate_size(text: str, wrap: float) -> tuple[float, float]:
+    size = imgui.calc_text_size(text, wrap_width=wrap)
+    return size.x + 20, size.y + 12

@@ -1,0 +1,27 @@
+"""Starts the editor."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tilewright.editor.settings import load_settings
+from tilewright.engine import open_world
+from tilewright.engine.gpu.context import open_window
+
+
+def run_editor(path: Path, keys: Path | None, at: Sequence[int] | None, radius: int, plugins: Sequence[str]) -> None:
+    with open_world(path, keys) as world:
+        world.block(at, radius)  # bad input is refused before a window flashes up
+        settings, warning = load_settings()
+        window = open_window(*(min(max(side, 640), 7680) for side in settings.window), visible=True)
+        from tilewright.editor.shell.shell import Shell
+
+        shell = Shell(window, settings)
+        try:
+            shell.start(world, at, radius, plugins)
+            settings.remember(world.path, keys and keys.absolute())
+            if warning:
+                shell.app.notify(warning, "warning")
+            shell.run()
+        finally:
+            shell.close()
+            window.close()

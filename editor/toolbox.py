@@ -1,0 +1,56 @@
+"""The chosen tool and the gesture in progress. A gesture is one open edit, so it can always be taken back whole."""
+
+from tilewright.editor.app import App
+from tilewright.editor.tool import Pointer, Tool
+from tilewright.engine.world.world import World
+
+
+class Toolbox:
+    def __init__(self) -> None:
+        self._chosen: Tool | None = None
+        self._gesture: tuple[Tool, World] | None = None
+
+    @property
+    def dragging(self) -> bool:
+        return self._gesture is not None
+
+    def tools(self, app: App) -> list[Tool]:
+        """Those that work on the active world."""
+        return [tool for tool in app.tools if tool.kinds is None or app.document.world.kind in tool.kinds]
+
+    def tool(self, app: App) -> Tool:
+        tools = self.tools(app)
+        return self._chosen if self._chosen in tools and self._chosen else tools[0]
+
+    def choose(self, app: App, tool: Tool) -> None:
+        self.finish(app)
+        self.tool(app).hover(app, None)
+        self._chosen = tool
+        tool.activate(app)
+
+    def choose_kind(self, app: App, kind: type[Tool]) -> None:
+        self.choose(app, next(tool for tool in app.tools if isinstance(tool, kind)))
+
+    def press(self, app: App, pointer: Pointer) -> None:
+        self.finish(app)
+        tool, world = self.tool(app), app.document.world
+        world.begin_edit(tool.edit_name(app, pointer))
+        self._gesture = tool, world
+        tool.press(app, pointer)
+
+    def finish(self, app: App) -> None:
+        if self._gesture:
+            tool, world = self._gesture
+            tool.finish(app)
+            self._gesture = None
+            world.finish_edit()
+            tool.release(app)
+
+    def cancel(self, app: App) -> bool:
+        """False if there was no gesture."""
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            tool, world = gesture
+            world.cancel_edit()
+            tool.release(app)
+        return gesture is not None
