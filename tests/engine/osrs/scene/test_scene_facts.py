@@ -189,8 +189,8 @@ def test_triangle_counts(real_site, name, block):
         for mesh, corners, colours in runs:
             if mesh != site.library.marker.key:
                 objects += np.count_nonzero(colours[: len(corners) : 3, 3])
-    assert ground == pytest.approx(fact["terrain_triangles"], rel=0.01)
-    assert objects == pytest.approx(fact["object_triangles"], rel=0.03)
+    assert ground == fact["terrain_triangles"]
+    assert objects == pytest.approx(fact["object_triangles"], rel=0.005)
 
 
 @pytest.mark.parametrize("name", CACHES)
