@@ -52,9 +52,9 @@ def waving() -> Motion:
     return _sample(steps, frames=12, ticks=4)
 
 
-def flickering(foot_height: int) -> Motion:
+def flickering(foot_height: int, x: int = 0) -> Motion:
     def steps(time: float) -> list[_Step]:
-        result: list[_Step] = [(_PIVOT, (), (0, -foot_height, 0))]
+        result: list[_Step] = [(_PIVOT, (), (x, -foot_height, 0))]
         for flame in range(FLAMES):
             swell = math.sin(math.tau * (time * (1 + flame % 2) + flame / FLAMES))
             width = _FULL_SIZE - 14 * swell

@@ -17,7 +17,7 @@ Point: TypeAlias = tuple[float, float, float]
 Span: TypeAlias = tuple[float, float]
 
 _LOOK = np.dtype(
-    [("colour", "u2"), ("texture", "i2"), ("alpha", "u1"), ("flat", "u1"), ("priority", "u1"), ("label", "i2")]
+    [("colour", "u2"), ("texture", "i2"), ("alpha", "u1"), ("flat", "u1"), ("priority", "u1"), ("labels", "u1", 6)]
 )
 # Corners are numbered 4x + 2y + z.
 _BOX_SIDES = {
@@ -54,6 +54,10 @@ class Mesh:
         matrix[first, first], matrix[first, second], matrix[second, first], matrix[second, second] = cos, sin, -sin, cos
         return Mesh(self.points @ matrix, self.looks)
 
+    def sloped(self, gradient: float) -> "Mesh":
+        """Shears it so that it rises to the north."""
+        return Mesh(self.points + self.points[..., 1:2] * np.array([0, 0, gradient]), self.looks)
+
     def around(self, count: int, axis: str = "z") -> "Mesh":
         return join(self.turned(360 * step / count, axis) for step in range(count))
 
@@ -71,6 +75,9 @@ class Mesh:
         """Varies the lightness from face to face."""
         return self._with("colour", self.looks["colour"] + np.arange(len(self.looks)) * 7 // 2 % (amount + 1))
 
+    def painted(self, colour: int) -> "Mesh":
+        return self._with("colour", colour)
+
     def smooth(self) -> "Mesh":
         return self._with("flat", 0)
 
@@ -83,13 +90,17 @@ class Mesh:
 
     def labelled(self, label: int) -> "Mesh":
         """Marks the faces and their vertices as one part for animations."""
-        return self._with("label", label)
+        return self._with("labels", label)
+
+    def jointed(self, spacing: float) -> "Mesh":
+        """Labels each vertex by how many spacings east it lies, so that faces stretch between the parts."""
+        return self._with("labels", np.rint(self.points[..., 0] / spacing))
 
     def model(self, animated: bool) -> Model:
         textured = self.looks["texture"] != NO_TEXTURE
         rows = np.empty((len(self.looks), 6, 4), np.int16)
         rows[..., :3] = np.rint(self.points[..., [0, 2, 1]] * (1, -1, 1))
-        rows[..., 3] = self.looks["label"][:, None]
+        rows[..., 3] = self.looks["labels"]
         # Four 16-bit values make one 64-bit key, which is far quicker to weld by than rows are.
         keys, numbers = np.unique(rows.astype("<i2").view("<i8").ravel(), return_inverse=True)
         vertices, numbers = keys.view("<i2").reshape(-1, 4), numbers.reshape(-1, 6)
@@ -98,7 +109,7 @@ class Mesh:
         model.textures, model.alphas = self.looks["texture"], self.looks["alpha"]
         model.render_types, model.priorities = self.looks["flat"], self.looks["priority"]
         if animated:
-            model.vertex_labels, model.face_labels = vertices[:, 3], self.looks["label"]
+            model.vertex_labels, model.face_labels = vertices[:, 3], rows[:, 0, 3]
         return model
 
     def _with(self, field: str, value: ArrayLike) -> "Mesh":

@@ -70,6 +70,9 @@ def _add_plants(library: Library) -> None:
     pumpkin = blob(c.ORANGE, 30, 22).moved(z=16) + _spike(c.DARK_LEAF, 6, 50)
     library.add("Pumpkin", pumpkin + _blades(c.LEAF, 3, 26), casts_shadow=False, actions=("Pick",))
 
+    library.add("Seedlings", _blades(c.LEAF, 3, 22), walk_mode=0, casts_shadow=False, actions=("Water",))
+    library.add_switch("Vegetable patch", "Pumpkin", "Seedlings", "Cabbages")
+
     pad = lathe(c.LEAF, 6, (22, 3), (0, 3))
     _add_ground_cover(
         library, "Lily pads", pad.moved(-24, 14) + pad.moved(20, -22) + _gem(c.BLOSSOM, 9).moved(20, -22, 9)

@@ -48,7 +48,7 @@ def _recipe(texture: Texture) -> tuple[int, int, Array]:
     match texture:
         case Texture.WATER:
             ripples = np.sin(2 * v + 1.3 * np.sin(u)) + np.sin(3 * v - 2 * u + np.sin(v + u))
-            return 0x3C94DC, 0xB4E8FF, 0.16 + 0.04 * ripples + 0.3 * (ripples > 1.6)
+            return 0x40B4FF, 0xE0F8FF, 0.16 + 0.04 * ripples + 0.3 * (ripples > 1.6)
         case Texture.COBBLES:
             return 0x94866E, 0xF0E2C6, _courses(random, 16, 16, rounding=3)
         case Texture.PLANKS:

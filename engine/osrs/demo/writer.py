@@ -74,8 +74,7 @@ def _definitions(library: Library) -> Iterator[GroupWrite]:
     yield _group(ids.CONFIGS, ids.UNDERLAYS, (encode_underlay(soil.value) for soil in Soil))
     yield _group(ids.CONFIGS, ids.OVERLAYS, (encode_overlay(paving.value) for paving in Paving))
     yield _group(ids.CONFIGS, ids.OBJECT_DEFINITIONS, map(encode_object, library.objects))
-    if library.varbits:
-        yield _group(ids.CONFIGS, ids.VARBITS, map(encode_varbit, library.varbits))
+    yield _group(ids.CONFIGS, ids.VARBITS, map(encode_varbit, library.varbits))
     for number, model in enumerate(library.models):
         yield _group(ids.MODELS, number, [encode_model(model)])
 
