@@ -14,6 +14,8 @@ class Field:
     step: int = 1
     choices: Mapping[int, str] | None = None
     bits: Mapping[int, str] | None = None
+    colour: bool = False  # 0xRRGGBBAA
+    fraction: bool = False  # a float
 
 
 QUARTER_TURNS = {turns: f"{turns * 90}°" for turns in range(4)}
