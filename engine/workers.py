@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import traceback
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
@@ -24,15 +25,20 @@ MOST_WORKERS = 2
 class Workers:
     """With a count of 0, each job runs at once in this process."""
 
-    def __init__(self, count: int | None = None) -> None:
+    def __init__(self, count: int | None = None, environment: Mapping[str, str] | None = None) -> None:
         self.count = min(os.cpu_count() or 1, MOST_WORKERS) if count is None else count
+        self._environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", **(environment or {})}
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
-        self._processes = [_start() for _ in range(self.count)]
+        self._processes = [_start(self._environment) for _ in range(self.count)]
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         for number in range(self.count):
             self._idle.put(number)
+
+    @property
+    def busy(self) -> bool:
+        return self._idle.qsize() < self.count
 
     def submit(self, job: Job) -> Future[Any]:
         if self.count:
@@ -62,7 +68,7 @@ class Workers:
                     raise
                 # The system may have ended it for its memory. A fresh one gets one more try.
                 _stop(self._processes[number])
-                self._processes[number] = _start()
+                self._processes[number] = _start(self._environment)
                 succeeded, value = _ask(self._processes[number], job)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
@@ -73,10 +79,9 @@ class Workers:
         return value
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be a stranger's map, off the import path.
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
 

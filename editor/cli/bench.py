@@ -22,7 +22,8 @@ def bench(
     as_json: bool,
 ) -> None:
     """Measure loading, drawing and sculpting. Nothing is saved."""
-    from tilewright.editor.bench.runner import Setup, measure
+    from tilewright.editor.bench.runner import measure
+    from tilewright.editor.bench.setup import Setup
 
     setup = Setup(path, keys, at, usual_radius(at, radius), plugins, camera)
     print_figures(measure(setup, lambda step: click.echo(step, err=True)), as_json)

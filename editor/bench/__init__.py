@@ -1,0 +1,1 @@
+"""The measurements behind `tilewright bench`. docs/performance.md defines each figure."""

@@ -1,0 +1,71 @@
+"""What a frame, a brush step and the panels cost the processor."""
+
+import math
+import time
+from typing import Any
+
+import numpy as np
+from pyglet import gl
+
+from tilewright.editor.bench.setup import SIZE, Setup, median_ms
+from tilewright.editor.document import Document
+from tilewright.editor.headless import headless_app
+from tilewright.editor.settings import Settings
+from tilewright.editor.shell.shell import Shell
+from tilewright.engine import open_world
+from tilewright.engine.gpu.context import open_window
+from tilewright.engine.osrs.sculpt import Brush, Stroke
+
+FRAMES, WARM_UP = 300, 30
+FRAME = 1 / 60
+
+
+def measure(setup: Setup) -> dict[str, Any]:
+    with headless_app(setup.plugins) as app:
+        document = setup.open(app)
+        document.catch_up()
+        figures = {"scene_ms": _scene(document), "stroke_ms": _stroke(document)}
+    return figures | {"ui_ms": _interface(setup)}
+
+
+def _scene(document: Document) -> float:
+    view, (x, y, z) = document.view, document.camera.eye
+    view.playing, view.cursor = True, (SIZE[0] // 2, SIZE[1] // 2)
+
+    def frame(number: int) -> None:
+        view.camera.eye = x + 4 * math.sin(number / 40), y, z + 4 * math.cos(number / 40)
+        document.frame(FRAME)
+
+    return median_ms(frame, FRAMES, WARM_UP)
+
+
+def _stroke(document: Document) -> float:
+    world, brush = document.world, Brush(radius=8)
+    middle = np.add(document.block.low, document.block.high)[1:] / 2
+    document.view.visible = False
+    stroke = Stroke(world.store, 0, (middle[0] + 24, middle[1]), document.block)
+
+    def step(number: int) -> None:
+        stroke.step(brush, (middle[0] + 24 * math.cos(number / 50), middle[1] + 24 * math.sin(number / 50)), FRAME)
+        document.frame(FRAME)
+        gl.glFinish()
+
+    with world.edit("Benchmark"):
+        return median_ms(step, FRAMES, WARM_UP)
+
+
+def _interface(setup: Setup) -> float:
+    """A frame of the whole window in which the scene has not changed."""
+    window = open_window(*SIZE)
+    shell = Shell(window, Settings())
+    try:
+        shell.start(open_world(setup.path, setup.keys), setup.at, setup.radius, setup.plugins)
+        document = shell.app.document
+        document.view.seconds = 0
+        while document.view.busy or document.view.workers.busy:
+            shell.frame(FRAME)
+            time.sleep(FRAME)
+        return median_ms(lambda _: shell.frame(FRAME), FRAMES, WARM_UP)
+    finally:
+        shell.close()
+        window.close()
