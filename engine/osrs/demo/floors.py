@@ -7,11 +7,11 @@ from tilewright.engine.osrs.formats.floors import Overlay, Underlay
 
 
 class Soil(Enum):
-    GRASS = Underlay(0x88C450)
-    MEADOW = Underlay(0xA0D058)
-    LUSH_GRASS = Underlay(0x70BC50)
+    GRASS = Underlay(0x8CC45C)
+    MEADOW = Underlay(0xA2CA68)
+    LUSH_GRASS = Underlay(0x78C058)
     FOREST = Underlay(0x60A444)
-    DRY_GRASS = Underlay(0xBCD064)
+    DRY_GRASS = Underlay(0xB8CC74)
     HEATH = Underlay(0x8C8C54)
     SAND = Underlay(0xD8C488)
     EARTH = Underlay(0x8C6840)
@@ -22,7 +22,7 @@ class Soil(Enum):
 
 
 class Paving(Enum):
-    ROAD = Overlay(0xE0BC80)
+    ROAD = Overlay(0xC8B496)
     WATER = Overlay(0x4C9CDC, Texture.WATER)
     COBBLES = Overlay(0xC8BCA0, Texture.COBBLES)
     PLANKS = Overlay(0xB88450, Texture.PLANKS)

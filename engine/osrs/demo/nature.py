@@ -59,6 +59,8 @@ def _add_plants(library: Library) -> None:
     _add_ground_cover(library, "Daisies", flowers)
     for name, colour in (("Poppies", c.RED), ("Buttercups", c.YELLOW), ("Violets", c.VIOLET)):
         library.vary(name, "Daisies", recolour=((c.WHITE, colour),))
+    lavender = join(_spike(c.VIOLET + i % 3 * 5, 13, 62).turned(24, "y").turned(72 * i) for i in range(5))
+    library.add("Lavender", lathe(c.LEAF, 5, (40, -4), (0, 26)) + lavender.scaled(1.5, 1.5, 1), casts_shadow=False)
     _add_ground_cover(library, "Long grass", _blades(c.PALE_LEAF, 4, 40))
     heads = (_gem(c.BARK, 5).scaled(1, 1, 3).moved(z=84) + _spike(c.LEAF, 3, 84)).moved(22).around(2)
     _add_ground_cover(library, "Reeds", _blades(c.LEAF, 5, 84) + heads)

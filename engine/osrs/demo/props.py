@@ -1,11 +1,15 @@
 """Furniture and the things that stand about outdoors. At rotation 0 they face south."""
 
+from itertools import cycle, pairwise
+
 from tilewright.engine.osrs.demo import colours as c
 from tilewright.engine.osrs.demo.animations import FLAG_STRIP_WIDTH, FLAG_STRIPS, FLAMES, flickering, waving
 from tilewright.engine.osrs.demo.kit import Mesh, band, blob, box, join, lathe, polygon, post
 from tilewright.engine.osrs.demo.library import Library
 from tilewright.engine.osrs.demo.roofs import RISE, SPIRE_STRETCH
 from tilewright.engine.osrs.shapes import GROUND_DECORATION
+
+_BUNTING_TILES = 6
 
 
 def add_props(library: Library) -> None:
@@ -68,6 +72,11 @@ def _add_market(library: Library) -> None:
     library.add("Market stall", _stall(), width=2, actions=("Steal from",))
     library.vary("Baker's stall", "Market stall", recolour=((c.RED, c.BLUE), (c.LEAF, c.STRAW)))
     library.vary("Fruit stall", "Market stall", recolour=((c.RED, c.YELLOW), (c.ORANGE, c.RED)), mirror=True)
+
+    library.add("Bunting", _bunting(), width=_BUNTING_TILES, walk_mode=0, casts_shadow=False)
+    tub = lathe(c.WOOD, 6, (28, 0), (38, 36)) + lathe(c.LEAF, 6, (38, 36), (26, 56), (0, 62))
+    blooms = lathe(c.RED, 3, (0, 44), (14, 58), (0, 68)).moved(22).around(5)
+    library.add("Flower tub", tub + blooms, casts_shadow=False)
 
     staves = lathe(c.WOOD, 7, (27, 0), (35, 28), (35, 56), (27, 84)) + lathe(c.PALE_WOOD, 7, (27, 84), (0, 84))
     library.add("Barrel", staves + join(lathe(c.IRON, 7, (36, z), (36, z + 6)) for z in (26, 52)), actions=("Search",))
@@ -142,6 +151,14 @@ def _stall() -> Mesh:
     hem, eave, ridge = ([(x, y, z) for x in range(-119, 120, 34)] for y, z in ((-58, 142), (-58, 160), (0, 196)))
     awning = band((c.RED, c.WHITE), ridge, eave) + band((c.RED, c.WHITE), eave, hem)
     return counter + goods + awning.two_sided().around(2)
+
+
+def _bunting() -> Mesh:
+    reach = 64 * _BUNTING_TILES - 24
+    cord = [(x, 0, 210 + 56 * (x / reach) ** 2) for x in range(-reach, reach + 1, 60)]
+    dyes = cycle((c.RED, c.YELLOW, c.BLUE, c.WHITE))
+    pennants = join(polygon(next(dyes), a, (a[0] + 30, 0, a[2] - 56), b) for a, b in pairwise(cord))
+    return pennants.two_sided() + post(c.TIMBER, reach, 0, 5, (-10, 280)).around(2)
 
 
 def _flag() -> Mesh:

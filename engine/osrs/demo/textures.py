@@ -50,9 +50,9 @@ def _recipe(texture: Texture) -> tuple[int, int, Array]:
             ripples = np.sin(2 * v + 1.3 * np.sin(u)) + np.sin(3 * v - 2 * u + np.sin(v + u))
             return 0x40B4FF, 0xE0F8FF, 0.16 + 0.04 * ripples + 0.3 * (ripples > 1.6)
         case Texture.COBBLES:
-            return 0x94866E, 0xF0E2C6, _courses(random, 16, 16, rounding=3)
+            return 0xC0AC8C, 0xFFF4D8, _courses(random, 16, 16, rounding=3)
         case Texture.PLANKS:
-            return 0x6C4424, 0xDCA468, _courses(random, 64, 16)
+            return 0x8C5C30, 0xFCC484, _courses(random, 64, 16)
         case Texture.MASONRY:
             return 0x686054, 0xC8BEA8, _courses(random, 32, 16, rounding=2)
         case Texture.CLAY_TILES:

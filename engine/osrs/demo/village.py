@@ -31,7 +31,7 @@ _HOUSES = [
 _ROADS: list[tuple[float, list[tuple[float, float]]]] = [
     (1.3, [(-15.5, -6.5), (-24, -6.5), (-34, -3), (-46, -8), (-62, -22), (-80, -18), (-100, -26)]),
     (1.3, [(8, -5.5), (22, -5.5), (32, -2), (46, -10), (66, -6), (100, -20)]),
-    (1.2, [(7.5, -2), (7.5, 12), (7, 24), (3, 34), (10, 46), (4, 58)]),
+    (1.2, [(7.5, -2), (7.5, 12), (7, 24), (3, 34), (10, 46), (4, 58), (14, 76), (10, 100)]),
     (1.0, [(3, -9), (3, -14), (8, -20), (18, -28), (22, -48), (34, -70), (30, -100)]),
     (0.8, [(7.5, 10), (16, 10), (22, 12), (23, 18)]),
     (0.8, [(7.5, 13), (-2, 13), (-6, 10), (-9.5, 10.5), (-9.5, 13)]),
@@ -43,28 +43,32 @@ _MEADOW = Plot(36, -40, 16, 16)  # left flat and empty, for the user's first hou
 # Where each kind of thing stands: x, y, and clockwise steps of 45° (or of 90° for ground decorations).
 _THINGS = {
     "Fountain": [(2, -6, 0)],
-    "Market stall": [(-3, -2, 0)],
-    "Baker's stall": [(4, -1, 0)],
+    "Market stall": [(-3, -2, 0), (8, -8, 7)],
+    "Bunting": [(-3, 1, 0), (3, 1, 0)],
+    "Flower tub": [(1, -7, 0), (5, -7, 1), (1, -3, 2), (5, -3, 3), (1, -10, 0), (5, -10, 1), (-1, 2, 0), (1, 2, 1)],
+    "Baker's stall": [(3, -1, 0), (-3, -5, 7)],
     "Fruit stall": [(8, -3, 1)],
     "Barrel": [(-4, -2, 0), (3, 2, 0), (4, 2, 1), (14, 2, 0), (18, -13, 0), (25, 18, 0)],
-    "Crate": [(-1, -2, 1), (6, -1, 0), (22, -2, 1), (20, 18, 0)],
-    "Bench": [(-2, 2, 0), (0, -9, 4), (6, -9, 4), (-19, -3, 0), (-4, -13, 2)],
-    "Lamp post": [(-5, -9, 0), (-5, -5, 0), (-17, -9, 0), (-17, -5, 0), (10, -8, 0), (9, 1, 0), (5, 11, 0)],
-    "Flag": [(-4, 0, 0), (9, -9, 0)],
-    "Blue flag": [(14, -3, 0), (-7, 11, 0)],
+    "Crate": [(-1, -2, 1), (5, -1, 0), (22, -2, 1), (20, 18, 0)],
+    "Bench": [(-2, 2, 0), (-1, -9, 4), (6, -9, 4), (-19, -3, 0), (-4, -15, 6), (0, -15, 2)],
+    "Lamp post": [(-5, -9, 0), (-5, -5, 0), (-17, -9, 0), (-17, -5, 0), (11, -4, 0), (9, 1, 0), (5, 11, 0)],
+    "Flag": [(-5, -1, 0), (11, -8, 0)],
+    "Blue flag": [(-7, 12, 0), (19, 16, 0)],
     "Well": [(-27, -3, 0)],
-    "Signpost": [(5, -12, 0), (-29, -7, 0)],
-    "Cart": [(12, -4, 1), (18, 13, 0)],
+    "Signpost": [(5, -15, 0), (-29, -7, 0)],
+    "Cart": [(13, -3, 1), (18, 13, 0)],
     "Haystack": [(19, -10, 0), (22, -12, 1), (28, 19, 0)],
-    "Campfire": [(-2, -14, 0)],
-    "Tent": [(-3, -12, 0)],
+    "Campfire": [(-2, -15, 0)],
+    "Tent": [(-4, -13, 7), (-1, -13, 1)],
+    "Lavender": [(x, y, x) for x in range(6, 10) for y in (-13, -14)],
+    "Tree stump": [(-2, -17, 0)],
     "Rowing boat": [(-11, -13, 3)],
     "Duck": [(-13, -11, 1), (-12, -10, 0), (-12, 1, 5)],
     "Lily pads": [(-13, -13, 0), (-10, -16, 1), (-10, -2, 2), (-13, -2, 0), (-16, 6, 3)],
-    "Sheep": [(-22, -12, 0), (-20, -14, 3), (-25, -13, 1), (-19, -11, 4), (-27, -11, 7), (-23, -15, 5)],
-    "Oak": [(23, 1, 0), (-40, -1, 1), (-1, 24, 2)],
+    "Sheep": [(-21, -12, 0), (-19, -14, 3), (-25, -13, 1), (-19, -11, 4), (-23, -11, 7), (-18, -16, 5)],
+    "Oak": [(23, 1, 0), (-40, -1, 1), (11, 29, 2)],
     "Tree": [(-18, 2, 0), (15, 5, 3), (-31, -11, 2), (-14, 19, 1), (12, 24, 0)],
-    "Cherry tree": [(-8, 3, 0), (10, -12, 2), (-28, 2, 1)],
+    "Cherry tree": [(-8, 3, 0), (10, -11, 2), (-28, 2, 1)],
     "Maple": [(-6, 19, 0), (26, -10, 1), (-37, 11, 0)],
     "Poplar": [(15, 15, 0), (15, 18, 1), (28, -1, 0), (31, 1, 1), (34, 0, 2), (4, 26, 0)],
     "Apple tree": [(x, y, x + y) for x in (-34, -37, -40) for y in (-10, -13, -16)],
@@ -102,12 +106,8 @@ def _lay_streets(site: Site) -> None:
 def _build(site: Site) -> None:
     for house in _HOUSES:
         build_house(site, house)
-    inn = _INN.plot
-    hang_outside(site, "Inn sign", inn.x + 2, inn.y, SOUTH)
-    hang_outside(site, "Torch", inn.x + 6, inn.y, SOUTH)
-    for x in (inn.x + 2, inn.x + 4, inn.x + 6):
-        site.place("Dormer", x, inn.y, plane=2)
     build_tower(site, -11, 13)
+    _fit_out_inn(site, _INN.plot)
     mill = Plot(21, 18, 4, 4)
     site.level(mill)
     site.place("Windmill", mill.x, mill.y)
@@ -115,12 +115,27 @@ def _build(site: Site) -> None:
     build_bridge(site, -16, -8)
 
 
+def _fit_out_inn(site: Site, inn: Plot) -> None:
+    hang_outside(site, "Inn sign", inn.x + 2, inn.y, SOUTH)
+    hang_outside(site, "Torch", inn.x + 6, inn.y, SOUTH)
+    for x in (inn.x + 2, inn.x + 4, inn.x + 6):
+        site.place("Dormer", x, inn.y, plane=2)
+    site.pave(Plot(inn.x + 3, inn.y, 3, inn.length), Paving.RED_CARPET)
+    for x, y in ((inn.x + 1, inn.y + 1), (inn.x + 7, inn.y + 1), (inn.x + 4, inn.y + 4)):
+        site.place("Table", x, y)
+        site.place("Chair", x, y + 1)
+        site.place("Chair", x + 1, y, 1)
+    for x in (inn.x + 3, inn.x + 5):
+        site.place("Bed", x, inn.y + 4, plane=1)
+
+
 def _farm(site: Site) -> None:
     wheat = Plot(25, 6, 10, 9)
     site.pave(wheat, Paving.STUBBLE)
     enclose(site, wheat, "Fence", gate=wheat.side(WEST)[4])
     for x, y in wheat.cells():
-        site.place("Scarecrow" if (x, y) == (29, 10) else "Wheat", x, y, 0 if (x, y) == (29, 10) else x + 3 * y)
+        site.place("Wheat", x, y, x + 3 * y)
+    site.place("Scarecrow", wheat.x + 4, wheat.y + 4)
 
     garden = Plot(10, -18, 8, 3)
     site.pave(garden, Paving.FURROWS)

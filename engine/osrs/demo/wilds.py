@@ -22,12 +22,12 @@ def grow_wilds(site: Site, river: Array) -> None:
     from_water = (river[:-1, :-1] + river[1:, 1:]) / 2 - RIVER_HALF_WIDTH
     is_dry, is_near = from_water > 2, from_centre < 45
     # Far woods are thinner, which saves triangles where nobody looks closely.
-    woods = woodedness() * is_dry * np.interp(from_centre, (45, 100), (0.2, 0.07))
+    woods = woodedness() * is_dry * np.interp(from_centre, (45, 100), (0.2, 0.1))
     is_high = (site.ground + 900 * noise(5, 12))[:SIZE, :SIZE] > 1150
 
     _scatter(site, random, woods * ~is_high, _BROADLEAVES)
     _scatter(site, random, woods * is_high * 1.3, _CONIFERS)
-    _scatter(site, random, 0.007 * is_dry * (from_centre > 24), _LONERS)
+    _scatter(site, random, 0.012 * is_dry * (from_centre > 24), _LONERS)
     _scatter(site, random, 0.4 * (from_water < 1.1) * is_near, {"Reeds": 6, "Rock": 1})
     for seed, flower in enumerate(_FLOWERS, 10):
         _scatter(site, random, 0.3 * (noise(seed, 4)[:SIZE, :SIZE] > 0.78) * is_near, {flower: 1})
