@@ -44,7 +44,7 @@ class Placement:
     def __getattr__(self, column: str) -> Any:
         return self._row(column)[column][0].item()
 
-    def __setattr__(self, column: str, value: int) -> None:
+    def __setattr__(self, column: str, value: float) -> None:
         row = self._row(column)
         try:
             row[column] = value

@@ -117,8 +117,7 @@ class Entities:
             return [(self._bind(entity), parts) for entity, parts in found]
 
     def _make_tiles(self, box: Box | None) -> None:
-        boxes = [Box.of_chunk(key, self._world.store.shape) for key in self._world.chunk_keys()]
-        boxes = [part for whole in boxes if not (part := whole.overlap(box or whole)).empty]
+        boxes = [part for whole in self._world.cell_boxes() if not (part := whole.overlap(box or whole)).empty]
         _refuse_too_many(sum(prod(part.shape) for part in boxes))
         for (a, b, c), (d, e, f) in boxes:
             for index in product(range(a, d), range(b, e), range(c, f)):
@@ -159,7 +158,9 @@ class Entities:
                 for handle in self._objects.keys() & change.removed["handle"].tolist():
                     esper.try_remove_component(self._objects[handle], Placement)
                     esper.try_remove_component(self._objects[handle], Animated)
-                self._dress(change.added)
+                # An object that moves between chunks is announced twice, in either order.
+                handles = np.concatenate([change.removed["handle"], change.added["handle"]])
+                self._dress(self._world.rows_of(handles))
 
     def _add_chunk(self, chunk: Chunk) -> None:
         with self.current():

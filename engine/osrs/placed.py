@@ -1,28 +1,14 @@
 """A placed object, as scripts see it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from tilewright.engine.ecs.entities import Entity
-from tilewright.engine.world.world import World
+from tilewright.engine.world.placed import Placed
 
 
 @dataclass(slots=True, frozen=True)
-class PlacedObject:
-    """An object as it was when asked for. Two compare by value; `entity` gives the live view."""
-
-    _world: World = field(compare=False, repr=False)
-    handle: int = field(compare=False, repr=False)
-    id: int
+class PlacedObject(Placed):
     x: int
     y: int
     plane: int
     shape: int
     rotation: int
-
-    @property
-    def name(self) -> str:
-        return self._world.name_of(self.id)
-
-    @property
-    def entity(self) -> Entity:
-        return self._world.entities.of_object(self.handle)

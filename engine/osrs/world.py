@@ -3,14 +3,12 @@
 import operator
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file
-from tilewright.engine.osrs.cache import Cache, find_key_file, read_keys
+from tilewright.engine.osrs.cache import Cache, find_key_file, read_key_file
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
@@ -26,10 +24,12 @@ from tilewright.engine.osrs.grid import (
     region_key,
 )
 from tilewright.engine.osrs.heights import HeightLayer
+from tilewright.engine.osrs.object_rules import COLUMN_LIMITS, column_value, whole_number
 from tilewright.engine.osrs.placed import PlacedObject
+from tilewright.engine.osrs.region_saving import EditedFile, edited_files, group_writes, mark_saved
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
-from tilewright.engine.osrs.shapes import SCENERY, SHAPE_NAMES, turned
+from tilewright.engine.osrs.shapes import SCENERY, turned
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.layers import Axis, Layer, Space
@@ -37,14 +37,6 @@ from tilewright.engine.world.world import World
 
 EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
 LUMBRIDGE = 12850
-COLUMN_LIMITS = {
-    "id": 2**31 - 1,
-    "x": WORLD_TILES - 1,
-    "y": WORLD_TILES - 1,
-    "plane": PLANES - 1,
-    "shape": len(SHAPE_NAMES) - 1,
-    "rotation": 3,
-}
 
 
 class OsrsWorld(World):
@@ -56,9 +48,9 @@ class OsrsWorld(World):
 
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
         cache = Cache(folder)
-        self.key_file = key_file or find_key_file(folder)
         try:
-            self.files = RegionFiles(cache, read_keys(self.key_file) if self.key_file else {})
+            self._key_file = read_key_file(key_file or find_key_file(folder))
+            self.files = RegionFiles(cache, self._key_file.keys)
             if not self.files.ids:
                 raise TilewrightError(f"{folder} holds no maps. Use a complete cache.")
         except TilewrightError:
@@ -92,18 +84,23 @@ class OsrsWorld(World):
 
     def warnings_in(self, box: Box) -> list[str]:
         regions = sorted(self.read_regions.items())
-        return [region.problem for id_, region in regions if region.problem and box.holds(region_box(id_).low)]
+        problems = [region.problem for id_, region in regions if box.holds(region_box(id_).low)]
+        return [problem for problem in (self.definitions.objects.problem, *problems) if problem]
 
     def place(self, id: int, x: int, y: int, plane: int = 0, shape: int = SCENERY, rotation: int = 0) -> PlacedObject:
         """Adds an object with its south-west corner on a tile."""
+        self._require_open()
         self.store.require_transaction()
         values = {"id": id, "x": x, "y": y, "plane": plane, "shape": shape, "rotation": rotation}
-        row = (int(self.store.new_handles(1)[0]), *(_column_value(*pair) for pair in values.items()))
+        row = (int(self.store.new_handles(1)[0]), *(column_value(*pair) for pair in values.items()))
         self.put_rows(np.array([row], OBJECT))
-        return PlacedObject(self, *row)
+        return PlacedObject(self, *row, self.name_of(row[1]))
 
     def remove(self, obj: PlacedObject) -> None:
+        self._require_open()
         self.store.require_transaction()
+        if not isinstance(obj, PlacedObject):
+            raise TilewrightError(f"remove takes one object from place() or objects(), not {obj!r:.40}.")
         handles = np.array([obj.handle])
         if obj._world is not self or not len(self.rows_of(handles)):
             raise TilewrightError(f"{obj} is not in this world. It may have been removed already.")
@@ -123,16 +120,19 @@ class OsrsWorld(World):
         self._require_open()
         area = EVERYWHERE if box is None else self.box_of(box)
         if region is not None:
+            region = whole_number("A region id", region)
             self.require_region(region)
             area = area.overlap(region_box(region))
         rows = self.rows_in(area)
         for column, value in (("id", id), ("shape", shape), ("plane", plane)):
             if value is not None:
-                rows = rows[rows[column] == value]
+                rows = rows[rows[column] == whole_number(f"An object's {column}", value)]
+        names = {id_: self.name_of(id_) for id_ in np.unique(rows["id"]).tolist()}
         if name is not None:
-            named = [id_ for id_ in np.unique(rows["id"]).tolist() if self.name_of(id_).casefold() == name.casefold()]
-            rows = rows[np.isin(rows["id"], named)]
-        return [PlacedObject(self, *row) for row in rows.tolist()]
+            if not isinstance(name, str):
+                raise TilewrightError(f"An object's name must be text, not {name!r:.40}. For a number, use id=.")
+            rows = rows[np.isin(rows["id"], [id_ for id_ in names if names[id_].casefold() == name.casefold()])]
+        return [PlacedObject(self, *row, names[row[1]]) for row in rows.tolist()]
 
     def name_of(self, object_id: int) -> str:
         return self.definitions.name_of(object_id)
@@ -204,7 +204,7 @@ class OsrsWorld(World):
     def check_rows(self, rows: Array) -> None:
         for column in COLUMN_LIMITS:
             for value in set(rows[column].tolist()):
-                _column_value(column, value)
+                column_value(column, value)
         for region in {region_at(x, y) for x, y in zip(rows["x"].tolist(), rows["y"].tolist(), strict=True)}:
             self.require_region(region)
             if problem := self.read_regions[region].problem:
@@ -215,38 +215,29 @@ class OsrsWorld(World):
                 raise TilewrightError(f"{self.path} has no object {object_id}. Use an id from the object browser.")
 
     def _write(self, overwrite: bool) -> None:
-        self._write_regions(self.files, overwrite)
+        if edited := self._edited_files():
+            # An overwrite goes on top of what is on disk now, where groups may have other ids.
+            cache = Cache(self.path) if overwrite else self.files.cache
+            cache.write(group_writes(edited, cache, self.files.keys, overwrite=overwrite), overwrite=overwrite)
+            mark_saved(edited)
+            if overwrite:
+                self._switch_to(cache)
 
     def _write_copy(self, path: Path) -> None:
-        files = RegionFiles(self.files.cache.copy_to(path), self.files.keys)
-        try:
-            if self.key_file:  # the keys in use, which may have been named with --keys
-                copied = find_key_file(path)
-                replace_file(
-                    copied if copied and copied.parent == path else path / "xteas.json", self.key_file.read_bytes()
-                )
-            self._write_regions(files, overwrite=False)
-        except (TilewrightError, OSError) as error:
-            files.cache.close()
-            raise TilewrightError(f"The copy in {path} lacks your edits, which are still open here. {error}") from error
-        self._release()
-        self.files, self.definitions = files, Definitions(files.cache)
-        self.scenery.forget_files()
+        edited = self._edited_files()
+        cache = self.files.cache.copy_to(
+            path, self._key_file.data, lambda copy: group_writes(edited, copy, self.files.keys, overwrite=True)
+        )
+        mark_saved(edited)
+        self._switch_to(cache)
 
-    def _write_regions(self, files: RegionFiles, overwrite: bool) -> None:
-        touched = [self.read_regions[region_id(key)] for key in sorted(self.store.touched)]
-        if writes := [write for region in touched for write in files.changes(region)]:
-            files.cache.write(writes, overwrite=overwrite)
+    def _edited_files(self) -> list[EditedFile]:
+        return edited_files(self.read_regions[region_id(key)] for key in sorted(self.store.touched))
+
+    def _switch_to(self, cache: Cache) -> None:
+        self._release()
+        self.files, self.definitions = RegionFiles(cache, self.files.keys), Definitions(cache)
+        self.scenery.forget_files()
 
     def _release(self) -> None:
         self.files.cache.close()
-
-
-def _column_value(column: str, value: Any) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TilewrightError(f"An object's {column} must be a whole number, not {value!r}.") from None
-    if not 0 <= number <= COLUMN_LIMITS[column]:
-        raise TilewrightError(f"An object's {column} cannot be {number}. Use 0 to {COLUMN_LIMITS[column]}.")
-    return number

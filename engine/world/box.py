@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
+from tilewright.engine.arrays import Array
+
 Index: TypeAlias = tuple[int, int, int]
 
 
@@ -20,6 +22,12 @@ class Box(NamedTuple):
         (i, j, k), (a, b, c) = key, shape
         return cls((i * a, j * b, k * c), (i * a + a, j * b + b, k * c + c))
 
+    @classmethod
+    def around(cls, cells: Array) -> "Box":
+        """The smallest box that holds these (n, 3) cells."""
+        (a, b, c), (d, e, f) = cells.min(0).tolist(), cells.max(0).tolist()
+        return cls((a, b, c), (d + 1, e + 1, f + 1))
+
     @property
     def shape(self) -> Index:
         (a, b, c), (d, e, f) = self
@@ -33,6 +41,10 @@ class Box(NamedTuple):
         (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, by
         return Box((a - i, b - j, c - k), (d + i, e + j, f + k))
 
+    def moved(self, by: Index) -> "Box":
+        (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, by
+        return Box((a + i, b + j, c + k), (d + i, e + j, f + k))
+
     def overlap(self, other: "Box") -> "Box":
         ((a, b, c), (d, e, f)), ((g, h, i), (j, k, m)) = self, other
         return Box((max(a, g), max(b, h), max(c, i)), (min(d, j), min(e, k), min(f, m)))
@@ -43,6 +55,9 @@ class Box(NamedTuple):
 
     def holds(self, cell: Index) -> bool:
         return all(low <= at < high for low, at, high in zip(self.low, cell, self.high, strict=True))
+
+    def holds_each(self, cells: Array) -> Array:
+        return ((cells >= self.low) & (cells < self.high)).all(-1)
 
     def within(self, outer: "Box") -> tuple[slice, slice, slice]:
         """The slices that select this box from an array covering `outer`."""

@@ -1,6 +1,6 @@
 """The unit in which a world's data is held."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,8 @@ from tilewright.engine.world.box import Box, Index
 class Chunk:
     """The columns of a block of cells. It is also the component of that block's entity.
 
-    Layers change in place. A table's array never changes: it is replaced, so holding one is a snapshot.
+    Layers change in place, except read-only ones, which many chunks share: those are replaced by a copy first.
+    A table's array never changes: it is replaced, so holding one is a snapshot.
     Every table has a `handle` column and is sorted by it.
     """
 
@@ -26,6 +27,31 @@ class Chunk:
 
 
 ChunkSource = Callable[[Index], Chunk | None]
+
+
+class Blank:
+    """What the chunks of a sparse world hold until they are written to."""
+
+    def __init__(self, shape: Index, fills: Mapping[str, np.generic], tables: Mapping[str, np.dtype[np.void]]) -> None:
+        self.layers = {name: np.full(shape, fill) for name, fill in fills.items()}
+        for layer in self.layers.values():
+            layer.flags.writeable = False
+        self._tables = {name: np.empty(0, dtype) for name, dtype in tables.items()}
+
+    def chunk(self, key: Index) -> Chunk:
+        return Chunk(key, dict(self.layers), dict(self._tables))
+
+
+def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array]]:
+    """For each chunk that holds any of these (n, 3) cells: its key, and their places in the list."""
+    if not len(cells):
+        return
+    keys = cells.astype(np.int64) // shape
+    codes = (keys[:, 0] << 40) + (keys[:, 1] << 20) + keys[:, 2]
+    order = np.argsort(codes, kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+        x, y, z = keys[places[0]].tolist()
+        yield (x, y, z), places
 
 
 def gather(box: Box, shape: Index, array_of: Callable[[Index], Array | None], fill: np.generic) -> Array:

@@ -1,6 +1,7 @@
 """Edits as plain data, and the list of them that undo walks."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
@@ -27,27 +28,48 @@ class RowPatch:
     after: Array
 
 
+@dataclass(frozen=True)
+class ValuePatch:
+    """One of the immutable values that belong to a world as a whole."""
+
+    name: str
+    before: Any
+    after: Any
+
+
 @dataclass(frozen=True, eq=False)
 class Edit:
     name: str
     cells: list[CellPatch]
     rows: list[RowPatch]
+    values: list[ValuePatch] = field(default_factory=list)
 
     def reversed(self) -> "Edit":
         return Edit(
             self.name,
-            [CellPatch(p.layer, p.key, p.cells, p.after, p.before) for p in self.cells],
-            [RowPatch(p.table, p.key, p.after, p.before) for p in self.rows],
+            [CellPatch(p.layer, p.key, p.cells, p.after, p.before) for p in reversed(self.cells)],
+            [RowPatch(p.table, p.key, p.after, p.before) for p in reversed(self.rows)],
+            [ValuePatch(p.name, p.after, p.before) for p in reversed(self.values)],
         )
+
+    def following(self, earlier: "Edit | None") -> "Edit":
+        if earlier is None:
+            return self
+        return Edit(self.name, earlier.cells + self.cells, earlier.rows + self.rows, earlier.values + self.values)
 
 
 @dataclass
 class History:
-    """The first `position` edits are in effect; the rest have been undone."""
+    """The first `position` edits are in effect; the rest have been undone.
+
+    `amendment` is what changed files have done to the world since. It is no step of its own, so it leaves the world
+    unmodified and redo possible. It becomes part of the next edit, which was made on top of it.
+    """
 
     edits: list[Edit] = field(default_factory=list)
     position: int = 0
     saved: Edit | None = None
+    amendment: Edit | None = None
 
     @property
     def last(self) -> Edit | None:
@@ -62,7 +84,8 @@ class History:
         return self.last is not self.saved
 
     def record(self, edit: Edit) -> None:
-        self.edits[self.position :] = [edit]
+        self.edits[self.position :] = [edit.following(self.amendment)]
+        self.amendment = None
         self.position += 1
 
     def mark_saved(self) -> None:

@@ -12,10 +12,11 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.entities import Entities, Entity
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, join_rows
+from tilewright.engine.world.chunks import Blank, Chunk, by_chunk, join_rows
 from tilewright.engine.world.fields import Describer
-from tilewright.engine.world.history import History
+from tilewright.engine.world.history import Edit, History
 from tilewright.engine.world.layers import Layer
+from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.scenery import Scenery
 from tilewright.engine.world.store import Store
 
@@ -32,9 +33,9 @@ class World(ABC):
     scenery: Scenery
     describer: Describer
 
-    def __init__(self, path: Path, chunk_shape: Index) -> None:
+    def __init__(self, path: Path, chunk_shape: Index, blank: Blank | None = None) -> None:
         self.path = path
-        self.store = Store(chunk_shape, self._load_chunk)
+        self.store = Store(chunk_shape, self._load_chunk, blank)
         self.history = History()
         self.layers: dict[str, Layer] = {}
         self.entities = Entities(self)
@@ -74,7 +75,7 @@ class World(ABC):
         self._require_idle("undo")
         if edit := self.history.last:
             self.history.position -= 1
-            self.store.apply(edit.reversed())
+            self._travel(edit.reversed())
         return edit is not None
 
     def redo(self) -> bool:
@@ -82,7 +83,7 @@ class World(ABC):
         self._require_idle("redo")
         if edit := self.history.next:
             self.history.position += 1
-            self.store.apply(edit)
+            self._travel(edit)
         return edit is not None
 
     @property
@@ -146,15 +147,53 @@ class World(ABC):
         self.store.require_transaction()
         self.check_rows(rows)
         self.remove_rows(rows["handle"])
-        keys = np.stack([rows[column] for column in self.cell_columns], 1) // self.store.shape
-        for key in set(map(tuple, keys.tolist())):
-            self.store.exchange_rows(OBJECTS, key, rows[:0], rows[(keys == key).all(1)])
+        for key, places in by_chunk(self.cells_of(rows), self.store.shape):
+            self.store.exchange_rows(OBJECTS, key, rows[:0], rows[places])
+
+    def remove(self, obj: Placed) -> None:
+        self.store.require_transaction()
+        handles = np.array([obj.handle])
+        if obj._world is not self or not len(self.rows_of(handles)):
+            raise TilewrightError(f"{obj} is not in this world. It may have been removed already.")
+        self.remove_rows(handles)
+
+    def cells_of(self, rows: Array) -> Array:
+        return np.stack([rows[column] for column in self.cell_columns], 1)
+
+    def cell_boxes(self) -> list[Box]:
+        """Boxes that together hold every cell."""
+        return [Box.of_chunk(key, self.store.shape) for key in self.chunk_keys()]
 
     def inside(self, rows: Array, box: Box) -> Array:
         chosen = np.ones(len(rows), bool)
         for column, low, high in zip(self.cell_columns, *box, strict=True):
             chosen &= (rows[column] >= low) & (rows[column] < high)
         return chosen
+
+    def _named(self, rows: Array, name: str) -> Array:
+        ids = [id_ for id_ in np.unique(rows["id"]).tolist() if self.name_of(id_).casefold() == name.casefold()]
+        return rows[np.isin(rows["id"], ids)]
+
+    @contextmanager
+    def _amending(self) -> Iterator[None]:
+        """For changes that come from files and not from the user. See `History.amendment`."""
+        self.store.begin("")
+        try:
+            yield
+        except BaseException:
+            self.store.roll_back()
+            raise
+        if edit := self.store.commit():
+            self.history.amendment = edit.following(self.history.amendment)
+
+    def _travel(self, edit: Edit) -> None:
+        with self.store.announcing_later():
+            amendment, self.history.amendment = self.history.amendment, None
+            self.store.apply(edit.following(amendment.reversed() if amendment else None))
+            self._amend_again()
+
+    def _amend_again(self) -> None:  # noqa: B027 (only kinds that follow files need it)
+        """Brings a state that undo or redo has restored up to date with the files that were taken in since."""
 
     def _require_open(self) -> None:
         if self.closed:

@@ -1,0 +1,26 @@
+"""A placed object, as scripts see it. Each kind of world adds its columns."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from tilewright.engine.ecs.entities import Entity
+
+if TYPE_CHECKING:
+    from tilewright.engine.world.world import World
+
+
+@dataclass(slots=True, frozen=True)
+class Placed:
+    """An object as it was when asked for. Two compare by value; `entity` gives the live view."""
+
+    _world: "World" = field(compare=False, repr=False)
+    handle: int = field(compare=False, repr=False)
+    id: int
+
+    @property
+    def name(self) -> str:
+        return self._world.name_of(self.id)
+
+    @property
+    def entity(self) -> Entity:
+        return self._world.entities.of_object(self.handle)
