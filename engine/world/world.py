@@ -16,7 +16,6 @@ from tilewright.engine.world.chunks import Blank, Chunk, by_chunk, join_rows
 from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.history import Edit, History
 from tilewright.engine.world.layers import Layer
-from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.scenery import Scenery
 from tilewright.engine.world.store import Store
 
@@ -150,13 +149,6 @@ class World(ABC):
         for key, places in by_chunk(self.cells_of(rows), self.store.shape):
             self.store.exchange_rows(OBJECTS, key, rows[:0], rows[places])
 
-    def remove(self, obj: Placed) -> None:
-        self.store.require_transaction()
-        handles = np.array([obj.handle])
-        if obj._world is not self or not len(self.rows_of(handles)):
-            raise TilewrightError(f"{obj} is not in this world. It may have been removed already.")
-        self.remove_rows(handles)
-
     def cells_of(self, rows: Array) -> Array:
         return np.stack([rows[column] for column in self.cell_columns], 1)
 
@@ -169,10 +161,6 @@ class World(ABC):
         for column, low, high in zip(self.cell_columns, *box, strict=True):
             chosen &= (rows[column] >= low) & (rows[column] < high)
         return chosen
-
-    def _named(self, rows: Array, name: str) -> Array:
-        ids = [id_ for id_ in np.unique(rows["id"]).tolist() if self.name_of(id_).casefold() == name.casefold()]
-        return rows[np.isin(rows["id"], ids)]
 
     @contextmanager
     def _amending(self) -> Iterator[None]:
