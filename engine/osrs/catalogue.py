@@ -31,9 +31,10 @@ class Catalogue:
         for word in text.split():
             named = np.strings.find(self._folded, word) >= 0
             shapes = sum(1 << number for number, name in enumerate(SHAPE_NAMES) if word in name.casefold())
-            if word.lstrip("#").isdecimal() and len(word) < 11:
-                by_id |= self.ids == int(word.lstrip("#"))
-            matches &= named[self.name_numbers] | (self.shapes & shapes > 0) | by_id
+            is_id = word.lstrip("#").isdecimal() and len(word) < 11
+            numbered = self.ids == (int(word.lstrip("#")) if is_id else -1)
+            matches &= named[self.name_numbers] | (self.shapes & shapes > 0) | numbered
+            by_id |= numbered
             by_name &= named
         if text:
             fits = [self._folded == text, np.strings.startswith(self._folded, text), by_name]

@@ -86,24 +86,26 @@ class HeightLayer(Layer):
         return _stacked(steps_of(stored_bytes(self._store.chunk, column), column))[box.low[0] : box.high[0]]
 
     def _whole(self, numbers: Array) -> Array:
-        return np.rint(numbers)
+        return np.floor(numbers)  # rounding here and again in `snap_step` could miss the nearest step
 
     def _write(self, box: Box, values: Array, assigned: Array) -> None:
         """Writes the assigned corners. Those of absent regions are passed over."""
         column = all_planes(box)
         stored = stored_bytes(self._store.chunk, column)
         steps = steps_of(stored, column)
+        slack = np.zeros(steps.shape[1:], np.int32)  # how far snapping has moved the planes below
         for plane, wanted, chosen in zip(range(box.low[0], box.high[0]), values, assigned, strict=True):
             step = np.where(chosen, wanted - steps[:plane].sum(0), steps[plane])
-            _check(step, wanted, plane, box)
-            step = snap_step(step)
-            stored[plane] = bytes_for(step, steps[plane], stored[plane])
-            steps[plane] = step
+            _check(step, slack, wanted, plane, box)
+            snapped = snap_step(step.clip(0, LARGEST_STEP))
+            slack = np.where(chosen, snapped - step, slack)
+            stored[plane] = bytes_for(snapped, steps[plane], stored[plane])
+            steps[plane] = snapped
         self._store.write(STORED, box, stored[box.low[0] : box.high[0]])
 
 
-def _check(step: Array, wanted: Array, plane: int, box: Box) -> None:
-    outside = (step < 0) | (step > LARGEST_STEP)
+def _check(step: Array, slack: Array, wanted: Array, plane: int, box: Box) -> None:
+    outside = (step + slack.clip(min=0) < 0) | (step + slack.clip(max=0) > LARGEST_STEP)
     if outside.any():
         x, y = np.argwhere(outside)[0]
         below = wanted[x, y] - step[x, y]

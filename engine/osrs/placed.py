@@ -22,4 +22,5 @@ class PlacedObject:
 
     @property
     def entity(self) -> Entity:
+        self._world._require_open()
         return self._world.entities.of_object(self.handle)

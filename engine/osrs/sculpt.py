@@ -60,6 +60,7 @@ class Stroke:
         )
         box = Box((0, west, south), (PLANES, east, north)).overlap(self._limits)
         if box.empty:
+            self.clamped = self.clamped[:0]
             return
         (_, west, south), (_, east, north) = box
         sheet, wider = Box((0, west, south), (1, east, north)), box.grown((0, 1, 1))

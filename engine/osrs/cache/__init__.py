@@ -2,7 +2,7 @@
 
 from tilewright.engine.osrs.cache.cache import Cache
 from tilewright.engine.osrs.cache.errors import WrongKeyError
-from tilewright.engine.osrs.cache.keys import find_key_file, read_keys
+from tilewright.engine.osrs.cache.keys import find_key_file, read_key_file
 from tilewright.engine.osrs.cache.names import name_hash, region_name_hashes
 from tilewright.engine.osrs.cache.save_plan import GroupWrite
 from tilewright.engine.osrs.cache.xtea import Key
@@ -14,6 +14,6 @@ __all__ = [
     "WrongKeyError",
     "find_key_file",
     "name_hash",
-    "read_keys",
+    "read_key_file",
     "region_name_hashes",
 ]

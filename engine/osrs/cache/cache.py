@@ -1,7 +1,7 @@
 """A cache folder, opened."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import building_folder, write_synced
 from tilewright.engine.osrs.cache.disk_store import DiskStore
-from tilewright.engine.osrs.cache.keys import find_key_file
+from tilewright.engine.osrs.cache.keys import USUAL_KEY_FILE
 from tilewright.engine.osrs.cache.names import name_hash
 from tilewright.engine.osrs.cache.save_plan import GroupWrite, plan_new_store, plan_save
 from tilewright.engine.osrs.cache.snapshot import Snapshot
@@ -90,15 +90,24 @@ class Cache:
                 "are kept. Free some space, make the folder writable or stop the server that holds it, then save again."
             ) from error
 
-    def copy_to(self, folder: Path) -> "Cache":
-        """Copy the store as it is on disk now, and its key file, to an absent or empty folder."""
+    def copy_to(
+        self,
+        folder: Path,
+        key_file: bytes | None = None,
+        edits: Callable[["Cache"], Sequence[GroupWrite]] = lambda _: (),
+    ) -> "Cache":
+        """Copy the store as it is on disk now to an absent or empty folder, which appears only with the edits in it."""
         try:
             if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
                 raise TilewrightError(f"{folder} is in use. Choose a new or empty folder.")
             with building_folder(folder) as draft:
                 self._look().store.copy_into(draft)
-                if key_file := find_key_file(self._absolute_folder):
-                    write_synced(draft / key_file.name, key_file.read_bytes())
+                if key_file is not None:
+                    write_synced(draft / USUAL_KEY_FILE, key_file)
+                with closing(Cache(draft)) as copy:
+                    if groups := edits(copy):
+                        with copy._snapshot.store.locked(), closing(copy._snapshot.store):
+                            copy._commit(copy._snapshot, groups)
         except OSError as error:
             raise TilewrightError(
                 f"Cannot copy the cache to {folder}: {_reason(error)}. "

@@ -1,18 +1,20 @@
 """Key files: the XTEA key of each region, in the JSON shapes that servers and tools use."""
 
 import fnmatch
-import json
 import reprlib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.loose_json import parse_json
 from tilewright.engine.osrs.cache.names import name_hash, region_name_hashes
 from tilewright.engine.osrs.cache.xtea import Key
 
 MAX_KEY_FILE_BYTES = 16 << 20  # room for every possible region in the wordiest dialect
 
-_USUAL_NAMES = ("xteas.json", "keys.json", "xtea.json", "region_keys.json", "regionkeys.json")
+USUAL_KEY_FILE = "xteas.json"
+_USUAL_NAMES = (USUAL_KEY_FILE, "keys.json", "xtea.json", "region_keys.json", "regionkeys.json")
 _LOOSE_PATTERNS = ("*xtea*.json", "keys[-_ ]*.json")
 _REGION_COUNT = 1 << 16
 
@@ -31,9 +33,19 @@ def find_key_file(folder: Path) -> Path | None:
     return None
 
 
-def read_keys(path: Path) -> dict[int, Key]:
-    """Region id to key, in signed words. All-zero keys mean "not encrypted" and are left out."""
-    document = _load(path)
+class KeyFile(NamedTuple):
+    keys: dict[int, Key]  # by region, in signed words. All-zero keys mean "not encrypted" and are left out
+    data: bytes | None  # kept, so that a copy of the cache gets the keys that are in use
+
+
+def read_key_file(path: Path | None) -> KeyFile:
+    if path is None:
+        return KeyFile({}, None)
+    data = _load(path)
+    return KeyFile(_keys_in(parse_json(data, str(path)), path), data)
+
+
+def _keys_in(document: object, path: Path) -> dict[int, Key]:
     if isinstance(document, dict):
         entries = [(reprlib.repr(region), {"region": region, "key": key}) for region, key in document.items()]
     elif isinstance(document, list):
@@ -54,19 +66,15 @@ def read_keys(path: Path) -> dict[int, Key]:
     return keys
 
 
-def _load(path: Path) -> object:
+def _load(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            text = file.read(MAX_KEY_FILE_BYTES + 1)
-        if len(text) > MAX_KEY_FILE_BYTES:
-            raise TilewrightError(f"{path} is over {MAX_KEY_FILE_BYTES >> 20} MiB, too large to be a key file.")
-        return json.loads(text)
+            data = file.read(MAX_KEY_FILE_BYTES + 1)
     except OSError as error:
         raise TilewrightError(f"Cannot read the key file {path}: {error.strerror}.") from error
-    except RecursionError:
-        raise TilewrightError(f"{path} is nested too deeply to be a key file.") from None
-    except ValueError as error:
-        raise TilewrightError(f"{path} is not a key file: expected JSON ({error}).") from error
+    if len(data) > MAX_KEY_FILE_BYTES:
+        raise TilewrightError(f"{path} is over {MAX_KEY_FILE_BYTES >> 20} MiB, too large to be a key file.")
+    return data
 
 
 def _region_of(entry: dict[str, object]) -> int | None:

@@ -22,7 +22,7 @@ _RIVER = [
 ]
 # x, y, radius and height
 _HILLS = [
-    *[(25, 22, 12, 430), (-42, 22, 15, 520), (-40, 84, 26, 1150), (36, 70, 28, 1250), (72, 34, 24, 900)],
+    *[(25, 22, 14, 330), (-42, 22, 15, 520), (-40, 84, 26, 1150), (36, 70, 28, 1250), (72, 34, 24, 900)],
     *[
         (-80, 10, 22, 700),
         (58, -50, 24, 520),
@@ -146,7 +146,7 @@ def _colour_ground(site: Site, river: Array) -> None:
         (Soil.MEADOW, patches > 0.55),
         (Soil.DRY_GRASS, patches > 0.85),
         (Soil.LUSH_GRASS, (patches < 0.25) | (river < 6)),
-        (Soil.HEATH, heights > 1550),
+        (Soil.DRY_GRASS, heights > 1550),
         (Soil.FOREST, woodedness() > 0.5),
         (Soil.SAND, river < 2),
     ):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tilewright.engine import TilewrightError, open_world
-from tilewright.engine.osrs.cache import Cache, WrongKeyError, read_keys
+from tilewright.engine.osrs.cache import Cache, WrongKeyError, read_key_file
 from tilewright.engine.osrs.definitions import BASES, MODELS, SPRITES
 from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.formats.frames import decode_base
@@ -104,7 +104,7 @@ def test_opens_without_warnings_and_stays_light(world):
 
 
 def test_every_region_but_one_needs_its_key(folder, cache):
-    keys = read_keys(folder / "xteas.json")
+    keys = read_key_file(folder / "xteas.json").keys
     assert set(REGIONS) - set(keys) == {PLAIN}
     assert cache.read(MAPS, group_of(cache, "l", PLAIN))
     for entry in json.loads((folder / "xteas.json").read_text()):

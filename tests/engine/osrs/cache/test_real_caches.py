@@ -7,7 +7,7 @@ import pytest
 
 from support.real_data import facts, real, writable_copy
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError, container, read_keys, region_name_hashes
+from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError, container, read_key_file, region_name_hashes
 from tilewright.engine.osrs.cache.disk_store import DiskStore
 from tilewright.engine.osrs.cache.reference_table import decode_table, encode_table
 
@@ -47,7 +47,7 @@ def test_definition_groups_have_their_files(name):
 
 @CACHES
 def test_regions_are_found_by_name_and_unpack(name):
-    cache, keys = Cache(real(name)), read_keys(real(name) / "xteas.json")
+    cache, keys = Cache(real(name)), read_key_file(real(name) / "xteas.json").keys
     groups = {"terrain": region_name_hashes("m"), "locations": region_name_hashes("l")}
     for part, hashes in groups.items():
         found = cache.find_all(5, hashes)
@@ -62,7 +62,7 @@ def test_regions_are_found_by_name_and_unpack(name):
 @pytest.mark.parametrize("file", ["runelite.json", "mixed-fields.json", "mapsquare-key.json"])
 def test_other_servers_key_files(file):
     expected = facts("samples")["keys"][file]
-    keys, right = read_keys(real(f"samples/keys/{file}")), read_keys(real("rev1/xteas.json"))
+    keys, right = read_key_file(real(f"samples/keys/{file}")).keys, read_key_file(real("rev1/xteas.json")).keys
     assert len(right) == 781
     assert sum(keys.get(region) == key for region, key in right.items()) == expected["opens_in_rev1"]
     cache = Cache(real("rev1"))
@@ -116,7 +116,7 @@ def test_a_real_cache_cut_in_half_is_refused_at_opening(tmp_path):
 def test_saving_a_real_region_changes_two_entries_and_only_appends(tmp_path):
     source = real("rev1")
     cache = Cache(source).copy_to(tmp_path / "cache")
-    key = read_keys(cache.folder / "xteas.json")[LUMBRIDGE]
+    key = read_key_file(source / "xteas.json").keys[LUMBRIDGE]
     group = cache.find(5, "l50_50")
     cache.write([GroupWrite(5, group, {0: b"\0"}, key=key)])
 

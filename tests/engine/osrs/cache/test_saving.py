@@ -457,12 +457,11 @@ def test_an_unreadable_journal_is_explained(cache, text, message):
 
 
 def test_copying_takes_the_keys_and_refuses_a_folder_in_use(cache, tmp_path):
-    (tmp_path / "xteas.json").write_text("[]")
     target = tmp_path / "elsewhere" / "copy"
     target.mkdir(parents=True)
-    assert store_bytes(cache.copy_to(target).folder) == store_bytes(cache.folder)
+    assert store_bytes(cache.copy_to(target, b"[]").folder) == store_bytes(cache.folder)
     assert (target / "xteas.json").read_text() == "[]"
-    for used in (target, tmp_path / "xteas.json"):
+    for used in (target, target / "xteas.json"):
         with pytest.raises(TilewrightError, match="new or empty folder"):
             cache.copy_to(used)
 

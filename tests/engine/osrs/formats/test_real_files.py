@@ -10,7 +10,7 @@ import pytest
 from support.real_data import digest, facts, real
 from tilewright.engine.arrays import starts_of
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache import Cache, read_keys
+from tilewright.engine.osrs.cache import Cache, read_key_file
 from tilewright.engine.osrs.cache.container import unpack, without_trailer
 from tilewright.engine.osrs.cache.group import GroupFiles
 from tilewright.engine.osrs.formats import sequences
@@ -47,7 +47,7 @@ def rev1():
 
 
 def map_files(name, cache, regions):
-    keys = read_keys(real(f"{name}/xteas.json"))
+    keys = read_key_file(real(f"{name}/xteas.json")).keys
     for region in regions:
         terrain, locations = (cache.find(MAPS, f"{kind}{region >> 8}_{region & 255}") for kind in "ml")
         if terrain is not None:

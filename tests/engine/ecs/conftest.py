@@ -1,0 +1,3 @@
+from support.tiny_world import opened, tiny, world
+
+__all__ = ["opened", "tiny", "world"]
