@@ -13,6 +13,7 @@ MOST_NESTING = 100
 
 _GAP = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_ESCAPED_SIGN = re.compile(r'\\([\\"])')
 _BARE_KEY = re.compile(r"(?:[^:,{}\[\]\n/]++|/(?![/*]))*+")
 _BARE_VALUE = re.compile(r"(?:[^,}\]\n/]++|/(?![/*]))*+")
 # Longer runs of digits are read as floats, since Python refuses to convert very long integers.
@@ -45,7 +46,7 @@ def parse_json(data: bytes, name: str) -> Any:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MOST_NESTING + 1):
         level = [
             child
@@ -89,6 +90,9 @@ class _Parser:
         while not self._closes("}", start):
             key = self._quoted() if self._peek() == '"' else self._take(_BARE_KEY).rstrip()
             if self._peek() != ":":
+                if key.startswith("#"):
+                    self._at = self._text.rfind(key, 0, self._at)
+                    raise self._fail("# does not start a comment. Write // instead")
                 raise self._fail(f'expected ":" after the key "{key[:40]}"')
             self._at += 1
             entries[key] = self._value(depth + 1)
@@ -118,9 +122,9 @@ class _Parser:
             raise self._fail('this text is never closed. Add the missing "')
         try:
             value = _STRINGS.decode(match[0]) if "\\" in match[0] else match[0][1:-1]
-        except json.JSONDecodeError as error:
-            self._at += error.pos
-            raise self._fail("unknown escape. Write a backslash as \\\\, or use / in paths") from error
+        except json.JSONDecodeError:
+            # An unknown escape shows that this is a Windows path, typed as it is.
+            value = _ESCAPED_SIGN.sub(r"\1", match[0][1:-1])
         self._at = match.end()
         return value
 

@@ -12,6 +12,12 @@ MOST_FILE_BYTES = 512 << 20
 # How far above a file its game's asset root may lie. Further up, a match is more likely to be chance.
 MOST_LEVELS_UP = 4
 _LONGEST_NAME = 4096
+_KINDS = {
+    "image": (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".dds", ".tga"),
+    "model": (".glb", ".gltf", ".obj", ".fbx", ".g3db", ".g3dj", ".vox"),
+}
+# In JSON, the path "models\tree.obj" arrives with a tab in it.
+_UNESCAPED = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 def read_file(path: Path) -> bytes:
@@ -30,7 +36,8 @@ def read_file(path: Path) -> bytes:
 def find_file(name: str, beside: Path) -> Path:
     """What `name` means in a file that lies in the folder `beside`. `beside` may also be that file."""
     folder = beside.parent if beside.is_file() else beside
-    written = PureWindowsPath(name.strip())
+    name = name.rstrip().translate(_UNESCAPED).lstrip()
+    written = PureWindowsPath(name)
     parts = written.parts[1:] if written.anchor else written.parts
     if not parts or "\0" in name or len(name) > _LONGEST_NAME:
         raise TilewrightError(f"{name[:80]!r} is not the name of a file. Give a path relative to {folder}.")
@@ -81,8 +88,14 @@ def _follow(place: Path, route: Sequence[str]) -> tuple[Path, int]:
 
 
 def _near_misses(part: str, folder: Path) -> list[str]:
-    entries = {_folded(entry): entry for entry in _entries(folder)}
+    """Names of the same kind: a missing `wall.png` is no slip for `wall.obj`."""
+    entries = {_folded(entry): entry for entry in _entries(folder) if _kind(entry) == _kind(part)}
     return [entries[near] for near in difflib.get_close_matches(_folded(part), entries, n=1, cutoff=0.7)]
+
+
+def _kind(name: str) -> str:
+    suffix = PureWindowsPath(name).suffix.lower()
+    return next((kind for kind, suffixes in _KINDS.items() if suffix in suffixes), suffix)
 
 
 def _exists(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Reads glTF 2.0, as text or GLB."""
 
+import re
 from collections import defaultdict
 from typing import cast, get_args
 
@@ -21,6 +22,8 @@ _TRIANGLE_LIST = 4
 _TRIANGLE_MODES = {_TRIANGLE_LIST: listed_triangles, 5: strip_triangles, 6: fan_triangles}
 # Required extensions that we either follow, or can ignore at no cost to the shape.
 _HARMLESS_EXTENSIONS = ("KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "KHR_mesh_quantization")
+# glTF colours are linear, but until 2019 this Unity exporter wrote sRGB. Many of Kenney's kits came through it.
+_SRGB_EXPORTER = re.compile(r"UniGLTF-1\.(1?[0-9]|2[0-7])\b")
 
 
 def read_gltf(data: bytes, sources: Sources) -> Mesh:
@@ -115,6 +118,8 @@ class _Reader:
                 uvs = transformed_uvs(uvs, change.offset, change.scale, change.rotation)
         triangles = _TRIANGLE_MODES[primitive.mode](indices.ravel())
         colours = _colours(entry, attribute("COLOR_0", 3, 4))
+        if not _SRGB_EXPORTER.match(self._document.asset.generator):
+            colours[:, :3] = _srgb(colours[:, :3])
         surface = Surface(self._materials[number], positions, triangles, attribute("NORMAL", 3), uvs, colours)
         mesh, vertices = surface.mesh_and_vertices()
         return Piece(mesh, nodes, None if skin is None else self._skin(skin, primitive, vertices))
@@ -167,13 +172,14 @@ class _Reader:
 
 
 def _colours(material: schema.Material, vertex_colours: Array | None) -> Array:
-    """glTF colours are linear, and ours are sRGB."""
     colours = np.array([material.base.factor], np.float32)
     if vertex_colours is not None:
         colours = np.repeat(colours, len(vertex_colours), axis=0)
         colours[:, : vertex_colours.shape[1]] *= vertex_colours
-    linear = np.maximum(colours[:, :3], 0)
-    colours[:, :3] = np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
     if material.alpha_mode == "OPAQUE":
         colours[:, 3] = 1
     return colours
+
+
+def _srgb(linear: Array) -> Array:
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)

@@ -175,6 +175,7 @@ class Animation(Entry):
 
 class Asset(Entry):
     version: str
+    generator: str = ""
 
 
 class Header(Entry):
@@ -183,7 +184,7 @@ class Header(Entry):
     extensions_used: tuple[str, ...] = ()
 
 
-class Document(Entry):
+class Document(Header):
     scene: Index = 0
     scenes: list[Scene] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)

@@ -1,8 +1,8 @@
 """Reads the material libraries of Wavefront OBJ files."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models.sources import Sources
 
 _NUMBER = r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?"
+# A name may hold a hash, as in "Material #25", so only one that stands alone starts a comment after a name.
+_COMMENT = re.compile(r"\s#+(?:\s.*)?$")
 _MAP_OPTION = re.compile(rf"-(?:(o|s|t|mm)((?:\s+{_NUMBER}(?=\s)){{1,3}})|[a-z]+\s+\S+)\s+")
 
 
@@ -27,40 +29,43 @@ class MtlMaterial:
 
 def decode_text(data: bytes) -> str:
     """OBJ and MTL name no encoding. Names that are not UTF-8 still have to match between the two."""
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    return data.decode(encoding, "replace").replace("\0", "")
+    # ZBrush ends its files with a NUL.
+    return data.decode(json.detect_encoding(data), "replace").replace("\0", "")
 
 
 def statements(text: str) -> Iterator[tuple[str, str]]:
     """The keyword and the rest of each line."""
     for line in text.replace("\\\r\n", " ").replace("\\\n", " ").splitlines():
         if len(words := line.split(None, 1)) == 2:
-            yield words[0], words[1].rstrip()
+            yield words[0], (_COMMENT.sub("", words[1]) if "#" in words[1] else words[1]).rstrip()
+
+
+def number_text(text: str) -> str:
+    """Without its comment, and with points for the decimal commas that some exporters take from the system."""
+    return text.partition("#")[0].replace(",", ".")
 
 
 def read_libraries(names: str, sources: Sources) -> dict[str, MtlMaterial]:
     """The materials of one `mtllib` line, which holds several names or one name with spaces."""
-    whole = names.replace("\\ ", " ").strip('"')
-    several = re.split(r"(?i)(?<=\.mtl)\s+", whole)
+    several = re.split(r"(?i)(?<=\.mtl)\s+", names.replace("\\ ", " ").replace('"', ""))
     materials: dict[str, MtlMaterial] = {}
     for name in several:
         try:
             path = sources.find(name)
-            materials = _parse(decode_text(sources.read(path)), path.parent) | materials
+            materials = _parse(path, sources) | materials
         except TilewrightError as error:
             sources.warn(f"a material library is left out. {error}")
     return materials
 
 
-def _parse(text: str, folder: Path) -> dict[str, MtlMaterial]:
+def _parse(path: Path, sources: Sources) -> dict[str, MtlMaterial]:
     materials = {}
     material = MtlMaterial()
-    for keyword, rest in statements(text):
-        # Colours may also be spectral curves, which leave the default in place.
-        with suppress(ValueError, IndexError):
+    for keyword, rest in statements(decode_text(sources.read(path))):
+        try:
             match keyword.lower():
                 case "newmtl":
-                    material = materials[rest] = MtlMaterial(folder)
+                    material = materials[rest] = MtlMaterial(path.parent)
                 case "kd":
                     material.colour = _colour(rest)
                 case "ke":
@@ -75,11 +80,13 @@ def _parse(text: str, folder: Path) -> dict[str, MtlMaterial]:
                     material.uv_scale = (*options.get("s", ()), 1.0, 1.0)[:2]
                 case "map_ke":
                     material.glow_map = _map(rest)[0]
+        except (ValueError, IndexError):
+            sources.warn(f'"{keyword} {rest[:60]}" in {path.name} is left out. Write it with plain numbers.')
     return materials
 
 
 def _numbers(text: str) -> tuple[float, ...]:
-    return tuple(map(float, text.partition("#")[0].split()))
+    return tuple(map(float, number_text(text).split()))
 
 
 def _colour(text: str) -> tuple[float, ...]:

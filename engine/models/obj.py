@@ -1,18 +1,23 @@
 """Reads Wavefront OBJ."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from io import StringIO
 
 import numpy as np
 
 from tilewright.engine.arrays import Array, owners
-from tilewright.engine.models.mesh import Mesh, check_triangle_count, join_meshes
-from tilewright.engine.models.mtl import MtlMaterial, decode_text, read_libraries, statements
+from tilewright.engine.models.mesh import MOST_TRIANGLES, Mesh, check_triangle_count, join_meshes
+from tilewright.engine.models.mtl import MtlMaterial, decode_text, number_text, read_libraries, statements
 from tilewright.engine.models.polygons import triangulate
 from tilewright.engine.models.sources import Sources, make_material
 from tilewright.engine.models.surface import Surface, flipped_uvs, transformed_uvs, triangle_normals
 
 _CORNER_PARTS = ("v", "vt", "vn")
+_FACE = re.compile(rb"\nf[ \t][^\n#\\]*")
+_BYTES_A_COUNT = 4 << 20
+_FAILED_TEXT = re.compile(r"could not convert string (.*) to ")
 
 
 @dataclass
@@ -27,7 +32,7 @@ class _Contents:
 
 
 def read_obj(data: bytes, sources: Sources) -> Mesh:
-    check_triangle_count(data.count(b"\nf "))
+    _check_size(data)
     contents = _scan(decode_text(data))
     if not contents.faces:
         return join_meshes([])
@@ -43,7 +48,7 @@ def read_obj(data: bytes, sources: Sources) -> Mesh:
     triangles = triangulate(positions[position_of], counts)
     # A corner with no such index has -1, which picks the row of zeros added here.
     uvs, normals = np.vstack([uvs, np.zeros(2)]), np.vstack([normals, np.zeros(3)])
-    if (lacking := ~normals.any(axis=1)[normal_of]).any():
+    if (lacking := np.count_nonzero(normals, axis=1)[normal_of] == 0).any():
         computed, computed_of = _computed_normals(positions, position_of, triangles, corner_faces, smoothing)
         normal_of = np.where(lacking, len(normals) + computed_of, normal_of)
         normals = np.vstack([normals, computed])
@@ -81,6 +86,19 @@ def read_obj(data: bytes, sources: Sources) -> Mesh:
     return join_meshes(meshes)
 
 
+def _check_size(data: bytes) -> None:
+    """Refuses too many triangles without reading line by line. `_scan` catches oddly written faces."""
+    if len(data) < 2 * MOST_TRIANGLES:
+        return
+    triangles = 0
+    for start in range(0, len(data), _BYTES_A_COUNT):
+        faces = _FACE.findall(data, start, start + _BYTES_A_COUNT)
+        blank = np.frombuffer(b"".join(faces), np.uint8) <= ord(" ")
+        # A face has three words more than triangles, its keyword included.
+        triangles += int(np.count_nonzero(blank[:-1] > blank[1:])) - 3 * len(faces)
+        check_triangle_count(triangles)
+
+
 def _scan(text: str) -> _Contents:
     contents = _Contents()
     rows, names = contents.rows, contents.material_names
@@ -89,7 +107,7 @@ def _scan(text: str) -> _Contents:
     material = group = triangles = 0
     for keyword, rest in statements(text):
         if keyword in rows:
-            rows[keyword].append(rest.partition("#")[0])
+            rows[keyword].append(number_text(rest))
         elif keyword == "f":
             corners = rest.partition("#")[0].split()
             if len(corners) >= 3:
@@ -112,13 +130,22 @@ def _table(rows: list[str], width: int, filler: str) -> Array:
     if not rows:
         return np.zeros((0, width))
     padding = f" {filler}" * width
-    return np.loadtxt((row + padding for row in rows), usecols=range(width), ndmin=2, comments=None)
+    return _numbers((row + padding for row in rows), width, np.float64)
+
+
+def _numbers(lines: Iterable[str], width: int, dtype: type, delimiter: str | None = None) -> Array:
+    try:
+        return np.loadtxt(lines, dtype, delimiter=delimiter, usecols=range(width), ndmin=2, comments=None)
+    except ValueError as error:
+        # numpy's row numbers are not the file's lines, and would mislead.
+        failed = _FAILED_TEXT.match(str(error))
+        raise ValueError(f"{failed[1] if failed else 'a word'} stands where a number should") from error
 
 
 def _corner_indexes(contents: _Contents, rows_before: Array) -> Array:
     """Each corner's position, texture coordinate and normal, counted from 0, or -1 where it has none."""
     text = "\n".join([*contents.corners, ""]).replace("\n", "/0/0\n").replace("//", "/0/").replace("//", "/0/")
-    written = np.loadtxt(StringIO(text), np.int64, delimiter="/", usecols=range(3), ndmin=2, comments=None)
+    written = _numbers(StringIO(text), 3, np.int64, "/")
     indexes = np.where(written < 0, rows_before + written, written - 1)
     sizes = [len(rows) for rows in contents.rows.values()]
     return np.where((indexes >= 0) & (indexes < sizes), indexes, -1)

@@ -1,0 +1,62 @@
+"""Finds the visible faces of voxels, and merges neighbours of one colour into rectangles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.models.mesh import check_triangle_count
+
+
+@dataclass
+class Rectangles:
+    corners: Array  # (n, 4, 3), counter-clockwise from outside.
+    normals: Array  # (n, 3)
+    colours: Array  # (n,) places in the palette.
+
+
+def visible_rectangles(voxels: Array, see_through: Array) -> Rectangles:
+    """`voxels` are rows of x, y, z and a colour above 0. `see_through` has a flag for each colour."""
+    lowest = voxels[:, :3].min(axis=0).astype(np.int32)
+    # An empty border gives every voxel six neighbours to look at.
+    cells = voxels[:, :3] - lowest + 1
+    grid = np.zeros(cells.max(axis=0) + 2, np.uint8)
+    flat, places = grid.ravel(), cells @ np.array(grid.strides, np.int32)
+    flat[places] = voxels[:, 3]
+    colours = flat[places]
+    corners, normals, face_colours, total = [], [], [], 0
+    for axis in range(3):
+        axes = [axis, (axis + 1) % 3, (axis + 2) % 3]
+        for sign in (1, -1):
+            neighbours = flat[places + sign * grid.strides[axis]]
+            shown = (neighbours == 0) | (see_through[neighbours] & ~see_through[colours])
+            depth, left, right, bottom, top, colour = _merged(cells[shown][:, axes], colours[shown])
+            total += 2 * len(depth)
+            check_triangle_count(total)
+            quads = np.empty((len(depth), 4, 3), np.float32)
+            quads[..., axes[0]] = depth[:, None] + (sign > 0)
+            quads[..., axes[1]] = np.stack([left, right, right, left], axis=1)
+            quads[..., axes[2]] = np.stack([bottom, bottom, top, top], axis=1)
+            corners.append(quads[:, ::sign] + (lowest - 1).astype(np.float32))
+            normals.append(np.broadcast_to(np.eye(3, dtype=np.float32)[axis] * sign, (len(depth), 3)))
+            face_colours.append(colour)
+    return Rectangles(np.concatenate(corners), np.concatenate(normals), np.concatenate(face_colours))
+
+
+def _merged(cells: Array, colours: Array) -> tuple[Array, ...]:
+    """Joins faces into rows, then equal rows into rectangles: their depth, left, right, bottom, top and colour."""
+    depth, across, up = cells.astype(np.int64).T
+    # Each field has 10 bits, so a key is one above another only for the next face along.
+    rows, widths = _runs(colours.astype(np.int64) << 30 | depth << 20 | up << 10 | across)
+    colour_and_depth, up, across = rows >> 20, rows >> 10 & 1023, rows & 1023
+    keys, heights = _runs(colour_and_depth << 30 | across << 20 | widths << 10 | up)
+    left, bottom = keys >> 20 & 1023, keys & 1023
+    return keys >> 30 & 1023, left, left + (keys >> 10 & 1023), bottom, bottom + heights, keys >> 40
+
+
+def _runs(keys: Array) -> tuple[Array, Array]:
+    """The first key and the length of each run of consecutive keys."""
+    keys = np.sort(keys)
+    starts = np.flatnonzero(np.diff(keys, prepend=-2) > 1)
+    ends = np.flatnonzero(np.diff(keys, append=1 << 62) > 1)
+    return keys[starts], keys[ends] - keys[starts] + 1
