@@ -93,7 +93,7 @@ class ObjectEffects:
         effects = effects.compress(self._world.bounds.holds_each(effects["cell"]))
         for key, places in by_chunk(effects["cell"], BRICK):
             marks.add_within(key, Box.around(effects["cell"][places]))
-            yield key, effects.take(places)
+            yield key, effects[places]
 
     def _effects(self, objects: Array) -> Array:
         poses = objects[["id", "rotation", "dx", "dy", "dz"]]

@@ -1,11 +1,9 @@
 """The light in each cell, for one size of map and one setting of the sky."""
 
-import numpy as np
-
 from tilewright.engine.blocks.grid import MOST_LIGHT, LightSettings
 from tilewright.engine.blocks.light.boundaries import fallen_sky, shut_sides
 from tilewright.engine.blocks.light.bricks import BRICK, SIDE, Bricks, Marks
-from tilewright.engine.blocks.light.flood import WORD_BITS, Flood
+from tilewright.engine.blocks.light.flood import WORD_BITS, spread
 from tilewright.engine.blocks.light.matter import Matter
 from tilewright.engine.blocks.light.merging import merged
 from tilewright.engine.world.box import Box
@@ -69,9 +67,7 @@ class Levels:
         block = box.grown(_ONE).overlap(self._bounds)
         padded = Box(block.low, (*block.high[:2], block.high[2] + -block.shape[2] % WORD_BITS))
         inner, matter = box.within(block), self._matter
-        flood = Flood(matter.closed.read(padded), matter.dimming.read(padded), block.shape)
-        around = self.light.read(padded)
-        around[inner] = 0
-        sky = flood.spread(np.maximum(around >> 4, self._fallen.read(padded)))
-        tile = flood.spread(around & MOST_LIGHT, matter.glow.read(padded))
-        self.light.write(box, (sky * 16 | tile)[inner])
+        sources = self.light.read(padded)
+        sources[inner] = self._fallen.read(box) * 16
+        glow, closed, dimming = matter.glow.read(padded), matter.closed.read(padded), matter.dimming.read(padded)
+        self.light.write(box, spread(sources, glow, closed, dimming, block.shape[2])[inner])

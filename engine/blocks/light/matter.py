@@ -52,7 +52,8 @@ class Matter:
             self._exchanges.clear()
         if self._stale.boxes:
             for key, box in self._stale.boxes.items():
-                self._fill(box, tiles, objects.by_brick.get(key))
+                if key in objects.by_brick or self._was_or_is_used(key, box):
+                    self._fill(box, tiles, objects.by_brick.get(key))
             self._stale.boxes.clear()
 
     def _survey(self) -> tuple[TileEffects, ObjectEffects]:
@@ -65,6 +66,12 @@ class Matter:
             self._stale.add(Box.of_chunk(key, BRICK).overlap(world.bounds))
         objects.add(world.rows_in(world.bounds), self._stale)
         return TileEffects(world), objects
+
+    def _was_or_is_used(self, key: Index, box: Box) -> bool:
+        store = self._world.store
+        return any(map(store.chunk, box.chunk_keys(store.shape))) or any(
+            key in grid.held for grid in self._grids.values()
+        )
 
     def _fill(self, box: Box, tiles: TileEffects, objects: Array | None) -> None:
         rows = tiles.rows_in(box)
