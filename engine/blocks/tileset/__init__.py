@@ -1,0 +1,19 @@
+"""Tile sets: the definitions of a block map's tiles, their files, and the pieces built from them."""
+
+from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Colour, Definition, Kit, Part, Size, Textures, Vector
+from tilewright.engine.blocks.tileset.tile_set import TileSet, empty_tileset, load_tileset
+
+__all__ = [
+    "Atlas",
+    "Cell",
+    "Colour",
+    "Definition",
+    "Kit",
+    "Part",
+    "Size",
+    "Textures",
+    "TileSet",
+    "Vector",
+    "empty_tileset",
+    "load_tileset",
+]

@@ -1,0 +1,105 @@
+"""What has been read from disk, shared by every version of a tile set, and how to tell that it is out of date."""
+
+import os
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.piece import Picture
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.images import read_image
+from tilewright.engine.models import Mesh, load_model
+from tilewright.engine.paths import find_file
+
+T = TypeVar("T")
+Stamp: TypeAlias = tuple[int, int, int] | None
+Seen: TypeAlias = frozenset[tuple[Path, Stamp]]
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def changed(seen: Iterable[tuple[Path, Stamp]]) -> list[Path]:
+    return sorted({path for path, stamp in seen if stamp_of(path) != stamp})
+
+
+def absolute(path: Path) -> Path:
+    """Links are not followed, so that paths stay as the user laid them out."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    except ValueError:  # On another drive.
+        return path.as_posix()
+
+
+class Library:
+    def __init__(self) -> None:
+        self.files: dict[Hashable, tuple[Any, Seen]] = {}
+        # These last while a tile set or a world holds them, so dragging a slider leaves nothing behind.
+        self.built: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        self.pictures: WeakValueDictionary[str, Picture] = WeakValueDictionary()
+
+    def current(self, key: Hashable, build: Callable[[], T]) -> T:
+        """What was built for this key, unless one of the files in its `seen` has changed since."""
+        found = self.built.get(key)
+        if found is None or changed(found.seen):
+            found = self.built[key] = build()
+        return found
+
+
+class Reader:
+    """Reads through the library, and notes every file read or looked for."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.seen: set[tuple[Path, Stamp]] = set()
+        self.warnings: list[str] = []
+
+    def watch(self, path: Path) -> None:
+        self.seen.add((path, stamp_of(path)))
+
+    def find(self, name: str, folder: Path) -> Path:
+        try:
+            return find_file(name, folder)
+        except TilewrightError:
+            written = PureWindowsPath(name)
+            if written.name:
+                self.watch(folder / (written.name if written.anchor else written.as_posix()))
+            raise
+
+    def cached(self, key: Hashable, path: Path, read: Callable[["Reader"], T]) -> T:
+        """`read` runs again only when `path` or another file that it used has changed."""
+        entry = self.library.files.get((key, path))
+        if entry is None or changed(entry[1]):
+            inner = Reader(self.library)
+            inner.watch(path)
+            try:
+                entry = self.library.files[key, path] = read(inner), frozenset(inner.seen)
+            finally:
+                self.seen |= inner.seen
+        self.seen |= entry[1]
+        return entry[0]
+
+    def model(self, path: Path) -> Mesh:
+        def read(reader: Reader) -> Mesh:
+            mesh = load_model(path)
+            for file in mesh.files[1:]:
+                reader.watch(file)
+            return mesh
+
+        mesh = self.cached("model", path.resolve(), read)
+        self.warnings += mesh.warnings
+        return mesh
+
+    def image(self, path: Path) -> Array:
+        return self.cached("image", path, lambda _: read_image(path))
