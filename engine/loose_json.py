@@ -93,7 +93,7 @@ class _Parser:
                 if key.startswith("#"):
                     self._at = self._text.rfind(key, 0, self._at)
                     raise self._fail("# does not start a comment. Write // instead")
-                raise self._fail(f'expected ":" after the key "{key[:40]}"')
+                raise self._fail(f'expected ":" after the key {key[:40]!r}')
             self._at += 1
             entries[key] = self._value(depth + 1)
             self._separator("}")

@@ -7,6 +7,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import textwrap
 import threading
 import time
 from contextlib import suppress
@@ -138,7 +139,8 @@ def serve() -> None:
             except ImportError as error:
                 reply = TilewrightError(f"The FBX importer cannot start: {error}. Run `pip install assimp-py`.")
             except Exception as error:
-                reply = TilewrightError(f"The FBX importer says: {str(error).strip().rstrip('.')}. {_REMEDY}")
+                reason = textwrap.shorten(str(error).rpartition(f"{path}': ")[2], 160, placeholder="...")
+                reply = TilewrightError(f"The FBX importer says: {reason.rstrip('.')}. {_REMEDY}")
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()

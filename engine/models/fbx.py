@@ -5,13 +5,15 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.models.assimp_process import AssimpProcess, ImportedMesh
+from tilewright.engine.models.assimp_process import AssimpProcess, ImportedMesh, ImportedScene
 from tilewright.engine.models.mesh import MOST_TRIANGLES, Material, Mesh, check_triangle_count, join_meshes
 from tilewright.engine.models.sources import Sources, make_material
 from tilewright.engine.models.surface import Surface, flipped_uvs, transformed_uvs
@@ -41,13 +43,24 @@ def read_fbx(data: bytes, sources: Sources) -> Mesh:
     _check_size(data, binary)
     if b"KeyValueFloat" in data:
         sources.warn("its animation is left out. Export it as glTF to have it move.")
-    scene = _assimp.read(sources.path, most_seconds=20 + len(data) / 1e6, most_bytes=(1 << 30) + 16 * len(data))
+    scene = _import(sources.path, data, binary)
     images = _embedded_images(data, binary)
     materials = {
         number: _material(scene.materials[number], images, sources)
         for number in sorted({mesh.material for mesh in scene.meshes})
     }
     return join_meshes([_mesh(mesh, scene.materials[mesh.material], materials[mesh.material]) for mesh in scene.meshes])
+
+
+def _import(path: Path, data: bytes, binary: bool) -> ImportedScene:
+    read = partial(_assimp.read, most_seconds=20 + len(data) / 1e6, most_bytes=(1 << 30) + 16 * len(data))
+    if binary or data.isascii():
+        return read(path)
+    # Assimp's binding reads only from disk, and only UTF-8 with no byte-order mark.
+    with TemporaryDirectory() as folder:
+        copy = Path(folder) / "model.fbx"
+        copy.write_bytes(data.decode("utf-8-sig", "replace").encode())
+        return read(copy)
 
 
 def _text_version(data: bytes) -> int:
