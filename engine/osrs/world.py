@@ -93,8 +93,9 @@ class OsrsWorld(World):
         self.store.require_transaction()
         values = {"id": id, "x": x, "y": y, "plane": plane, "shape": shape, "rotation": rotation}
         row = (int(self.store.new_handles(1)[0]), *(column_value(*pair) for pair in values.items()))
-        self.put_rows(np.array([row], OBJECT))
-        return PlacedObject(self, *row, self.name_of(row[1]))
+        rows = np.array([row], OBJECT)
+        self.put_rows(rows)
+        return self._snapshots(rows)[0]
 
     def remove(self, obj: PlacedObject) -> None:
         self._require_open()
@@ -127,12 +128,19 @@ class OsrsWorld(World):
         for column, value in (("id", id), ("shape", shape), ("plane", plane)):
             if value is not None:
                 rows = rows[rows[column] == whole_number(f"An object's {column}", value)]
-        names = {id_: self.name_of(id_) for id_ in np.unique(rows["id"]).tolist()}
         if name is not None:
             if not isinstance(name, str):
                 raise TilewrightError(f"An object's name must be text, not {name!r:.40}. For a number, use id=.")
-            rows = rows[np.isin(rows["id"], [id_ for id_ in names if names[id_].casefold() == name.casefold()])]
-        return [PlacedObject(self, *row, names[row[1]]) for row in rows.tolist()]
+            named = [id_ for id_ in np.unique(rows["id"]).tolist() if self.name_of(id_).casefold() == name.casefold()]
+            rows = rows[np.isin(rows["id"], named)]
+        return self._snapshots(rows)
+
+    def _snapshots(self, rows: Array) -> list[PlacedObject]:
+        names = {id_: self.name_of(id_) for id_ in np.unique(rows["id"]).tolist()}
+        return [
+            PlacedObject(self, handle, id_, x, y, plane, shape, rotation, names[id_])
+            for handle, id_, x, y, plane, shape, rotation in rows.tolist()
+        ]
 
     def name_of(self, object_id: int) -> str:
         return self.definitions.name_of(object_id)

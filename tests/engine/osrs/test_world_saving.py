@@ -3,9 +3,11 @@
 import errno
 import json
 import os
+import re
 import shutil
 from contextlib import closing
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from support.tiny_world import CRATE, EAST, HOME, KEY, NORTH, OAK, PLACED, SHORE
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError
 from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.formats.terrain import encode_terrain
 
 MAPS = 5
@@ -184,7 +187,7 @@ def test_a_full_disk_at_any_flush_loses_nothing_and_leaves_no_half_copy(tiny, tm
             world.save_as(copy) if as_copy else world.save()
             break
         except TilewrightError as error:
-            assert "No space left" in str(error)  # noqa: PT017 (the last round succeeds)
+            assert "No space left" in str(error)
         monkeypatch.setattr(os, "fsync", flush)
         assert (world.path, world.modified, state(world)) == (folder, True, edited)
         assert state(opened(folder)) == before
@@ -250,6 +253,27 @@ def test_overwriting_a_cache_that_was_packed_in_another_order(tiny, world, opene
     shutil.copytree(tiny.write(tmp_path / "repacked"), world.path, dirs_exist_ok=True)
     world.save(overwrite=True)
     assert state(opened(world.path)) == state(world)
+
+
+def test_maps_without_names_are_refused(tmp_path, opened):
+    Cache.create(tmp_path, [GroupWrite(MAPS, HOME, {0: b"", 1: b""})]).close()
+    with pytest.raises(TilewrightError, match="revision 237"):
+        opened(tmp_path)
+
+
+@pytest.mark.parametrize("source", ["demo", "rev1"])
+def test_the_script_in_the_manual(source, tmp_path, opened, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs" / "osrs.md").read_text(encoding="utf-8")
+    (script,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    folder = tmp_path / "village"
+    write_demo(folder) if source == "demo" else writable_copy(source, folder)
+    before = opened(folder)
+    monkeypatch.chdir(tmp_path)
+    exec(script, {})
+    after = opened(folder)
+    assert (after.heights[0, 3263:3265, 3204] - before.heights[0, 3263:3265, 3204]).tolist() == [64, 64]
+    assert after.objects(box=(3263, 3204, 3264, 3205), name="oak")
+    assert len(after.objects(region=HOME, name="oak")) == len(before.objects(region=HOME, name="oak"))
 
 
 @pytest.mark.parametrize("name", ["rev1", "mixed211"])

@@ -115,7 +115,7 @@ def test_each_region_has_the_floor_ids_of_its_era(tiny, opened):
     world = opened(tiny)
     with world.edit("Wide"):
         world.underlays[0, 3328, 3200] = world.overlays[0, 3328, 3200] = 32766
-        with pytest.raises(TilewrightError, match="region 13106.*-1 to 173"):
+        with pytest.raises(TilewrightError, match=r"region 13106.*-1 to 173"):
             world.underlays[0, 3327:3329, 3200] = 174
     world.save()
     again = opened(world.path)
