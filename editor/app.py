@@ -33,6 +33,7 @@ class Action:
     checked: Callable[["App"], bool] | None
     group: int  # menus draw a line between groups
     during_gesture: bool  # whether it leaves a drag going; others finish it first
+    kinds: tuple[str, ...] | None
 
 
 @dataclass
@@ -60,6 +61,7 @@ class App:
         self.tools: list[Tool] = []
         self.panels: dict[str, Panel] = {}
         self.actions: dict[str, Action] = {}
+        self.drop_takers: list[Callable[[App, list[Path]], list[Path]]] = []  # each gives back what it does not take
         self.notices: list[Notice] = []
         self.workers: int | None = None  # processes for each document; None chooses by the machine
         self.running = True
@@ -134,10 +136,16 @@ class App:
         checked: Callable[["App"], bool] | None = None,
         group: int = 0,
         during_gesture: bool = False,
+        kinds: Sequence[str] | None = None,
     ) -> None:
         """`run(app)` is called from a menu, or by keys such as "Ctrl+Shift+H". Ctrl is Cmd on macOS."""
         keys = (keys,) if isinstance(keys, str) else tuple(keys)
-        self.actions[name] = Action(name, run, keys, menu, enabled, checked, group, during_gesture)
+        kinds = None if kinds is None else tuple(kinds)
+        self.actions[name] = Action(name, run, keys, menu, enabled, checked, group, during_gesture, kinds)
+
+    def actions_for_world(self) -> list[Action]:
+        kind = self.document.world.kind
+        return [action for action in self.actions.values() if action.kinds is None or kind in action.kinds]
 
     def notify(self, text: str, level: Literal["info", "warning", "error"] = "info") -> None:
         """Shows a short message over the viewport."""

@@ -2,15 +2,17 @@
 
 from tilewright.editor import edit_actions, file_actions, headless, view_actions
 from tilewright.editor.app import App
+from tilewright.editor.blocks import features as block_features
+from tilewright.editor.blocks import new_map
 from tilewright.editor.panels import history, inspector, model_viewer, objects, regions
 from tilewright.editor.shell import systems
 from tilewright.editor.tools import eyedropper, place, sculpt, select
 
 FEATURES = (
     *(headless, systems),
-    *(file_actions, edit_actions, view_actions),
+    *(new_map, file_actions, edit_actions, view_actions),
     *(select, sculpt, place, eyedropper),
-    *(objects, model_viewer, inspector, regions, history),
+    *(objects, model_viewer, inspector, regions, block_features, history),
 )
 
 

@@ -11,6 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.workers import Workers
+from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
@@ -19,16 +20,16 @@ from tilewright.systems.view import View
 
 T = TypeVar("T")
 NEAR_OFFSET = (0, 20, 30)  # up and south of the point looked at
-TOP_PLANE = 3
+SMALL = 64  # tiles; a world narrower than this is first shown whole
 
 
 class Document:
     def __init__(self, world: World, at: Sequence[int] | None, radius: int, workers: int | None = None) -> None:
         self.world = world
-        self.block = world.block(at, radius)
+        self._block = world.block(at, radius)
         self.radius = radius
         self.plane = 0  # the one that tools work on
-        self.view = View(world, Workers(workers))
+        self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self._shows_above = True
         self._state: dict[type, Any] = {}
         try:
@@ -36,7 +37,16 @@ class Document:
         except TilewrightError:
             self.view.close()
             raise
-        self.look_near(self.block)
+        occupied = world.scenery.occupied(self.block)
+        self.look_near(occupied)
+        if max(occupied.shape) < SMALL:
+            self.look_at_box(occupied)
+
+    @property
+    def block(self) -> Box:
+        """The cells that are shown."""
+        volume = self.world.scenery.volume
+        return Box((0, 0, 0), volume.size) if volume else self._block
 
     @property
     def camera(self) -> Camera:
@@ -55,6 +65,8 @@ class Document:
 
     def ground_under(self, origin: Array, direction: Array) -> tuple[float, float] | None:
         """Where a ray meets the ground of the plane being edited, if that ground is shown."""
+        if self.world.scenery.ground is None:
+            return None
         hit = self.view.scene.height_field.map.hit(origin, direction, self.plane, self.block)
         chunks = Box.of_cell((0, int(hit[0]), int(hit[1]))).chunk_keys(self.world.store.shape) if hit else ()
         return hit if self.view.stream.shown.intersection(chunks) else None
@@ -68,15 +80,15 @@ class Document:
     def show(self, at: Sequence[int], radius: int) -> None:
         block = self.world.block(at, radius)
         show_block(self.view, block)
-        self.block, self.radius = block, radius
+        self._block, self.radius = block, radius
 
     @property
     def shows_above(self) -> bool:
         return self._shows_above
 
     def set_planes(self, plane: int, *, show_above: bool) -> None:
-        self.plane, self._shows_above = min(max(plane, 0), TOP_PLANE), show_above
-        self.view.shot.plane_limit = TOP_PLANE if show_above else self.plane
+        self.plane, self._shows_above = min(max(plane, 0), self.world.scenery.levels - 1), show_above
+        self.view.shot.plane_limit = HIGHEST_LEVEL if show_above else self.plane
 
     def look_near(self, box: Box) -> None:
         centre = self.world.scenery.centre(box)
@@ -89,11 +101,17 @@ class Document:
         world, tile = self.world, self.selection.tile
         rows = self.selected_rows()
         cells = np.array([tile]) if tile else np.stack([rows[column] for column in world.cell_columns], 1)
-        if not len(cells):
+        if len(cells):
+            self.look_at_box(Box(tuple(cells.min(0).tolist()), tuple((cells.max(0) + 1).tolist())))
+        elif box := self.selection.box:
+            self.look_at_box(box)
+        elif max((occupied := world.scenery.occupied(self.block)).shape) < SMALL:
+            self.look_at_box(occupied)
+        else:
             self.look_wide()
-            return
-        box = Box(tuple(cells.min(0).tolist()), tuple((cells.max(0) + 1).tolist()))
-        self.camera.frame(np.array(world.scenery.centre(box)), math.hypot(*box.shape) / 2 + 3)
+
+    def look_at_box(self, box: Box) -> None:
+        self.camera.frame(np.array(self.world.scenery.centre(box)), math.hypot(*box.shape) * 0.42 + 2)
 
     def look_wide(self) -> None:
         """Sees the whole block from the south at 45°, from as near as it can."""
@@ -109,8 +127,9 @@ class Document:
     def look_down(self) -> None:
         """Fills the picture with exactly the block, north up."""
         low, high = np.array(self.world.scenery.corners(self.block))
-        (x, _, z), (width, _, length) = ((low + high) / 2).tolist(), (high - low).tolist()
-        self.view.shot.camera = Camera((x, high[1], z), 0, math.pi / 2, extent=(width / 2, length / 2))
+        (x, _, z), (width, height, length) = ((low + high) / 2).tolist(), (high - low).tolist()
+        eye, extent = (x, high[1] + SMALL, z), (width / 2, length / 2)
+        self.view.shot.camera = Camera(eye, 0, math.pi / 2, extent=extent, depth=height + 2 * SMALL)
 
     def frame(self, seconds: float) -> None:
         """Runs every system once."""

@@ -1,5 +1,6 @@
 """Opening, saving and closing. Nothing here drops an edit without asking."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,8 @@ Then = Callable[[], object]
 
 def register(app: App) -> None:
     app.add_action("Open...", _browse, keys="Ctrl+O", menu="File")
-    app.add_action("Open the demo village", lambda app: open_path(app, demo_path()), menu="File")
+    app.add_action("Open the demo village", lambda app: open_path(app, demo_path("osrs")), menu="File")
+    app.add_action("Open the demo dungeon", lambda app: open_path(app, demo_path("blocks")), menu="File")
     app.add_action("Save", lambda app: save(app, app.document), keys="Ctrl+S", menu="File", group=1)
     app.add_action("Save As...", lambda app: save_as(app, app.document), keys="Ctrl+Shift+S", menu="File", group=1)
     app.add_action(
@@ -36,9 +38,17 @@ def open_path(app: App, path: Path, keys: Path | None = None) -> None:
     app.later(partial(_open_now, app, world_path(path), keys))
 
 
+def take_drop(app: App, paths: list[Path]) -> None:
+    """What no feature takes is opened as a world."""
+    for take in app.drop_takers:
+        paths = take(app, paths)
+    for path in paths:
+        open_path(app, path)
+
+
 def save(app: App, document: Document, then: Then | None = None, *, overwrite: bool = False) -> None:
     elsewhere = partial(save_as, app, document, then)
-    changed = document.world.modified
+    changed, path = document.world.modified, document.world.path
     try:
         document.world.save(overwrite=overwrite)
     except ChangedOnDiskError as error:
@@ -48,7 +58,11 @@ def save(app: App, document: Document, then: Then | None = None, *, overwrite: b
         again = partial(save, app, document, then, overwrite=overwrite)
         ask(app, Question("Not saved", str(error), {"Retry": again, "Save As...": elsewhere}))
     else:
-        app.notify(f"Saved. {document.world.after_saving}" if changed else "There is nothing new to save.")
+        if document.world.path != path:
+            app.state(Settings).remember(document.world.path, None)
+            app.notify(f"Saved as {document.world.path.name}, in Tilewright's format. {path.name} is unchanged.")
+        else:
+            app.notify(f"Saved. {document.world.after_saving}".strip() if changed else "There is nothing new to save.")
         if then:
             then()
 
@@ -62,7 +76,8 @@ def save_as(app: App, document: Document, then: Then | None = None) -> None:
             then()
 
     path = document.world.path
-    ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{path.name} copy"))
+    stem, dot, suffixes = path.name.partition(".") if path.is_file() else (path.name, "", "")
+    ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
 
 
 def close(app: App, document: Document) -> None:
@@ -88,8 +103,8 @@ def _when_safe(app: App, document: Document, then: Then) -> None:
 
 def _browse(app: App) -> None:
     def choose(path: Path) -> None:
-        if not is_world(world_path(path)):
-            raise TilewrightError(f"{path} is not a world. Choose the folder that holds main_file_cache.dat2.")
+        if not is_world(world_path(path)) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            raise TilewrightError(f"{path} is not a world. Choose a map, or the folder with main_file_cache.dat2.")
         open_path(app, path)
 
     ask(app, FileBrowser("Open", "Open", app.document.world.path.parent, choose, is_world))

@@ -3,11 +3,16 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_data_path, user_documents_path
 
 
 def home() -> Path:
     return Path(os.environ.get("TILEWRIGHT_HOME") or user_data_path("Tilewright", appauthor=False))
+
+
+def maps_folder() -> Path:
+    """Where new maps are first offered a place."""
+    return home() / "Maps" if os.environ.get("TILEWRIGHT_HOME") else user_documents_path() / "Tilewright"
 
 
 def plugin_folder() -> Path:

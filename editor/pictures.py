@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,9 +40,11 @@ def render_picture(
     """The picture, and warnings about what is missing from it."""
     with open_world(path, keys) as world:
         block = world.block(framing.at, framing.radius)
+        if (framing.plane or 0) >= world.scenery.levels:
+            raise TilewrightError(f"{world.path} has no plane {framing.plane}. Use 0 to {world.scenery.levels - 1}.")
         if framing.view == "minimap":
             load_plugins(App(), plugins)
-            picture = Image.fromarray(world.scenery.minimap(block, framing.plane or 0))
+            picture = Image.fromarray(world.scenery.minimap(block, framing.plane))
             return picture.resize(framing.size or picture.size, Image.Resampling.BOX), world.warnings_in(block)
         with headless_app(plugins) as app:
             try:
@@ -82,8 +83,3 @@ def save_picture(picture: Image.Image, path: Path) -> None:
         replace_file(path, data.getvalue())
     except OSError as error:
         raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose a file in a writable folder.") from error
-
-
-def unused_name(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -22,6 +22,7 @@ class Camera:
     pitch: float = 0.0  # radians below level
     fov: float = 50.0  # vertical, in degrees
     extent: tuple[float, float] | None = None  # makes it orthographic: tiles from the middle to the side and top
+    depth: float = 256.0  # how far an orthographic one sees
 
     def look_at(self, target: Point) -> None:
         east, up, south = (to - at for to, at in zip(target, self.eye, strict=True))
@@ -57,7 +58,7 @@ class Camera:
 
     def projection(self, aspect: float, near: float) -> Array:
         """From the camera's axes to clip space, for row vectors."""
-        return _projection(self.fov, self.extent, aspect, near)
+        return _projection(self.fov, self.extent, self.depth, aspect, near)
 
     def ray(self, pixel: tuple[float, float], size: tuple[float, float]) -> Array:
         """The unit direction through a point of the picture, counted from its top left."""
@@ -72,10 +73,10 @@ class Camera:
 
 
 @lru_cache(maxsize=64)
-def _projection(fov: float, extent: tuple[float, float] | None, aspect: float, near: float) -> Array:
+def _projection(fov: float, extent: tuple[float, float] | None, depth: float, aspect: float, near: float) -> Array:
     if extent is None:
         matrix = matrix44.create_perspective_projection(fov, aspect, near, FAR)
     else:
         half_width, half_height = extent
-        matrix = matrix44.create_orthogonal_projection(-half_width, half_width, -half_height, half_height, 0, 256)
+        matrix = matrix44.create_orthogonal_projection(-half_width, half_width, -half_height, half_height, 0, depth)
     return matrix * [[1], [1], [-1], [1]]  # pyrr looks along -Z, and the third axis here is forward

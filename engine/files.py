@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import FileIO
+from itertools import count
 from pathlib import Path
 
 
@@ -69,7 +70,13 @@ def building_folder(target: Path) -> Iterator[Path]:
         draft.rename(target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    sync_folder(target.parent)
+    with suppress(OSError):  # it is whole and in place, so this is no failure
+        sync_folder(target.parent)
+
+
+def unused_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _draft_of(path: Path) -> Path:

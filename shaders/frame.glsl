@@ -8,4 +8,11 @@ layout(std140) uniform Frame {
     float tick;            // negative holds every animation at its first frame
     float plane_limit;
     float extra_bias;
+    vec3 map_size;         // this and the rest are for worlds lit by cells
+    float grid_level;
+    float outside_sky;
+    float ambient;
+    float daylight;
+    float smoothing;       // 1 for smooth light with ambient occlusion, 0 for flat
+    float blending;        // 1 in the blended pass
 };

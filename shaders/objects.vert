@@ -8,7 +8,6 @@ uniform usamplerBuffer corners;
 uniform isamplerBuffer points;
 uniform samplerBuffer colours;
 uniform usamplerBuffer timeline;
-uniform sampler2DArray heights;
 
 const int CLUSTER_CORNERS = 24;
 const uint GROUNDED = 16u;
@@ -17,12 +16,45 @@ vec2 two_shorts(uint word) {
     return vec2(int(word << 16u) >> 16, int(word) >> 16);
 }
 
+vec3 turned(vec3 point, vec4 turn) {
+    return point + 2.0 * cross(turn.xyz, cross(turn.xyz, point) + turn.w * point);
+}
+
+#ifdef CELLS
+#include "materials.glsl"
+#include "light.glsl"
+
+const uint GLOWS = 8192u;
+
+vec3 unpacked_normal(int word) {
+    return normalize(vec3(ivec3(word) >> ivec3(0, 5, 10) & 31) - 15.0);
+}
+
+// A vertex on a boundary counts as lying in the cell that it faces, on the side nearer to its own piece.
+float light_of(vec3 origin, vec3 local, vec3 normal) {
+    vec3 inward = clamp(-local, -0.06, 0.06);
+    vec3 probe = origin + local + normal * 0.04 + inward - normal * dot(inward, normal);
+    ivec3 cell = ivec3(floor(probe));
+    uint own = cell_at(cell);
+    vec3 size = abs(normal);
+    int axis = size.y >= max(size.x, size.z) ? 1 : (size.x > size.z ? 0 : 2);
+    if ((own & SOLID) != 0u) {
+        ivec3 beside = cell + DIRECTIONS[side_along(axis, normal[axis])];
+        cell = cell == ivec3(floor(origin)) ? beside : ivec3(floor(origin));
+        own = cell_at(cell);
+    }
+    return light_in(cell, own, origin + local - vec3(cell) - 0.5, axis);
+}
+#else
+uniform sampler2DArray heights;
+
 // The height texture wraps around, so it holds whichever regions are loaded. Its s runs north and its t east.
 float ground_at(vec2 origin, vec2 offset, float plane) {
     float side = float(textureSize(heights, 0).x);
     vec2 tile = mod(vec2(-origin.y, origin.x), side) + vec2(-offset.y, offset.x) + 0.5;
     return textureLod(heights, vec3(tile / side, plane), 0.0).r * (HEIGHT_SCALE / 128.0);
 }
+#endif
 
 void main() {
     uvec2 cluster = texelFetch(clusters, gl_VertexID / CLUSTER_CORNERS).xy;
@@ -47,8 +79,25 @@ void main() {
     }
 
     uvec4 corner = texelFetch(corners, int(mesh.x + corner_number));
-    vec3 local = vec3(texelFetch(points, int(mesh.y + pose.x + corner.x)).xyz) * uintBitsToFloat(look.z);
+    ivec4 point = texelFetch(points, int(mesh.y + pose.x + corner.x));
+    vec3 local = vec3(point.xyz) * uintBitsToFloat(look.z);
+    vec4 turn = vec4(two_shorts(look.x), two_shorts(look.y)) / 32767.0;
+    vec4 own_tint = vec4(uvec4(look.w) >> uvec4(0u, 8u, 16u, 24u) & 255u) / 255.0;
+    colour = texelFetch(colours, int(mesh.z + pose.y + corner_number)) * own_tint;
+    uv = two_shorts(corner.z | corner.w << 16u);
+    pick = mesh.w;
+    float bias = float(flags >> 8u & 255u);
 
+#ifdef CELLS
+    turn = normalize(turn);
+    local = turned(local, turn);
+    vec3 normal = turned(unpacked_normal(point.w), turn);
+    if ((corner.y & GLOWS) == 0u) {
+        colour.rgb *= relief(normal) * ((flags & GROUNDED) != 0u ? light_of(origin, local, normal) : 1.0);
+    }
+    uv *= exp2(float(corner.y >> 14u) * 3.0 - 14.0);
+    layer = frame_of(int(corner.y & 8191u) - 1);
+#else
     float plane = float(flags & 3u);
     float rise = 0.0;
     if ((flags & GROUNDED) != 0u) {
@@ -59,18 +108,12 @@ void main() {
             rise += (ground_at(origin.xz, anchor + local.xz, plane) - rise) * max(1.0 - local.y / bend, 0.0);
         }
     }
-
-    vec4 turn = vec4(two_shorts(look.x), two_shorts(look.y)) / 32767.0;
-    local += 2.0 * cross(turn.xyz, cross(turn.xyz, local) + turn.w * local);
-    local.y += rise;
-
-    vec4 own_tint = vec4(uvec4(look.w) >> uvec4(0u, 8u, 16u, 24u) & 255u) / 255.0;
-    colour = texelFetch(colours, int(mesh.z + pose.y + corner_number)) * own_tint;
-    uv = two_shorts(corner.z | corner.w << 16u) / 1024.0;
+    local = turned(local, turn) + vec3(0.0, rise, 0.0);
+    uv /= 1024.0;
     layer = int(corner.y & 1023u) - 1;
-    pick = mesh.w;
+    bias += plane * PLANE_BIAS + float(corner.y >> 10u) * PRIORITY_BIAS;
+#endif
 
-    float bias = plane * PLANE_BIAS + float(flags >> 8u & 255u) + float(corner.y >> 10u) * PRIORITY_BIAS;
-    bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 2u & 3u) <= plane_limit;
+    bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 16u) <= plane_limit;
     gl_Position = shown ? project(origin - eye + local, bias) : NOWHERE;
 }

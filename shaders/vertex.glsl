@@ -13,7 +13,10 @@ const float HEIGHT_SCALE = 65535.0 / 8.0;  // from the height texture to 128ths 
 const float PLANE_BIAS = 64.0;
 const float PRIORITY_BIAS = 4.0;
 
+out vec4 finished;  // position and bias, which only the benchmark's baseline reads
+
 vec4 project(vec3 from_eye, float bias) {
+    finished = vec4(from_eye + eye, bias);
     vec4 clip = view_projection * vec4(from_eye, 1.0);
     clip.z -= bias_scale * (bias + extra_bias) / max(clip.w, 1.0);
     return clip;

@@ -8,6 +8,7 @@ from tilewright.systems.picking import PickingSystem
 from tilewright.systems.render import HighlightSystem, RenderSystem, SelectionSystem, ShowcaseSystem
 from tilewright.systems.streaming import StreamingSystem
 from tilewright.systems.terrain import TerrainSystem
+from tilewright.systems.thumbnails import ThumbnailSystem
 
 
 def scene_systems() -> list[tuple[esper.Processor, str]]:
@@ -16,6 +17,7 @@ def scene_systems() -> list[tuple[esper.Processor, str]]:
         (TerrainSystem(), "terrain"),
         (LightingSystem(), "lighting"),
         (AnimationSystem(), "animation"),
+        (ThumbnailSystem(), "render"),
         (ShowcaseSystem(), "render"),
         (RenderSystem(), "render"),
         (SelectionSystem(), "render"),

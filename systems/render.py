@@ -1,7 +1,6 @@
 """Draws the scene and its highlights, each only when something that it shows has changed."""
 
 from tilewright.engine.gpu.renderer import Shot
-from tilewright.engine.world.batch import tile_pick
 from tilewright.systems.view import GHOST, SPECIMEN, View, ViewSystem
 
 GHOST_TINT = (1.1, 1.25, 1.35, 0.8)
@@ -41,5 +40,5 @@ class HighlightSystem(ViewSystem):
         hovered, selection = view.hovered if view.highlight_hovered else 0, view.selection
         view.picture = view.highlighter.target if (hovered or selection) and view.frames_drawn else view.target
         if view.picture is not view.target and self.changed(view, (view.frames_drawn, hovered, selection.version)):
-            tile = 0 if selection.tile is None else tile_pick(selection.tile)
+            tile = 0 if selection.tile is None else view.world.scenery.pick_of(selection.tile)
             view.highlighter.draw(view.target, hovered, tile, max(round(view.pixel_ratio), 1))

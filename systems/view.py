@@ -13,11 +13,13 @@ from tilewright.engine.gpu.picker import Picker
 from tilewright.engine.gpu.renderer import Renderer, Shot
 from tilewright.engine.gpu.scene import Scene
 from tilewright.engine.gpu.target import Target
+from tilewright.engine.gpu.thumbnail_sheet import ThumbnailSheet
 from tilewright.engine.workers import Workers
 from tilewright.engine.world.batch import TICKS_PER_SECOND
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.selection import Selection
-from tilewright.engine.world.store import CellsChanged, Change
+from tilewright.engine.world.store import CellsChanged, Change, ValueChanged
 from tilewright.engine.world.world import World
 
 GHOST, SPECIMEN = "ghost", "specimen"
@@ -35,12 +37,14 @@ class Stream:
     """Which chunks are shown, and what has still to be built for them."""
 
     block: Box | None = None
-    wanted: list[Index] = field(default_factory=list)  # nearest the middle first
+    wanted: set[Index] = field(default_factory=set)
     shown: set[Index] = field(default_factory=set)
+    absent: dict[Index, None] = field(default_factory=dict)  # wanted but not begun; nearest the middle first
     stale: dict[Index, Box] = field(default_factory=dict)
     building: dict[Index, Build] = field(default_factory=dict)
     moved_ground: list[Box] = field(default_factory=list)  # not yet uploaded
     unlit: list[Box] = field(default_factory=list)  # ground that moved since its objects were lit
+    relit: bool = False  # whether the light of cells may have changed
     animated_changes: list[tuple[Array, Array]] = field(default_factory=list)  # handles that left, and arrived
     errors: dict[Index, str] = field(default_factory=dict)
 
@@ -61,11 +65,12 @@ class View:
         self.world = world
         self.workers = workers
         self.scene = Scene()
-        self.renderer = Renderer(self.scene)
+        self.renderer = Renderer(self.scene, world.scenery.volume)
         self.target = Target()
         self.highlighter = Highlighter()
         self.picker = Picker()
         self.showcase = Showcase(Target(), Shot(Camera(fov=30)))
+        self.thumbnails = ThumbnailSheet()
         self.stream = Stream()
         self.selection = Selection()
         self.shot = Shot(Camera())
@@ -82,6 +87,7 @@ class View:
         if ground := world.scenery.ground:
             self.scene.palette.write(0, ground.palette)
         world.store.listeners.append(self._note)
+        world.store.arrival_listeners.append(self._note_chunk)
         with world.entities.current():
             self._entity = esper.create_entity(self)
 
@@ -102,18 +108,21 @@ class View:
     def busy(self) -> bool:
         """Whether the picture has yet to catch up with the world."""
         stream = self.stream
-        return bool(stream.stale or stream.building or stream.moved_ground or stream.unlit or stream.animated_changes)
+        unbuilt = stream.absent or stream.stale or stream.building
+        return bool(unbuilt or stream.moved_ground or stream.unlit or stream.animated_changes or stream.relit)
 
     @property
     def gpu_bytes(self) -> int:
-        return self.scene.nbytes + self.target.nbytes + self.highlighter.nbytes + self.showcase.target.nbytes
+        return sum(
+            owner.nbytes for owner in (self.scene, self.target, self.highlighter, self.showcase.target, self.thumbnails)
+        )
 
     def mark_stale(self, box: Box) -> None:
         """Has the sections in a box built again, where they are shown."""
         shape, stream = self.world.store.shape, self.stream
         if stream.block is None:
             return
-        box = box.snapped(self.world.scenery.section_shape).overlap(stream.block)
+        box = box.overlap(stream.block).snapped(self.world.scenery.section_shape)
         for key in box.chunk_keys(shape):
             if key in stream.shown or key in stream.building:
                 part = box.overlap(Box.of_chunk(key, shape))
@@ -134,18 +143,30 @@ class View:
     def close(self) -> None:
         self.workers.close()
         self.world.store.listeners.remove(self._note)
+        self.world.store.arrival_listeners.remove(self._note_chunk)
         with self.world.entities.current():
             esper.delete_entity(self._entity, immediate=True)
-        for owner in (self.renderer, self.scene, self.target, self.highlighter, self.picker, self.showcase.target):
+        pictures = self.target, self.highlighter, self.showcase.target, self.thumbnails
+        for owner in (self.renderer, self.scene, self.picker, *pictures):
             owner.delete()
 
     def _note(self, change: Change) -> None:
-        scenery = self.world.scenery
+        scenery, stream = self.world.scenery, self.stream
+        stream.relit = scenery.volume is not None
+        if stream.block and scenery.volume and isinstance(change, ValueChanged):
+            stream.block = stream.block.union(Box((0, 0, 0), scenery.volume.size))  # the map may have grown
         if isinstance(change, CellsChanged) and scenery.ground and change.layer == scenery.ground.layer:
-            self.stream.moved_ground.append(change.box)
-            self.stream.unlit.append(scenery.reach(change))
+            stream.moved_ground.append(change.box)
+            stream.unlit += scenery.reach(change)
         else:
-            self.mark_stale(scenery.reach(change))
+            for box in scenery.reach(change):
+                self.mark_stale(box)
+
+    def _note_chunk(self, chunk: Chunk) -> None:
+        """A world lit by cells is shown whole, with the chunks that edits add."""
+        if self.world.scenery.volume and chunk.key not in self.stream.wanted:
+            self.stream.wanted.add(chunk.key)
+            self.stream.absent = {chunk.key: None} | self.stream.absent
 
 
 class ViewSystem(esper.Processor):

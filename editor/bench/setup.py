@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from tilewright.editor.document import Document
 
 SIZE = (1280, 720)
+FRAMES, WARM_UP = 300, 30
+FRAME = 1 / 60
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Setup:
         document.view.size = SIZE
         if self.camera == "wide":
             document.look_wide()
+        else:
+            document.look_near(document.block)
         return document
 
 

@@ -1,30 +1,24 @@
-"""What a frame, a brush step and the panels cost the processor."""
+"""What a frame, an edit and the panels cost the processor."""
 
 import math
 import time
 from typing import Any
 
-import numpy as np
-from pyglet import gl
-
-from tilewright.editor.bench.setup import SIZE, Setup, median_ms
+from tilewright.editor.bench import editing
+from tilewright.editor.bench.setup import FRAME, FRAMES, SIZE, WARM_UP, Setup, median_ms
 from tilewright.editor.document import Document
 from tilewright.editor.headless import headless_app
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.shell import Shell
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
-from tilewright.engine.osrs.sculpt import Brush, Stroke
-
-FRAMES, WARM_UP = 300, 30
-FRAME = 1 / 60
 
 
 def measure(setup: Setup) -> dict[str, Any]:
     with headless_app(setup.plugins) as app:
         document = setup.open(app)
         document.catch_up()
-        figures = {"scene_ms": _scene(document), "stroke_ms": _stroke(document)}
+        figures = {"scene_ms": _scene(document), **editing.measure(document)}
     return figures | {"ui_ms": _interface(setup)}
 
 
@@ -37,21 +31,6 @@ def _scene(document: Document) -> float:
         document.frame(FRAME)
 
     return median_ms(frame, FRAMES, WARM_UP)
-
-
-def _stroke(document: Document) -> float:
-    world, brush = document.world, Brush(radius=8)
-    middle = np.add(document.block.low, document.block.high)[1:] / 2
-    document.view.visible = False
-    stroke = Stroke(world.store, 0, (middle[0] + 24, middle[1]), document.block)
-
-    def step(number: int) -> None:
-        stroke.step(brush, (middle[0] + 24 * math.cos(number / 50), middle[1] + 24 * math.sin(number / 50)), FRAME)
-        document.frame(FRAME)
-        gl.glFinish()
-
-    with world.edit("Benchmark"):
-        return median_ms(step, FRAMES, WARM_UP)
 
 
 def _interface(setup: Setup) -> float:

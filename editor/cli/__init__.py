@@ -38,7 +38,7 @@ class EditorByDefault(click.Group):
 def tilewright() -> None:
     """An editor for 3D tile worlds.
 
-    `tilewright [PATH]` opens the editor on a cache, or on the demo village.
+    `tilewright [PATH]` opens the editor on a cache or a block map, or on the demo village.
     """
 
 

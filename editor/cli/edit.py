@@ -25,7 +25,8 @@ def edit(
 
         run_editor(path, keys, at, radius, plugins)
         return
-    from tilewright.editor.pictures import Framing, render_picture, save_picture, unused_name
+    from tilewright.editor.pictures import Framing, render_picture, save_picture
+    from tilewright.engine.files import unused_name
 
     picture, warnings = render_picture(path, keys, plugins, Framing(at, radius))
     print_warnings(warnings)

@@ -23,7 +23,7 @@ def info(
     plugins: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Count the regions, objects and triangles of a world, or of the block at --at."""
+    """Count the regions or chunks, objects and triangles of a world, or of the block at --at."""
     from tilewright.editor.app import App
     from tilewright.editor.plugins import load_plugins
     from tilewright.engine import open_world
@@ -35,15 +35,19 @@ def info(
         chunks = world.chunk_keys()
         if at is not None or radius is not None:
             chunks = world.chunk_keys_in(world.block(at, usual_radius(at, radius)))
-        with closing(Workers(0 if len(chunks) <= WORTH_WORKERS else None)) as workers:
+        with closing(Workers(None if len(chunks) > WORTH_WORKERS and world.scenery.needs_workers else 0)) as workers:
             futures = [workers.submit(world.scenery.census(key)) for key in chunks]
             with click.progressbar(futures, label="Counting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
                 counts = [future.result() for future in bar]
-    warnings = [notice.text for notice in app.notices] + [count.warning for count in counts if count.warning]
+        warnings = [notice.text for notice in app.notices] + [count.warning for count in counts if count.warning]
+        volume = world.scenery.volume
+        if volume:
+            warnings += world.warnings_in(world.block(None, 0))
     print_warnings(warnings)
     figures = {
         "kind": world.kind,
         "regions": len(chunks),
+        **({"size": volume.size, "tiles": sum(count.tiles for count in counts)} if volume else {}),
         "objects": sum(count.objects for count in counts),
         "triangles": sum(count.triangles for count in counts),
         "warnings": warnings,

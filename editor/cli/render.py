@@ -18,7 +18,7 @@ LARGEST_SIDE = 16384
 @click.option("-o", "--output", type=FILE, required=True, help="The PNG file to write.")
 @world_options
 @click.option("--view", type=click.Choice(["perspective", "top", "minimap"]), default="perspective")
-@click.option("--plane", type=click.IntRange(0, 3), help="The highest plane shown. Default: all, or 0 for a minimap.")
+@click.option("--plane", type=click.IntRange(0, 4095), help="The highest plane or level shown.")
 @click.option("--size", type=Numbers("WxH", int, (2,), "x"), help="Default: 1280x720, or the block's own shape.")
 @click.option("--time", "seconds", type=click.FloatRange(0, 1e6), help="Seconds into the animations. Default: frame 0.")
 @click.option("--eye", type=POINT, help="The camera, in world tiles with H up.")

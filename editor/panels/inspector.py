@@ -1,5 +1,7 @@
 """Shows and edits what is selected, through its entity's components."""
 
+from typing import Any
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
@@ -58,11 +60,16 @@ def _object(app: App, rows: Array) -> None:
     imgui.spacing()
 
 
-def _edit(owner: str, field: Field, value: int) -> int | None:
+def _edit(owner: str, field: Field, value: Any) -> Any:
     """The new value, once the user has settled on one."""
     widgets.label(field.label)
     name = f"##{owner}{field.name}"
-    if field.choices:
+    new: float
+    if field.colour:
+        new = widgets.settled(name, value, widgets.colour_edit)
+    elif field.fraction:
+        new = widgets.fraction(name, value)
+    elif field.choices:
         new = widgets.choice(name, value, field.choices)
     elif field.bits:
         new = widgets.bit_boxes(name, value, field.bits)

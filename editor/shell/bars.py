@@ -23,7 +23,7 @@ BAR_FLAGS = (
 def menu_bar(app: App) -> None:
     if not imgui.begin_main_menu_bar():
         return
-    named = dict.fromkeys(action.menu for action in app.actions.values() if action.menu)
+    named = dict.fromkeys(action.menu for action in app.actions_for_world() if action.menu)
     for menu in [*MENUS, *(menu for menu in named if menu not in (*MENUS, "Help")), "Help"]:
         if imgui.begin_menu(widgets.literal(menu)):
             with guarded(app):
@@ -43,7 +43,7 @@ def _menu(app: App, menu: str) -> None:
             if imgui.menu_item_simple(widgets.literal(panel.title), None, panel.open):
                 panel.open = panel.wants_focus = not panel.open
     group = 0
-    for action in sorted((each for each in app.actions.values() if each.menu == menu), key=lambda each: each.group):
+    for action in sorted((each for each in app.actions_for_world() if each.menu == menu), key=lambda each: each.group):
         if action.group != group:
             if menu == "File" and not group:
                 _recent(app)

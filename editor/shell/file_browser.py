@@ -66,14 +66,11 @@ class FileBrowser:
 
     def _target(self) -> Path:
         if self._name is not None:
-            return self._typed_path(self._typed) / self._typed_name(self._name)
+            return widgets.typed_path(self._name, self._typed_path(self._typed))
         return self._selected.path if self._selected else self._typed_path(self._typed)
 
-    def _typed_name(self, text: str) -> Path:
-        return Path(os.path.expanduser(text.strip().strip('"')))  # noqa: PTH111 (Path.expanduser can raise)
-
     def _typed_path(self, text: str) -> Path:
-        return self._folder / self._typed_name(text)
+        return widgets.typed_path(text, self._folder)
 
     def _location(self) -> Path | None:
         if widgets.icon_button(icons.ICON_FA_ARROW_UP, "Parent folder"):

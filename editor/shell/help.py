@@ -24,7 +24,7 @@ class ControlsDialog:
 
     def draw(self, app: App) -> bool:
         tools = {tool.name: tool.key for tool in app.state(Toolbox).tools(app) if tool.key}
-        commands = {action.name.rstrip("."): action.keys[0] for action in app.actions.values() if action.keys}
+        commands = {action.name.rstrip("."): action.keys[0] for action in app.actions_for_world() if action.keys}
         entries = list((CAMERA | tools | commands).items())
         half = (len(entries) + 1) // 2
         if imgui.begin_table("controls", 4):

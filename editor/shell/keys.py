@@ -40,7 +40,7 @@ def perform(app: App, action: Action) -> None:
 def run_shortcuts(app: App) -> None:
     """Later registrations win, so a plugin can take a key over."""
     toolbox, typing = app.state(Toolbox), imgui.get_io().want_text_input
-    for action in reversed(app.actions.values()):
+    for action in reversed(app.actions_for_world()):
         if any(_pressed(keys) for keys in action.keys if not typing or keys in WHILE_TYPING) and action.enabled(app):
             perform(app, action)
             return

@@ -125,7 +125,7 @@ class Shell:
                 report(app, error)
         if self._shown is not app.document:
             self._shown, view = app.document, app.document.view
-            view.shot.background = theme.SKY
+            view.shot.background, view.thumbnails.background = theme.SKY, theme.STAGE
             view.playing |= view.seconds is None
         caption = f"{app.document.world.path.name}{' *' if app.document.world.modified else ''} - Tilewright"
         if caption != self._caption:
@@ -161,7 +161,7 @@ class Shell:
     def _pause(self, cost: float) -> float:
         """How long to sleep when the user is doing nothing."""
         app, view = self.app, self.app.document.view
-        if view.playing or view.busy or view.picker.waiting or app.plugin_systems:
+        if view.playing or view.busy or view.picker.waiting or view.thumbnails.wanted or app.plugin_systems:
             # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
         lingering = time.perf_counter() - self._last_event < LINGERING
@@ -181,8 +181,7 @@ class Shell:
         return True
 
     def _on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        for path in paths:
-            file_actions.open_path(self.app, Path(path))
+        self.app.later(lambda: file_actions.take_drop(self.app, [Path(path) for path in paths]))
         self._wake()
 
 

@@ -13,7 +13,7 @@ from tilewright.editor.shell.navigation import LEFT, Navigation
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Pointer
 from tilewright.editor.toolbox import Toolbox
-from tilewright.engine.world.batch import picked_handle, picked_tile
+from tilewright.engine.world.batch import picked_handle
 from tilewright.systems.picking import pick_now
 
 ANY_POPUP = imgui.PopupFlags_.any_popup
@@ -70,9 +70,8 @@ class ToolSystem(AppSystem):
         origin, direction = np.array(view.camera.eye), view.camera.ray(view.cursor, view.size)
         ground = document.ground_under(origin, direction)
         seconds = self.app.state(Viewport).seconds
-        return Pointer(
-            origin, direction, ground, picked_tile(pick), picked_handle(pick), io.key_ctrl, io.key_shift, seconds
-        )
+        tile, handle = document.world.scenery.tile_of(pick), picked_handle(pick)
+        return Pointer(origin, direction, ground, tile, handle, io.key_ctrl, io.key_shift, seconds)
 
 
 class InterfaceSystem(AppSystem):

@@ -21,10 +21,11 @@ class Turntable:
     pitch: float = 0.45
     zoom: float = 1.0
 
-    def draw(self, document: Document, row: Array, room_below: float) -> None:
+    def draw(self, document: Document, row: Array, room_below: float, look: object = None) -> None:
+        """`look` must change when the object's appearance does."""
         view, io = document.view, imgui.get_io()
-        if self.shown != row.tolist():
-            self.shown, self.zoom = row.tolist(), 1.0
+        if self.shown != (row.tolist(), look):
+            self.shown, self.zoom = (row.tolist(), look), 1.0
             view.show_loose(SPECIMEN, row, grounded=False)
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         width, height = max(room.x, 16), max(room.y - room_below, 16)

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor import file_actions, view_actions
 from tilewright.editor.app import App
-from tilewright.editor.document import TOP_PLANE, Document
+from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import VIEWPORT
@@ -17,6 +17,7 @@ from tilewright.editor.toolbox import Toolbox
 
 STRIP_HEIGHT = 33
 CONTROLS_WIDTH = 232
+FEW_LEVELS = 4  # these get a button each
 WINDOW_FLAGS = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_move
 ANY_BUTTON = (
     imgui.ButtonFlags_.mouse_button_left
@@ -84,13 +85,19 @@ class Viewport:
         self._tabs(app)
         imgui.end_child()
         imgui.set_cursor_pos((width - CONTROLS_WIDTH, 4))
-        widgets.bar_text("Plane", theme.DIM)
+        levels, word = document.world.scenery.levels, "Level" if document.world.scenery.volume else "Plane"
+        widgets.bar_text(word, theme.DIM)
         imgui.same_line()
-        plane = widgets.segmented("plane", [str(plane) for plane in range(TOP_PLANE + 1)], document.plane)
+        if levels == FEW_LEVELS:
+            plane = widgets.segmented("plane", [str(plane) for plane in range(levels)], document.plane)
+        else:
+            imgui.set_next_item_width(108)
+            plane = imgui.input_int("##level", document.plane)[1]
+            imgui.set_item_tooltip("The level that tools build on (Page Up, Page Down)")
         if plane != document.plane:
             document.set_planes(plane, show_above=document.shows_above)
         imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, "Show planes above (H)", lit=document.shows_above):
+        if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, f"Show {word.lower()}s above (H)", lit=document.shows_above):
             view_actions.toggle_above(app)
         imgui.same_line(spacing=theme.GAP)
         icon = icons.ICON_FA_PAUSE if document.view.playing else icons.ICON_FA_PLAY

@@ -1,6 +1,9 @@
 """Small widgets in the editor's style. Users' text is drawn as text, never parsed as an ImGui label."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 from imgui_bundle import imgui
 
@@ -8,7 +11,8 @@ from tilewright.editor.shell import theme
 from tilewright.editor.tool import Colour
 
 LABEL_WIDTH = 88.0
-_typed: dict[int, int] = {}
+T = TypeVar("T")
+_unsettled: dict[int, Any] = {}
 
 
 def literal(text: str) -> str:
@@ -100,17 +104,36 @@ def choice(name: str, value: int, options: Mapping[int, str]) -> int:
     return value
 
 
-def number(name: str, value: int, step: int) -> int:
-    """Gives a new value only when typing ends or a step button is let go, so that each is one undo step."""
+def settled(name: str, value: T, widget: Callable[[str, T], tuple[bool, T]]) -> T:
+    """Gives a widget's new value only when typing or dragging ends, so that each change is one undo step."""
     key = imgui.get_id(name)
-    changed, typed = imgui.input_int(name, _typed.get(key, value), step, step * 10)
+    changed, shown = widget(name, _unsettled.get(key, value))
     if changed:
-        _typed.clear()
-        _typed[key] = typed
+        _unsettled[key] = shown
     if imgui.is_item_active():
         return value
-    typed = _typed.pop(key, value)
-    return typed if imgui.is_item_deactivated() else value
+    shown = _unsettled.pop(key, value)
+    return shown if changed or imgui.is_item_deactivated() else value
+
+
+def number(name: str, value: int, step: int) -> int:
+    return settled(name, value, lambda name, value: imgui.input_int(name, value, step, step * 10))
+
+
+def fraction(name: str, value: float) -> float:
+    return settled(name, value, lambda name, value: imgui.drag_float(name, value, 0.005, format="%.3f"))
+
+
+def colour_edit(name: str, value: int, flags: int = 0) -> tuple[bool, int]:
+    """For 0xRRGGBBAA."""
+    flags |= imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.alpha_bar
+    changed, parts = imgui.color_edit4(name, [part / 255 for part in value.to_bytes(4)], flags)
+    return changed, int.from_bytes(round(min(max(part, 0), 1) * 255) for part in parts)
+
+
+def typed_path(text: str, folder: Path) -> Path:
+    """A path as users type or paste it, relative to a folder."""
+    return folder / os.path.expanduser(text.strip().strip('"'))  # noqa: PTH111 (Path.expanduser can raise)
 
 
 def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:

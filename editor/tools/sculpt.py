@@ -1,6 +1,7 @@
 """Shapes the ground with a brush."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -81,5 +82,6 @@ class Sculpt(Tool):
 
 def register(app: App) -> None:
     app.add_tool(tool := Sculpt())
-    app.add_action("Smaller brush", lambda _: tool.resize(0.8), keys="[", menu="Tools", group=1, during_gesture=True)
-    app.add_action("Larger brush", lambda _: tool.resize(1.25), keys="]", menu="Tools", group=1, during_gesture=True)
+    add = partial(app.add_action, menu="Tools", group=1, during_gesture=True, kinds=tool.kinds)
+    add("Smaller brush", lambda _: tool.resize(0.8), keys="[")
+    add("Larger brush", lambda _: tool.resize(1.25), keys="]")

@@ -1,6 +1,12 @@
 """Owners of buffers, textures, programs and targets, and the renderer. OpenGL 3.3 core."""
 
+import os
+
 import pyglet
+
+# With Mesa's drawing switched off, as for measurements, its driver thread writes past the end of buffers.
+if os.environ.get("GALLIUM_NOOP"):
+    os.environ["GALLIUM_THREAD"] = "0"
 
 # These must be set before `pyglet.gl` is imported. Checking for errors doubles the cost of each GL call.
 pyglet.options.shadow_window = False

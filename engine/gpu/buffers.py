@@ -11,6 +11,8 @@ from tilewright.engine.gpu.names import delete, generate, limit
 GROWTH = 1.5
 TEXEL_BYTES = {
     gl.GL_R8UI: 1,
+    gl.GL_R16UI: 2,
+    gl.GL_R32UI: 4,
     gl.GL_RGBA8: 4,
     gl.GL_RGBA16I: 8,
     gl.GL_RGBA16UI: 8,
@@ -41,14 +43,14 @@ class TextureBuffer:
         if records <= self.capacity:
             return
         if records > self._most:
-            raise TilewrightError("This many regions do not fit the graphics driver's buffers. Use a smaller radius.")
+            raise TilewrightError("This does not fit the graphics driver's buffers. Use a smaller radius or map.")
         capacity = min(max(records, int(self.capacity * GROWTH)), self._most)
         grown = generate(gl.glGenBuffers)
         gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, grown)
         gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, capacity * self._record_bytes, None, gl.GL_DYNAMIC_DRAW)
         if gl.glGetError() == gl.GL_OUT_OF_MEMORY:
             delete(gl.glDeleteBuffers, grown)
-            raise TilewrightError("The graphics card is out of memory. Use a smaller radius.")
+            raise TilewrightError("The graphics card is out of memory. Use a smaller radius or map.")
         if self.capacity:
             gl.glBindBuffer(gl.GL_COPY_READ_BUFFER, self._buffer)
             gl.glCopyBufferSubData(gl.GL_COPY_READ_BUFFER, gl.GL_COPY_WRITE_BUFFER, 0, 0, self.nbytes)

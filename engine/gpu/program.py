@@ -4,6 +4,7 @@ import ctypes
 import re
 from collections.abc import Sequence
 from importlib.resources import files
+from typing import Any
 
 from pyglet import gl
 
@@ -12,19 +13,29 @@ from tilewright.engine.errors import TilewrightError
 FRAME_BINDING = 0
 
 
-def shader_source(name: str) -> str:
+def shader_source(name: str, defines: Sequence[str] = ()) -> str:
     text = files("tilewright.shaders").joinpath(name).read_text(encoding="utf-8")
+    text = text.replace("\n", "".join(f"\n#define {define}" for define in defines) + "\n", 1)
     return re.sub(r'#include "(.+)"', lambda match: shader_source(match[1]), text)
 
 
 class Program:
-    def __init__(self, vertex: str, fragment: str, samplers: Sequence[str]) -> None:
-        """Each sampler reads the texture unit of its place in `samplers`."""
+    def __init__(
+        self,
+        vertex: str,
+        fragment: str,
+        samplers: Sequence[str],
+        defines: Sequence[str] = (),
+        captured: Sequence[str] = (),
+    ) -> None:
+        """Each sampler reads the texture unit of its place in `samplers`. `captured` is for transform feedback."""
         self.name = gl.glCreateProgram()
         for file, kind in ((vertex, gl.GL_VERTEX_SHADER), (fragment, gl.GL_FRAGMENT_SHADER)):
-            shader = _compile(file, kind)
+            shader = _compile(file, kind, defines)
             gl.glAttachShader(self.name, shader)
             gl.glDeleteShader(shader)
+        if captured:
+            gl.glTransformFeedbackVaryings(self.name, len(captured), _strings(captured), gl.GL_INTERLEAVED_ATTRIBS)
         gl.glLinkProgram(self.name)
         status, log = gl.GLint(), ctypes.create_string_buffer(4096)
         gl.glGetProgramiv(self.name, gl.GL_LINK_STATUS, ctypes.byref(status))
@@ -47,9 +58,14 @@ class Program:
         gl.glDeleteProgram(self.name)
 
 
-def _compile(file: str, kind: int) -> int:
-    shader, source = gl.glCreateShader(kind), ctypes.c_char_p(shader_source(file).encode())
-    gl.glShaderSource(shader, 1, ctypes.cast(ctypes.pointer(source), ctypes.POINTER(ctypes.POINTER(gl.GLchar))), None)
+def _strings(texts: Sequence[str]) -> Any:
+    array = (ctypes.c_char_p * len(texts))(*(text.encode() for text in texts))
+    return ctypes.cast(array, ctypes.POINTER(ctypes.POINTER(gl.GLchar)))
+
+
+def _compile(file: str, kind: int, defines: Sequence[str]) -> int:
+    shader = gl.glCreateShader(kind)
+    gl.glShaderSource(shader, 1, _strings([shader_source(file, defines)]), None)
     gl.glCompileShader(shader)
     status, log = gl.GLint(), ctypes.create_string_buffer(4096)
     gl.glGetShaderiv(shader, gl.GL_COMPILE_STATUS, ctypes.byref(status))

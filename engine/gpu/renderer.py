@@ -1,6 +1,8 @@
 """Draws a scene: a few calls, however much it holds."""
 
 import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,22 +10,24 @@ from pyglet import gl
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.buffers import TextureBuffer
 from tilewright.engine.gpu.culling import GROUND, LOST_PIXELS, NEAREST_PLANE, DrawList
 from tilewright.engine.gpu.names import delete, generate
 from tilewright.engine.gpu.program import FRAME_BINDING, Program
 from tilewright.engine.gpu.scene import Scene
 from tilewright.engine.gpu.target import Target
-from tilewright.engine.world.batch import BLENDED, OPAQUE, TEXTURE_SIZE
+from tilewright.engine.world.batch import BLENDED, HIGHEST_LEVEL, OPAQUE
+from tilewright.engine.world.scenery import Volume
+from tilewright.engine.world.texture import TEXTURE_SIZE
 
 Colour = tuple[float, float, float, float]
 WHITE: Colour = (1, 1, 1, 1)
 BIAS_STEP = 1 / 1024
 GHOST_BIAS = 32
 SAMPLERS = (
-    *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette", "materials"),
-    *("textures", "heights", "shadows"),
+    *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette"),
+    *("light_pages", "light_bricks", "materials", "textures", "heights", "shadows"),
 )
+TINT, PLANE_LIMIT, BLENDING = slice(20, 24), 26, 36  # places in the uniform block of `shaders/frame.glsl`
 _NO_PICK = (gl.GLuint * 4)()
 
 
@@ -33,40 +37,57 @@ class Shot:
 
     camera: Camera
     ticks: float | None = None  # None holds everything at its first frame
-    plane_limit: int = 3
+    plane_limit: int = HIGHEST_LEVEL
     background: Colour = (0, 0, 0, 1)
     draw_distance: float = math.inf
     lost_pixels: float = LOST_PIXELS
+    daylight: float = 1.0  # this and the rest are for worlds lit by cells
+    smooth_light: bool = True
+    grid_level: int | None = None
 
 
 class Renderer:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, volume: Volume | None) -> None:
         self.draw_calls = 0
         self.drawn = DrawList(np.zeros((3, 0), np.int32), np.zeros((3, 0), np.int32), NEAREST_PLANE)
         self._scene = scene
-        self._objects = Program("objects.vert", "scene.frag", SAMPLERS)
-        self._ground = Program("ground.vert", "scene.frag", SAMPLERS)
+        self._volume = volume
+        self._objects = self.program("objects.vert")
+        self._ground = self.program(self.tile_shader)
+        self._grid = Program("grid.vert", "grid.frag", ()) if volume else None
         self._no_attributes = generate(gl.glGenVertexArrays)
-        self._frame = np.zeros(28, np.float32)  # the uniform block of `shaders/frame.glsl`
+        self._frame = np.zeros(40, np.float32)
         self._frame_buffer = generate(gl.glGenBuffers)
-        buffers: list[TextureBuffer] = [stream.arena for stream in scene.streams.values()]
-        buffers += [scene.instances, scene.clusters, scene.ground, scene.palette, scene.textures.materials]
+        buffers = [*scene.buffers, scene.textures.materials]
         arrays = scene.textures.texture, scene.height_field.heights, scene.height_field.shadows
         self._bindings = [(gl.GL_TEXTURE_BUFFER, buffer.texture) for buffer in buffers]
         self._bindings += [(gl.GL_TEXTURE_2D_ARRAY, texture) for texture in arrays]
 
+    @property
+    def tile_shader(self) -> str:
+        return "cubes.vert" if self._volume else "ground.vert"
+
+    def program(self, vertex: str, captured: Sequence[str] = ()) -> Program:
+        return Program(vertex, "scene.frag", SAMPLERS, ["CELLS"] if self._volume else [], captured)
+
     def draw_world(self, target: Target, shot: Shot) -> None:
+        self._scene.blend_order.sort(shot.camera.eye)
         self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, shot.draw_distance, shot.lost_pixels)
+        if shot.grid_level is not None:
+            drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
         self.begin(target, shot, drawn.near)
         self._objects.use()
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
         self._ground.use()
         self._draw(drawn.firsts[GROUND], drawn.counts[GROUND])
+        if self._grid and shot.grid_level is not None:
+            self._draw_grid(self._grid)
         self._objects.use()
         self._draw_blended(drawn)
 
     def draw_alone(self, target: Target, shot: Shot, name: str) -> None:
         """A picture of one loose section."""
+        self._scene.blend_order.sort(shot.camera.eye)
         drawn = self._scene.table.whole(self._scene.sections[name].slot, NEAREST_PLANE)
         self.begin(target, shot, drawn.near)
         self._objects.use()
@@ -76,7 +97,8 @@ class Renderer:
     def draw_ghost(self, name: str, tint: Colour) -> None:
         """Adds a loose section to the picture just drawn, see-through and unseen by picking."""
         drawn = self._scene.table.whole(self._scene.sections[name].slot, self.drawn.near)
-        self._frame[20:24], self._frame[26:] = tint, (3, GHOST_BIAS)
+        self._frame[TINT], self._frame[BLENDING] = tint, 0
+        self._frame[PLANE_LIMIT : PLANE_LIMIT + 2] = HIGHEST_LEVEL, GHOST_BIAS
         self._upload_frame()
         gl.glColorMaski(1, False, False, False, False)
         gl.glEnablei(gl.GL_BLEND, 0)
@@ -93,7 +115,10 @@ class Renderer:
         bias_scale = BIAS_STEP * (2 * near if camera.extent is None else projection[2, 2])
         # A texture is back where it began after as many ticks as it has texels, which keeps this number small.
         clock = (0, -1) if shot.ticks is None else (shot.ticks % TEXTURE_SIZE, int(shot.ticks) % (1 << 24))
-        frame[16:] = *camera.eye, bias_scale, *WHITE, *clock, shot.plane_limit, 0
+        frame[16:28] = *camera.eye, bias_scale, *WHITE, *clock, shot.plane_limit, 0
+        if volume := self._volume:
+            light = volume.outside_sky, volume.ambient, shot.daylight, shot.smooth_light
+            frame[28 : BLENDING + 1] = *volume.size, shot.grid_level or 0, *light, 0
         self._upload_frame()
 
         target.bind()
@@ -112,9 +137,19 @@ class Renderer:
             gl.glBindTexture(kind, texture)
         gl.glActiveTexture(gl.GL_TEXTURE0)
 
+    @contextmanager
+    def blending(self) -> Iterator[None]:
+        if self._volume:
+            self._frame[BLENDING] = 1
+            self._upload_frame()
+        gl.glEnablei(gl.GL_BLEND, 0)
+        gl.glDepthMask(False)
+        yield
+        gl.glDepthMask(True)
+
     def delete(self) -> None:
-        self._objects.delete()
-        self._ground.delete()
+        for program in filter(None, (self._objects, self._ground, self._grid)):
+            program.delete()
         delete(gl.glDeleteVertexArrays, self._no_attributes)
         delete(gl.glDeleteBuffers, self._frame_buffer)
 
@@ -124,10 +159,18 @@ class Renderer:
 
     def _draw_blended(self, drawn: DrawList) -> None:
         (far_first,) = drawn.counts[BLENDED, ::-1].nonzero()
-        gl.glEnablei(gl.GL_BLEND, 0)
-        gl.glDepthMask(False)
-        self._draw(drawn.firsts[BLENDED, ::-1].take(far_first), drawn.counts[BLENDED, ::-1].take(far_first))
-        gl.glDepthMask(True)
+        with self.blending():
+            self._draw(drawn.firsts[BLENDED, ::-1].take(far_first), drawn.counts[BLENDED, ::-1].take(far_first))
+
+    def _draw_grid(self, program: Program) -> None:
+        program.use()
+        gl.glColorMaski(1, False, False, False, False)
+        gl.glDisable(gl.GL_CULL_FACE)
+        with self.blending():
+            gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
+        self.draw_calls += 1
+        gl.glEnable(gl.GL_CULL_FACE)
+        gl.glColorMaski(1, True, True, True, True)
 
     def _draw(self, firsts: Array, counts: Array) -> None:
         if len(firsts):

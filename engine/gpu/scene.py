@@ -8,12 +8,14 @@ import numpy as np
 from pyglet import gl
 
 from tilewright.engine.arrays import Array, starts_of
+from tilewright.engine.gpu.blend_order import BlendOrder
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
 from tilewright.engine.gpu.culling import SectionTable
 from tilewright.engine.gpu.height_field import HeightField
+from tilewright.engine.gpu.light_volume import LightVolume
 from tilewright.engine.gpu.runs import SharedRuns
 from tilewright.engine.gpu.textures import TextureArray
-from tilewright.engine.world.batch import NO_KEY, Batch, Known
+from tilewright.engine.world.batch import BLENDED, NO_KEY, Batch, Known
 
 STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours": gl.GL_RGBA8, "timeline": gl.GL_RG32UI}
 
@@ -36,6 +38,8 @@ class Scene:
         self.palette = TextureBuffer(gl.GL_RGBA8)
         self.textures = TextureArray()
         self.height_field = HeightField()
+        self.light = LightVolume()
+        self.blend_order = BlendOrder(self.clusters)
         self.table = SectionTable()
         self.sections: dict[Hashable, Section] = {}
         self.version = 0  # counts changes to what is drawn
@@ -44,7 +48,9 @@ class Scene:
 
     @property
     def buffers(self) -> list[TextureBuffer]:
-        return [self.instances, self.clusters, self.ground, self.palette, *(s.arena for s in self.streams.values())]
+        """In the order of the renderer's samplers."""
+        streams = [stream.arena for stream in self.streams.values()]
+        return [*streams, self.instances, self.clusters, self.ground, self.palette, self.light.pages, self.light.bricks]
 
     @property
     def nbytes(self) -> int:
@@ -97,8 +103,9 @@ class Scene:
         self._drop(names)
         self.textures.add(batch.textures)
         for stream, runs in self.streams.items():
-            runs.add(batch.packs[stream])
-            batch.instances[stream] = runs.use(batch.keys[stream], +1)
+            if len(batch.instances):
+                runs.add(batch.packs[stream])
+                batch.instances[stream] = runs.use(batch.keys[stream], +1)
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
         cluster_counts = batch.cluster_counts.sum((1, 2))
@@ -107,6 +114,7 @@ class Scene:
         ).T
         firsts += first_instance, self.clusters.add(batch.clusters), self.ground.add(batch.ground)
         sizes = np.array([batch.instance_counts, cluster_counts, batch.ground_counts]).T
+        centres = batch.blended_centres
         for number, (name, starts, counts) in enumerate(zip(names, firsts.tolist(), sizes.tolist(), strict=True)):
             bounds, own = (
                 batch.bounds[number],
@@ -117,16 +125,23 @@ class Scene:
             keys = {stream: keys[own] for stream, keys in batch.keys.items()}
             animated = batch.instances["handle"][own][keys["timeline"] != NO_KEY]
             self.sections[name] = Section(slot, bounds, ranges, keys, animated)
+            if centres is not None and (blended := int(batch.cluster_counts[number, BLENDED].sum())):
+                end = starts[1] + counts[1] - firsts[0, 1]
+                clusters = batch.clusters[end - blended : end]
+                self.blend_order.add(name, starts[1] + counts[1] - blended, clusters, centres[:blended])
+                centres = centres[blended:]
         self.version += 1
 
     def _drop(self, names: Iterable[Hashable]) -> None:
         for name in names:
             if section := self.sections.pop(name, None):
                 self.table.remove(section.slot)
+                self.blend_order.remove(name)
                 for arena, start, size in section.ranges:
                     arena.ranges.give_back(start, size)
                 for stream, keys in section.keys.items():
-                    self.streams[stream].use(keys, -1)
+                    if len(keys):
+                        self.streams[stream].use(keys, -1)
                 self.version += 1
 
     def _collect(self) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.texture import Texture
 
 CLUSTER_TRIANGLES = 8
 CLUSTER_COUNT_SHIFT = 27  # a cluster is (instance, first corner | live corners << 27)
 UV_ONE = 1024
-TEXTURE_SIZE = 128
 TEXTURE_BITS = 10
 LAST_TEXTURE = (1 << TEXTURE_BITS) - 2
 TICKS_PER_SECOND = 50
@@ -26,8 +26,8 @@ OPAQUE, BLENDED = 0, 1
 
 # What meshes are made of. Each stream is stored once under a key, however many instances use it.
 STREAMS: dict[str, tuple[type[np.generic], int]] = {
-    "corners": (np.uint16, 4),  # point number; texture + 1 | depth bias << 10; u; v
-    "points": (np.int16, 4),  # x, y, z, unused; one run for each pose
+    "corners": (np.uint16, 4),  # point number; texture + 1, and bits that the shader explains; u; v
+    "points": (np.int16, 4),  # x, y, z, normal where cells light it; one run for each pose
     "colours": (np.uint8, 4),  # RGBA for each corner; alpha 0 hides the face
     "timeline": (np.uint32, 2),  # (first tick of the loop, ticks), then each tick's (point, colour) offset
 }
@@ -50,11 +50,11 @@ INSTANCE = np.dtype(
         ("bend", "f4"),  # the height up to which it follows the ground, fading out; 0 is rigid
     ]
 )
-PLANE_SHIFT, LEVEL_SHIFT, BIAS_SHIFT = 0, 2, 8
-GROUNDED = 1 << 4
+PLANE_SHIFT, LEVEL_SHIFT, BIAS_SHIFT = 0, 16, 8
+HIGHEST_LEVEL = 4095
+GROUNDED = 1 << 4  # it follows the height field or, in a world lit by cells, takes their light
 
-
-# A pick id is 0, an object's handle, or a tile: TILE_PICK | plane << 28 | x << 14 | y.
+# A pick id is 0, an object's handle, or TILE_PICK with a number that the kind of world gives each tile.
 TILE_PICK = 1 << 31
 
 
@@ -75,13 +75,6 @@ class Pack:
     def joined(self, other: "Pack") -> "Pack":
         pairs = (self.keys, other.keys), (self.counts, other.counts), (self.data, other.data)
         return Pack(*map(np.concatenate, pairs))
-
-
-@dataclass
-class Texture:
-    levels: list[Array]  # RGBA, from TEXTURE_SIZE down to one pixel
-    scroll: tuple[float, float]  # texture widths a tick
-    clamp_u: bool
 
 
 @dataclass
@@ -109,22 +102,19 @@ class Batch:
     packs: dict[str, Pack]
     clusters: Array  # (n, 2), instances counted from the first of the batch; sorted by pass and grade too
     cluster_counts: Array  # (sections, passes, GRADES)
-    ground: Array  # (n, 2) triangles of a height field, laid out as in `shaders/ground.vert`
+    ground: Array  # (n, 2): a row for each triangle of tiles, for `shaders/ground.vert` or `cubes.vert`
     ground_counts: Array
     textures: dict[int, Texture]
     shadows: tuple[Box, Array] | None = None  # what to take from the light of the height field's corners
+    blended_centres: Array | None = None  # one for each blended cluster, if they are to be sorted
 
     @property
     def triangles(self) -> int:
         return int((self.clusters[:, 1] >> CLUSTER_COUNT_SHIFT).sum()) // 3 + len(self.ground)
 
 
-def tile_pick(cell: Index) -> int:
-    return TILE_PICK | cell[0] << 28 | cell[1] << 14 | cell[2]
-
-
-def picked_tile(pick: int) -> Index | None:
-    return (pick >> 28 & 3, pick >> 14 & 0x3FFF, pick & 0x3FFF) if pick & TILE_PICK else None
+def grades_of(areas: Array) -> Array:
+    return np.clip(np.log2(COARSEST_AREA / (areas + 1e-9)), 0, GRADES - 1).astype(np.uint16)
 
 
 def picked_handle(pick: int) -> int | None:

@@ -17,6 +17,7 @@ class Census(NamedTuple):
     objects: int
     triangles: int
     warning: str | None
+    tiles: int = 0  # the cells that are filled, where some are not
 
 
 class Ground(Protocol):
@@ -33,17 +34,53 @@ class Ground(Protocol):
         """Corner heights in 128ths of a tile, carried a little way past the edge of the world."""
 
 
+class Volume(Protocol):
+    """Light that is held for each cell, and looked up on the GPU. Cells are indexed as view space is."""
+
+    @property
+    def size(self) -> Index: ...
+
+    @property
+    def outside_sky(self) -> int: ...
+
+    @property
+    def ambient(self) -> int: ...
+
+    def cells(self, box: Box) -> Array:
+        """Laid out as in `shaders/light.glsl`."""
+
+    def take_changes(self) -> list[Box]: ...
+
+
 class Scenery(Protocol):
     section_shape: Index
+    needs_workers: bool  # false where a build is so short that it is done within a frame
 
     @property
     def ground(self) -> Ground | None: ...
 
-    def reach(self, change: Change) -> Box:
+    @property
+    def volume(self) -> Volume | None: ...
+
+    @property
+    def levels(self) -> int:
+        """How many planes or layers of cells lie one above the other."""
+
+    def reach(self, change: Change) -> list[Box]:
         """The cells whose meshes a change can alter."""
 
+    def cut_above(self, level: int) -> list[Box]:
+        """Tells it the highest level shown. Gives the cells whose meshes that alters."""
+
+    def pick_of(self, tile: Index) -> int: ...
+
+    def tile_of(self, pick: int) -> Index | None: ...
+
+    def occupied(self, box: Box) -> Box:
+        """The part of a box that is worth looking at."""
+
     def job(self, key: Index, box: Box, known: Known) -> Job:
-        """Work that builds whole sections of one chunk. It can be pickled, and holds all the edits it needs."""
+        """Work that builds whole sections of one chunk. For workers, it can be pickled and holds the edits."""
 
     def accept(self, outcome: Any) -> Batch:
         """Takes a job's outcome, on the main thread."""
@@ -54,8 +91,8 @@ class Scenery(Protocol):
     def census(self, key: Index) -> Job:
         """Work that gives a `Census` of one chunk as it is stored."""
 
-    def minimap(self, box: Box, plane: int) -> Array:
-        """RGB rows of a plan of whole chunks, north first."""
+    def minimap(self, box: Box, plane: int | None) -> Array:
+        """RGB rows of a plan of whole chunks, north first. None is the kind's usual plane."""
 
     def to_view(self, point: Point) -> Point:
         """A point as users write it, in view space."""

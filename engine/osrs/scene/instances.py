@@ -10,12 +10,12 @@ from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
 from tilewright.engine.world.batch import (
     BIAS_SHIFT,
-    COARSEST_AREA,
     GRADES,
     GROUNDED,
     INSTANCE,
     LEVEL_SHIFT,
     PLANE_SHIFT,
+    grades_of,
 )
 
 UPRIGHT, DIAGONAL = (np.rint(32767 * quaternion.create_from_y_rotation(angle)) for angle in (0, -np.pi / 4))
@@ -33,7 +33,8 @@ def make_instances(placements: Placements, models: Models, reach: Array, levels:
     instances["anchor"] = (placements.centres[:, chosen] - positions).T * (1, -1)
     # Neighbours that overlap in one plane would flicker if they had the same bias.
     biases = SLOT_BIASES[SLOTS[rows["shape"]]] + (rows["x"] & 1) + (rows["y"] & 1) * 2 + models.second * 4
-    instances["flags"] = rows["plane"] << PLANE_SHIFT | levels << LEVEL_SHIFT | biases << BIAS_SHIFT | GROUNDED
+    flags = rows["plane"] << PLANE_SHIFT | biases << BIAS_SHIFT | GROUNDED
+    instances["flags"] = flags | levels.astype(np.int32) << LEVEL_SHIFT
     instances["handle"] = rows["handle"]
     instances["rotation"] = np.where((rows["shape"] == DIAGONAL_SCENERY)[:, None], DIAGONAL, UPRIGHT)
     instances["scale"], instances["tint"], instances["bend"] = 1 / TILE, 255, reach / TILE
@@ -77,7 +78,7 @@ def make_clusters(meshes: list[Mesh], mesh: Array, section: Array, sections: int
     sizes = np.array([each.part.surface.clusters.shape[1] for each in meshes], int)
     words, passes, areas = np.concatenate([np.empty((3, 0)), *(each.part.surface.clusters for each in meshes)], 1)
     areas *= np.repeat([(max(each.look.scale) / 128) ** 2 for each in meshes], sizes)
-    grades = np.clip(np.log2(COARSEST_AREA / (areas + 1e-9)), 0, GRADES - 1).astype(np.uint16)
+    grades = grades_of(areas)
     ranks = passes.astype(np.uint16) * GRADES + grades
 
     counts = sizes[mesh]

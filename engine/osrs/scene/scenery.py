@@ -19,9 +19,9 @@ from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
-from tilewright.engine.world.batch import GROUNDED, Batch, Known
+from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.store import CellsChanged, Change
+from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:
@@ -48,21 +48,38 @@ class OsrsGround:
 
 class OsrsScenery:
     section_shape = SECTION_SHAPE
+    needs_workers = True
+    volume = None
+    levels = PLANES
 
     def __init__(self, world: "OsrsWorld") -> None:
         self._world = world
         self.ground = OsrsGround(world)
 
-    def reach(self, change: Change) -> Box:
+    def reach(self, change: Change) -> list[Box]:
         if isinstance(change, CellsChanged):
             tiles = {STORED: MARGIN // 2, "underlays": BLEND_AFTER}.get(change.layer, 0)
-            return all_planes(change.box).grown((0, tiles, tiles))
+            return [all_planes(change.box).grown((0, tiles, tiles))]
+        if not isinstance(change, RowsChanged):
+            return []
         rows = np.concatenate([change.removed, change.added])
         definitions = [self._world.definitions.objects[id_] or DEFAULT for id_ in np.unique(rows["id"]).tolist()]
         size = max(max(definition.width, definition.length) for definition in definitions)
         west, south, east, north = (int(end(rows[axis])) for end in (np.min, np.max) for axis in "xy")
         low = (0, west - USUAL_REACH, south - USUAL_REACH)
-        return Box(low, (PLANES, east + size + NEIGHBOURHOOD, north + size + NEIGHBOURHOOD))
+        return [Box(low, (PLANES, east + size + NEIGHBOURHOOD, north + size + NEIGHBOURHOOD))]
+
+    def cut_above(self, level: int) -> list[Box]:
+        return []
+
+    def pick_of(self, tile: Index) -> int:
+        return TILE_PICK | tile[0] << 28 | tile[1] << 14 | tile[2]
+
+    def tile_of(self, pick: int) -> Index | None:
+        return (pick >> 28 & 3, pick >> 14 & 0x3FFF, pick & 0x3FFF) if pick & TILE_PICK else None
+
+    def occupied(self, box: Box) -> Box:
+        return box
 
     def job(self, key: Index, box: Box, known: Known) -> BuildJob:
         world, files = self._world, self._world.files
@@ -87,8 +104,9 @@ class OsrsScenery:
         keys = self._world.files.keys
         return {region: keys[region] for region in map(region_id, chunks) if region in keys}
 
-    def minimap(self, box: Box, plane: int) -> Array:
-        return draw_minimap(self._world.store.chunk, self._world.files.cache, self._world.definitions, box, plane)
+    def minimap(self, box: Box, plane: int | None) -> Array:
+        world = self._world
+        return draw_minimap(world.store.chunk, world.files.cache, world.definitions, box, plane or 0)
 
     def accept(self, outcome: Outcome) -> Batch:
         for region in outcome.regions:

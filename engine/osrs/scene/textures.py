@@ -9,7 +9,7 @@ from tilewright.engine.osrs.definitions import SPRITES
 from tilewright.engine.osrs.formats.sprites import decode_sprite
 from tilewright.engine.osrs.formats.textures import TextureDefinition
 from tilewright.engine.osrs.scene.colours import brighten, palette
-from tilewright.engine.world.batch import TEXTURE_SIZE, Texture
+from tilewright.engine.world.texture import TEXTURE_SIZE, Texture, mipmaps
 
 SCROLL = {1: (0, -1), 2: (-1, 0), 3: (0, 1), 4: (1, 0)}
 GREY = 64
@@ -23,7 +23,7 @@ def load_texture(cache: Cache, definition: TextureDefinition | None) -> Texture:
     """A texture whose picture is missing shows its average colour, and an unknown one grey."""
     pixels = np.tile(palette()[average_colour(definition)], (TEXTURE_SIZE, TEXTURE_SIZE, 1))
     if definition is None:
-        return Texture(_mipmaps(pixels), (0, 0), clamp_u=True)
+        return Texture(mipmaps(pixels), (0, 0), clamp_u=True)
     try:
         sprite = decode_sprite(cache.read(SPRITES, definition.sprite))
         if sprite.frames and sprite.width == sprite.height in (TEXTURE_SIZE // 2, TEXTURE_SIZE):
@@ -36,14 +36,4 @@ def load_texture(cache: Cache, definition: TextureDefinition | None) -> Texture:
         pass
     u, v = SCROLL.get(definition.direction, (0, 0))
     speed = definition.speed / TEXTURE_SIZE
-    return Texture(_mipmaps(pixels), (u * speed, v * speed), clamp_u=True)
-
-
-def _mipmaps(pixels: Array) -> list[Array]:
-    """Holes are black, so these averages come out multiplied by alpha, which the shader undoes."""
-    levels, level = [pixels], pixels.astype(np.uint32)
-    while len(level) > 1:
-        level = level[::2] + level[1::2]
-        level = level[:, ::2] + level[:, 1::2]
-        levels.append((level >> 2 * len(levels)).astype(np.uint8))
-    return levels
+    return Texture(mipmaps(pixels), (u * speed, v * speed), clamp_u=True)

@@ -1,0 +1,35 @@
+"""The tile in hand, which the tile set panel and the building tools share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.editor.document import Document
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.grid import OBJECT, WHITE
+from tilewright.engine.blocks.world import BlockWorld
+
+KIND = (BlockWorld.kind,)
+
+
+def block_world(document: Document) -> BlockWorld:
+    assert isinstance(document.world, BlockWorld)
+    return document.world
+
+
+@dataclass
+class Hand:
+    number: int = 1
+    rotation: int = 0
+    tint: int = WHITE
+
+    def held(self, world: BlockWorld) -> int | None:
+        """None if the tile set has no such tile, as after undoing its addition."""
+        return self.number if 0 < self.number < len(world.pieces) else None
+
+
+def specimen(number: int) -> Array:
+    """One piece at the origin, for previews and thumbnails."""
+    row = np.zeros(1, OBJECT)
+    row["id"], row["tint"] = number, WHITE
+    return row

@@ -1,0 +1,68 @@
+"""File > New. A map has its file from the start, since the paths in it are relative to that."""
+
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.folders import maps_folder
+from tilewright.editor.settings import Settings
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.engine import TilewrightError, create_world
+from tilewright.engine.files import unused_name
+
+SUFFIX = ".map.json"
+FORBIDDEN = frozenset('<>:"/\\|?*')
+
+
+class NewMapDialog:
+    title = "New block map"
+    width = 500.0
+
+    def __init__(self, app: App) -> None:
+        self._folder, self._name = str(maps_folder()), unused_name(maps_folder() / "Map").name
+        self._size, self._problem = [64, 32, 64], ""
+        tileset = getattr(app.world, "tileset", None)
+        self._open_tileset: Path | None = tileset.path if tileset and tileset.path.is_file() else None
+        self._shares = False
+
+    def draw(self, app: App) -> bool:
+        widgets.label("Name")
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        self._name = imgui.input_text("##name", self._name, imgui.InputTextFlags_.auto_select_all)[1]
+        widgets.label("In folder")
+        self._folder = imgui.input_text("##folder", self._folder)[1]
+        widgets.label("Size")
+        self._size = imgui.input_int3("##size", self._size)[1]
+        imgui.set_item_tooltip("Cells from west to east, upward, and from north to south. It can be changed later.")
+        if self._open_tileset:
+            widgets.label("Tiles")
+            self._shares = bool(widgets.choice("##tiles", self._shares, {0: "The starter set", 1: "Those of this map"}))
+        widgets.note("The map gets a folder of its own, for its tiles and prefabs too.")
+        if self._problem:
+            widgets.note(self._problem, theme.ERROR)
+        pressed = buttons(["Create", "Cancel"])
+        if pressed == "Create":
+            try:
+                self._create(app)
+            except TilewrightError as error:
+                self._problem = str(error)
+                return False
+        return pressed is not None
+
+    def _create(self, app: App) -> None:
+        name = self._name.strip().removesuffix(SUFFIX)
+        if not name.strip(".") or FORBIDDEN.intersection(name) or not name.isprintable():
+            raise TilewrightError(f"Give a name without any of {' '.join(sorted(FORBIDDEN))}")
+        path = widgets.typed_path(self._folder, maps_folder()) / name / f"{name}{SUFFIX}"
+        width, height, depth = self._size
+        world = create_world(path, self._open_tileset if self._shares else None, (width, height, depth))
+        app.state(Settings).remember(world.path, None)
+        app.later(partial(app.adopt, world))
+
+
+def register(app: App) -> None:
+    app.add_action("New block map...", lambda app: ask(app, NewMapDialog(app)), keys="Ctrl+N", menu="File")

@@ -1,0 +1,7 @@
+"""The panels that show and edit a tile set."""
+
+from tilewright.editor.app import App
+
+
+def register(app: App) -> None:
+    pass

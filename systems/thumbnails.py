@@ -1,0 +1,27 @@
+"""Draws the small pictures that panels have asked for, a few each frame."""
+
+import time
+
+import numpy as np
+
+from tilewright.engine.camera import Camera
+from tilewright.engine.gpu.renderer import Shot
+from tilewright.systems.view import View, ViewSystem
+
+SITTER = "sitter"
+SHARE = 0.02  # seconds of a frame
+
+
+class ThumbnailSystem(ViewSystem):
+    def update(self, view: View, dt: float) -> None:
+        sheet, started = view.thumbnails, time.perf_counter()
+        while sheet.wanted and time.perf_counter() - started < SHARE:
+            key = next(iter(sheet.wanted))
+            view.show_loose(SITTER, sheet.wanted.pop(key)(), grounded=False)
+            low, high = view.scene.sections[SITTER].bounds
+            camera = Camera(yaw=-0.65, pitch=0.5, fov=24)
+            camera.frame((low + high) / 2, max(float(np.linalg.norm(high - low)) / 2, 0.05) * 0.95)
+            view.renderer.draw_alone(sheet.easel(), Shot(camera, background=sheet.background, lost_pixels=0), SITTER)
+            sheet.keep(key)
+            view.show_loose(SITTER, None)
+        sheet.wanted.clear()  # what is still in view is asked for again
