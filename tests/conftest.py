@@ -1,0 +1,17 @@
+import pytest
+
+from support.rendering import app, gl_context, hidden_window, show
+from tilewright.engine.gpu.context import choose_backend
+
+__all__ = ["app", "gl_context", "hidden_window", "show"]
+
+# Test modules import `pyglet.gl` as they are collected, and the backend must be chosen before that.
+choose_backend()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _home_of_our_own(tmp_path_factory):
+    """Keeps the developer's settings and plugins out of the tests, and the tests out of them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TILEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
