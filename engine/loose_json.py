@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.paths import read_file
 
@@ -38,9 +40,9 @@ def parse_json(data: bytes, name: str) -> Any:
         before = error.object[: error.start].decode(encoding, "replace")
         raise _error(name, before, len(before), "this is not Unicode text. Save the file as UTF-8") from error
     # The loose parser finds the place of whatever is wrong, deep nesting included.
-    with suppress(ValueError, RecursionError):
-        value = json.loads(text, parse_constant=str)
-        if not _too_deep(value):
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
+        value = msgspec.json.decode(text)
+        if text.count("[") + text.count("{") <= MOST_NESTING or not _too_deep(value):
             return value
     return _Parser(text.replace("\r\n", "\n").replace("\r", "\n"), name).document()
 

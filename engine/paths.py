@@ -52,7 +52,8 @@ def find_file(name: str, beside: Path) -> Path:
         if start == folder:
             strays += [reached / near for near in _near_misses(route[steps], reached)]
     hint = f"Did you mean {strays[0]}?" if strays else "Put it there, or correct the path."
-    raise TilewrightError(f'Cannot find "{name}" in or above {folder}. {hint}')
+    shown = name if len(name) <= 200 else f"{name[:80]}...{name[-80:]}"
+    raise TilewrightError(f'Cannot find "{shown}" in or above {folder}. {hint}')
 
 
 def _routes(folder: Path, parts: Sequence[str]) -> Iterator[tuple[Path, Sequence[str]]]:

@@ -56,13 +56,10 @@ class _Reader:
         self._places: dict[schema.Name, int] = {}
         self._entries = {material.id: material for material in self._document.materials}
         self._materials: dict[schema.Name, Material] = {}
-        self._parts: dict[schema.Name, tuple[_Attributes, Array]] = {}
+        self._parts: dict[schema.Name, tuple[_Attributes, schema.MeshPart]] = {}
         for mesh in self._document.meshes:
             attributes = _attributes(mesh)
-            for part in mesh.parts:
-                indices = _numbers(part.indices).astype(np.int64) & 0xFFFF
-                triangles = _TRIANGLE_TYPES[part.type](indices) if part.type in _TRIANGLE_TYPES else indices[:0]
-                self._parts[part.id] = attributes, triangles
+            self._parts |= {part.id: (attributes, part) for part in mesh.parts}
 
     def mesh(self) -> Mesh:
         rigid: dict[tuple[schema.Name, schema.Name], list[int]] = defaultdict(list)
@@ -78,13 +75,16 @@ class _Reader:
                 else:
                     rigid[part.meshpartid, part.materialid].append(place)
         drawn += [(schema.NodePart(*names), nodes) for names, nodes in rigid.items()]
-        counts = [len(_named(self._parts, part.meshpartid, "mesh part")[1]) * len(nodes) for part, nodes in drawn]
+        counts = [
+            _triangle_count(_named(self._parts, part.meshpartid, "mesh part")[1]) * len(nodes) for part, nodes in drawn
+        ]
         check_triangle_count(sum(counts))
         self._rig.pieces = [self._piece(*each) for each, count in zip(drawn, counts, strict=True) if count]
         return self._rig.mesh([self._clip(animation) for animation in self._document.animations])
 
     def _piece(self, part: schema.NodePart, nodes: list[int]) -> Piece:
-        attributes, triangles = self._parts[part.meshpartid]
+        attributes, faces = self._parts[part.meshpartid]
+        triangles = _TRIANGLE_TYPES[faces.type](_numbers(faces.indices).astype(np.int64) & 0xFFFF)
         entry = _named(self._entries, part.materialid, "material")
         image = next((texture for texture in entry.textures if texture.type.upper() == "DIFFUSE"), None)
         normals, uvs = (next(iter(attributes[kind]), None) for kind in ("NORMAL", "TEXCOORD"))
@@ -126,6 +126,12 @@ def _named(items: dict[schema.Name, _Item], name: schema.Name, kind: str) -> _It
     if name not in items:
         raise ValueError(f'it uses the {kind} "{name}", which does not exist')
     return items[name]
+
+
+def _triangle_count(part: schema.MeshPart) -> int:
+    if not isinstance(part.indices, list | np.ndarray):
+        raise ValueError(f'the indices of "{part.id}" are not a list')
+    return {"TRIANGLES": len(part.indices) // 3, "TRIANGLE_STRIP": max(len(part.indices) - 2, 0)}.get(part.type, 0)
 
 
 def _numbers(values: Any) -> Array:

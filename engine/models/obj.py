@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from io import StringIO
+from itertools import islice
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from tilewright.engine.models.sources import Sources, make_material
 from tilewright.engine.models.surface import Surface, flipped_uvs, transformed_uvs, triangle_normals
 
 _CORNER_PARTS = ("v", "vt", "vn")
-_FACE = re.compile(rb"\nf[ \t][^\n#\\]*")
-_BYTES_A_COUNT = 4 << 20
+_FACE_LINES = re.compile(rb"\nf[ \t].*+(?:\nf[ \t].*+){0,10000}+")
+_NOT_CORNERS = re.compile(rb"[#\\].*")
 _FAILED_TEXT = re.compile(r"could not convert string (.*) to ")
 
 
@@ -91,11 +92,14 @@ def _check_size(data: bytes) -> None:
     if len(data) < 2 * MOST_TRIANGLES:
         return
     triangles = 0
-    for start in range(0, len(data), _BYTES_A_COUNT):
-        faces = _FACE.findall(data, start, start + _BYTES_A_COUNT)
-        blank = np.frombuffer(b"".join(faces), np.uint8) <= ord(" ")
+    runs = (match[0] for match in _FACE_LINES.finditer(data))
+    while faces := b"".join(islice(runs, 50)):
+        if b"#" in faces or b"\\" in faces:
+            faces = _NOT_CORNERS.sub(b"", faces)
+        letters = np.frombuffer(faces, np.uint8)
+        blank = letters <= ord(" ")
         # A face has three words more than triangles, its keyword included.
-        triangles += int(np.count_nonzero(blank[:-1] > blank[1:])) - 3 * len(faces)
+        triangles += int(np.count_nonzero(blank[:-1] > blank[1:]) - 3 * np.count_nonzero(letters == ord("\n")))
         check_triangle_count(triangles)
 
 

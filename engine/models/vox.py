@@ -15,7 +15,7 @@ from tilewright.engine.models.surface import Surface
 from tilewright.engine.models.voxel_faces import visible_rectangles
 
 _Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
-_MOST_NODE_VISITS = 200_000
+_MOST_NODE_VISITS = 100_000
 _SOLID, _GLASS, _GLOWING = range(3)
 
 
@@ -99,7 +99,7 @@ class _Scene:
                 self.sizes.append(np.frombuffer(fields.take(12), "<i4"))
             case b"XYZI":
                 voxels = np.frombuffer(fields.take(4 * fields.number()), np.uint8).reshape(-1, 4)
-                self.models.append(voxels[voxels[:, 3] > 0])
+                self.models.append(voxels if voxels[:, 3].all() else voxels[voxels[:, 3] > 0])
             case b"PACK":
                 self.animated = fields.number() > 1
             case b"RGBA":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.models.mesh import check_triangle_count
+from tilewright.engine.models.mesh import MOST_TRIANGLES, check_triangle_count
 
 
 @dataclass
@@ -17,13 +17,16 @@ class Rectangles:
 
 def visible_rectangles(voxels: Array, see_through: Array) -> Rectangles:
     """`voxels` are rows of x, y, z and a colour above 0. `see_through` has a flag for each colour."""
-    lowest = voxels[:, :3].min(axis=0).astype(np.int32)
+    *columns, colours = np.ascontiguousarray(voxels.T)
+    lowest = np.array([column.min() for column in columns], np.int32)
     # An empty border gives every voxel six neighbours to look at.
-    cells = voxels[:, :3] - lowest + 1
-    grid = np.zeros(cells.max(axis=0) + 2, np.uint8)
-    flat, places = grid.ravel(), cells @ np.array(grid.strides, np.int32)
-    flat[places] = voxels[:, 3]
-    colours = flat[places]
+    x, y, z = (column - (low - 1) for column, low in zip(columns, lowest, strict=True))
+    grid = np.zeros((x.max() + 2, y.max() + 2, z.max() + 2), np.uint8)
+    flat, places = grid.ravel(), x * grid.strides[0] + y * grid.strides[1] + z
+    flat[places] = colours
+    if 12 * len(voxels) > MOST_TRIANGLES:
+        _check_size(grid)
+    cells, colours = np.column_stack([x, y, z]), flat[places]
     corners, normals, face_colours, total = [], [], [], 0
     for axis in range(3):
         axes = [axis, (axis + 1) % 3, (axis + 2) % 3]
@@ -41,6 +44,18 @@ def visible_rectangles(voxels: Array, see_through: Array) -> Rectangles:
             normals.append(np.broadcast_to(np.eye(3, dtype=np.float32)[axis] * sign, (len(depth), 3)))
             face_colours.append(colour)
     return Rectangles(np.concatenate(corners), np.concatenate(normals), np.concatenate(face_colours))
+
+
+def _check_size(grid: Array) -> None:
+    """Refuses too many triangles before sorting any. A face unlike those left of and below it starts a rectangle."""
+    flat, triangles = grid.ravel(), 0
+    for axis in range(3):
+        outward, left, below = np.roll(grid.strides, -axis)
+        for step in outward, -outward:
+            faces = flat * (np.roll(flat, step) == 0)
+            starts = (faces > 0) & (faces != np.roll(faces, left)) & (faces != np.roll(faces, below))
+            triangles += 2 * int(np.count_nonzero(starts))
+            check_triangle_count(triangles)
 
 
 def _merged(cells: Array, colours: Array) -> tuple[Array, ...]:

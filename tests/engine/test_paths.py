@@ -52,7 +52,7 @@ def test_textures_next_to_the_folder_of_a_format(kit):
         ("fbx/wall.fbm/wall.png", "Put it there"),
         ("", "not the name of a file"),
         ("a\0b", "not the name of a file"),
-        ("x" * 300, "Put it there"),
+        ("x" * 300, r"x\.\.\.x.*Put it there"),
     ],
 )
 def test_a_miss_suggests_a_near_name_of_the_same_kind(kit, name, hint):

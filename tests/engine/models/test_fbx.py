@@ -5,7 +5,8 @@ import psutil
 import pytest
 from numpy.testing import assert_allclose
 
-from support.model_files import PIXELS, binary_fbx, bounds, facings, fbx_records, png, text_fbx
+from support.fbx_files import binary_fbx, fbx_records, text_fbx
+from support.model_files import PIXELS, bounds, facings, png
 from tilewright.engine import TilewrightError
 from tilewright.engine.models import assimp_process, fbx
 

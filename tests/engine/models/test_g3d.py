@@ -66,6 +66,14 @@ def test_the_newer_form_of_keys(load_tree):
     assert_allclose(animation.poses[25], [[0, 0, 0], [3, 0, 0], [0, 1, 0]])
 
 
+def test_instances_count_toward_the_triangle_limit(load):
+    tree = g3d_tree()
+    tree["meshes"][0]["parts"][0]["indices"] *= 1000
+    tree["nodes"] *= 2001
+    with pytest.raises(TilewrightError, match="over 2,000,000 triangles"):
+        load("a.g3dj", json.dumps(tree))
+
+
 def test_a_missing_material_is_named(load_tree):
     with pytest.raises(TilewrightError, match='the material "paint", which does not exist'):
         load_tree(g3d_tree() | {"materials": []})

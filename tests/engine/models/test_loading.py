@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from support import model_files as files
+from support.fbx_files import binary_fbx, fbx_records, text_fbx
 from tilewright.engine import TilewrightError
 from tilewright.engine.models import load_model
 
@@ -38,8 +39,8 @@ MODELS = {
         files.vox_scene({"_r": "17", "_t": "1 2 3"}),
         files.vox_chunk("MATL", 2, {"_type": "_glass", "_trans": "0.4"}),
     ),
-    "text.fbx": files.text_fbx(files.fbx_records(texture="a.png", embedded=files.png())),
-    "binary.fbx": files.binary_fbx(files.fbx_records(texture="a.png", embedded=files.png())),
+    "text.fbx": text_fbx(fbx_records(texture="a.png", embedded=files.png())),
+    "binary.fbx": binary_fbx(fbx_records(texture="a.png", embedded=files.png())),
 }
 
 

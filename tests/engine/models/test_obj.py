@@ -107,7 +107,7 @@ def test_mistakes_are_named(load, text, reason):
 def test_too_many_triangles_are_refused_before_lines_are_read(load, monkeypatch):
     monkeypatch.delattr(obj, "_scan")
     with pytest.raises(TilewrightError, match="over 2,000,000 triangles"):
-        load("a.obj", POINTS + ("f" + " 1 2 3" * 4 + "\r\n") * 200_001)
+        load("a.obj", POINTS + ("f" + " 1 2 3" * 4 + "\r\n") * 200_000 + "f 1 2 3")
 
 
 def test_exactly_the_limit_passes_the_early_count():

@@ -3,6 +3,7 @@ import pytest
 
 from support.model_files import area, bounds, facings, volume, vox, vox_chunk, vox_scene
 from tilewright.engine import TilewrightError
+from tilewright.engine.models import voxel_faces
 
 ONE = [[0, 0, 0, 1]]
 
@@ -64,6 +65,14 @@ def test_a_lamp_shows_through_glass(load):
 def test_a_scene_that_loops_is_refused(load):
     with pytest.raises(TilewrightError, match="scene loops"):
         load("a.vox", vox((1, 1, 1), ONE, vox_chunk("nGRP", 0, {}, 100, *[0] * 100)))
+
+
+def test_a_large_model_is_judged_by_its_merged_faces(load, monkeypatch):
+    block = np.pad(np.argwhere(np.ones((70, 70, 70))), ((0, 0), (0, 1)), constant_values=1)
+    assert len(load("a.vox", vox((70, 70, 70), block)).triangles) == 12
+    monkeypatch.delattr(voxel_faces, "_merged")
+    with pytest.raises(TilewrightError, match="over 2,000,000 triangles"):
+        load("a.vox", vox((70, 70, 70), block[block.sum(axis=1) % 2 == 0]))
 
 
 def test_instances_count_toward_the_triangle_limit(load):
