@@ -72,6 +72,12 @@ class BareWorld:
     light_settings = property(lambda self: self.store.values[LIGHT])
     pieces = property(lambda self: self.store.values["pieces"])
 
+    def _require_open(self):
+        pass
+
+    def name_of(self, number):
+        return f"piece {number}"
+
     def chunk_keys(self):
         return list(self.store.chunks)
 

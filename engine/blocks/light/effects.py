@@ -9,6 +9,7 @@ from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
 from tilewright.engine.blocks.grid import FILLS, OFFSETS, ROTATIONS, TILES, unpack_offsets
 from tilewright.engine.blocks.light.bricks import BRICK, Marks
 from tilewright.engine.blocks.light.dimming import dimming_of
+from tilewright.engine.blocks.objects import offsets_of
 from tilewright.engine.blocks.piece import Filling
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import by_chunk, join_rows
@@ -96,11 +97,12 @@ class ObjectEffects:
             yield key, effects[places]
 
     def _effects(self, objects: Array) -> Array:
-        poses = objects[["id", "rotation", "dx", "dy", "dz"]]
-        _, firsts, pose_of = np.unique(_pose_hashes(poses), return_index=True, return_inverse=True)
+        offsets = offsets_of(objects)
+        poses = mix(objects["id"], objects["rotation"], *offsets.view(np.uint64).T)
+        _, firsts, pose_of = np.unique(poses, return_index=True, return_inverse=True)
         tables = []
-        for number, turns, dx, dy, dz in poses[firsts].tolist():
-            table = _effects_of(self._world.pieces[number].filling(turns, (dx, dy, dz)))
+        for first, offset in zip(objects.take(firsts), offsets[firsts].tolist(), strict=True):
+            table = _effects_of(self._world.pieces[int(first["id"])].filling(int(first["rotation"]), tuple(offset)))
             tables.append(table.compress(table["closed"] | table["hides"] | table["glow"] | (table["passed"] < 1)))
         sizes = np.array([len(table) for table in tables])
         effects = join_rows(tables).take(spans(starts_of(sizes)[pose_of], sizes[pose_of]))
@@ -108,8 +110,3 @@ class ObjectEffects:
         effects["cell"] += np.stack([owner["x"], owner["y"], owner["z"]], 1)
         effects["handle"] = owner["handle"]
         return effects
-
-
-def _pose_hashes(poses: Array) -> Array:
-    offsets = (poses[axis].astype(np.float64).view(np.uint64) for axis in ("dx", "dy", "dz"))
-    return mix(poses["id"], poses["rotation"], *offsets)
