@@ -75,6 +75,9 @@ class Shell:
         self._looping = True
         self._wake()
         pyglet.app.run(None)
+        self.remember()
+
+    def remember(self) -> None:
         settings, scale = self.app.state(Settings), self.window.scale
         settings.window = round(self.window.width / scale), round(self.window.height / scale)
         settings.layout = imgui.save_ini_settings_to_memory()
@@ -91,7 +94,7 @@ class Shell:
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
         # ImGui takes events a few at a time. While it has a backlog the scene waits, so slow frames never queue up.
-        app.document.view.visible = not self._backlog or not app.document.view.frames_drawn
+        app.document.view.visible = not self.has_backlog or not app.document.view.frames_drawn
         with guarded(app):
             app.document.frame(seconds)
         imgui.render()
@@ -109,7 +112,8 @@ class Shell:
         imgui.destroy_context(self._context)
 
     @property
-    def _backlog(self) -> bool:
+    def has_backlog(self) -> bool:
+        """Whether events are waiting for a frame."""
         return self._context.input_events_queue.size() > 0
 
     def _between_frames(self) -> None:
@@ -156,7 +160,7 @@ class Shell:
 
     def _in_motion(self) -> bool:
         held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, KEYS.values()))
-        return held or self._settling > 0 or self._backlog or self.app.has_postponed
+        return held or self._settling > 0 or self.has_backlog or self.app.has_postponed
 
     def _pause(self, cost: float) -> float:
         """How long to sleep when the user is doing nothing."""
