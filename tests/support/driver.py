@@ -14,6 +14,7 @@ Points are in ImGui's units, from the top left. Wherever a point is taken, so is
 runs frames until the editor has reacted. An error that the editor survives fails the test, unless `expect_errors`.
 """
 
+import sys
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -50,13 +51,16 @@ class Driver:
         self._pixel, self._buttons, self._modifiers = (0, 0), 0, 0
         self._patch = pytest.MonkeyPatch()
         # With no display the default is 16 bits a pixel, which would tint every screenshot.
-        self._patch.setattr(gl, "Config", partial(gl.Config, red_size=8, green_size=8, blue_size=8))
+        self._patch.setattr(sys.modules["pyglet.gl"], "Config", partial(gl.Config, red_size=8))
         self.window = open_window(*size)
         self.shell = Shell(self.window, load_settings()[0])
         self.app = self.shell.app
         self.app.workers = 0
         self.seen = Items(self._patch)
         self._patch.setattr(guard, "traceback", mock.Mock(print_exception=self.errors.append))
+        # Painting the panels is most of a frame on a software renderer, so it is left to screenshots.
+        self._paint = imgui.backends.opengl3_render_draw_data
+        self._patch.setattr(imgui.backends, "opengl3_render_draw_data", lambda _: None)
         imgui.get_io().config_mac_osx_behaviors = False
         try:
             self.shell.start(open_world(world) if isinstance(world, Path) else world, at, radius, plugins)
@@ -149,6 +153,7 @@ class Driver:
 
     def screenshot(self, path=None):
         self.step()
+        self._paint(imgui.get_draw_data())
         width, height = self.window.get_framebuffer_size()
         pixels = np.empty((height, width, 4), np.uint8)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
