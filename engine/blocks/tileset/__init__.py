@@ -1,6 +1,8 @@
 """Tile sets: the definitions of a block map's tiles, their files, and the pieces built from them."""
 
+from tilewright.engine.blocks.tileset.kits import add_files, add_kit
 from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Colour, Definition, Kit, Part, Size, Textures, Vector
+from tilewright.engine.blocks.tileset.snapping import back_of, snap_offset, surface_offset, turns_against, wall_inset
 from tilewright.engine.blocks.tileset.tile_set import TileSet, empty_tileset, load_tileset
 
 __all__ = [
@@ -14,6 +16,13 @@ __all__ = [
     "Textures",
     "TileSet",
     "Vector",
+    "add_files",
+    "add_kit",
+    "back_of",
     "empty_tileset",
     "load_tileset",
+    "snap_offset",
+    "surface_offset",
+    "turns_against",
+    "wall_inset",
 ]

@@ -54,7 +54,7 @@ def _tidied(value: Any, kind: inspect.Type, where: str, key: str) -> Any:
         if isinstance(option, inspect.DictType) and isinstance(value, dict):
             return {name: _tidied(each, option.value_type, where, f"{key}.{name}") for name, each in value.items()}
         if isinstance(option, inspect.VarTupleType) and isinstance(value, list | tuple):
-            return [_tidied(each, option.item_type, where, f"{key}[{at}]") for at, each in enumerate(value)]
+            return tuple(_tidied(each, option.item_type, where, f"{key}[{at}]") for at, each in enumerate(value))
     for reading in _readings(value):
         if any(_fits(reading, option) for option in options):
             return reading
@@ -75,7 +75,9 @@ def _tidied_struct(value: dict[str, Any], kind: inspect.StructType, where: str, 
     for name, field in fields.items():
         if field.required and name not in value:
             raise TilewrightError(f'{where}: the key "{prefix}{name}" is missing. Add it.')
-    return {name: _tidied(each, fields[name].type, where, prefix + name) for name, each in value.items()}
+    tidied = {name: _tidied(each, fields[name].type, where, prefix + name) for name, each in value.items()}
+    # A default that is spelled out must not be saved, nor change a fingerprint.
+    return {name: each for name, each in tidied.items() if each != fields[name].default}
 
 
 def _readings(value: Any) -> list[Any]:

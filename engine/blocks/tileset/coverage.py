@@ -11,7 +11,8 @@ from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
 
 OVERHANG = 0.3  # How far, in cells, a piece may reach into a cell without taking it.
 AXIS_SIDES = ((LEFT, RIGHT), (BOTTOM, TOP), (FRONT, BACK))
-_WALLED = 0.94  # The share of rays that a wall stops. The rest allows for chamfers and cracks.
+# The share of rays that a wall stops; and that is enough if the rest pass through cracks, as between planks.
+_WALLED, _WALLED_WITH_CRACKS = 0.94, 0.85
 _OPAQUE = 0.98
 _FLUSH = 2e-3
 
@@ -54,7 +55,7 @@ class Coverage:
             np.maximum.at(far, column, depths)
             cell = columns // self._rays
             stopped = np.bincount(cell, minlength=self._count)
-            walled = stopped >= _WALLED * self._rays
+            walled = self._walled(columns)
             # Something thick closes both sides. Otherwise it is the nearer, and the lower of two equally near.
             thick = np.bincount(cell, (near < -0.25) & (far > 0.25), self._count) > 0.6 * stopped
             higher = np.bincount(cell, near + far, self._count) > 0.02 * stopped
@@ -85,7 +86,7 @@ class Coverage:
 
     @cached_property
     def _located(self) -> list[tuple[Array, Array, Array, Array]]:
-        """For each axis, the hits in the box: their numbers, cells, rays within the cell, and depths from its centre."""
+        """For each axis, the hits in the box: their numbers, cells, rays in the cell and depths from its centre."""
         found, side = [], self._probe.rays_a_cell
         for axis, hits in enumerate(self._probe.hits):
             points = hits.points + self._shift
@@ -97,6 +98,15 @@ class Coverage:
             depths = along - np.floor(along).clip(0, self._shape[axis] - 1) - 0.5
             found.append((kept, self._places(points[kept]), hits.rays[kept] % side @ (side, 1), depths))
         return found
+
+    def _walled(self, columns: Array) -> Array:
+        """For each cell, given the rays that are stopped in all of them."""
+        side = self._probe.rays_a_cell
+        passing = np.ones((self._count, side, side), bool)
+        passing.flat[columns] = False
+        holes = passing & np.roll(passing, 1, axis=1)
+        holed = (holes & np.roll(holes, 1, axis=2)).any(axis=(1, 2))
+        return 1 - passing.mean(axis=(1, 2)) >= np.where(holed, _WALLED, _WALLED_WITH_CRACKS)
 
     def _covered(self, axis: int, hits: Array, places: Array, rays: Array) -> Array:
         """The cells in which these hits stop every ray, with triangles that reach the very edges."""

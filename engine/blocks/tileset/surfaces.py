@@ -56,7 +56,7 @@ def own_picture(material: Material, library: Library) -> Picture | None:
 
 def dressed(mesh: Mesh, pictures: Sequence[Picture | None], alpha: bool) -> Mesh:
     """Each material gets its picture, and blends only if it may and something of it is really half clear."""
-    faint = (mesh.colours[:, 3] < 254)[mesh.triangles].any(axis=1)
+    faint = mesh.colours[mesh.triangles, 3].min(axis=1) < 254
     materials = []
     for place, (material, picture) in enumerate(zip(mesh.materials, pictures, strict=True)):
         blend = (alpha or material.blend) and (
