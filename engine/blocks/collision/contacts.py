@@ -59,7 +59,7 @@ class Search:
 
     def for_sphere(self, chunk: SolidChunk, radius: float) -> None:
         for body in self._loose(chunk, radius):
-            self._sweep(body[None], radius)
+            self._sweep(np.array([body]), radius)
         cells, soonest = self._cells_swept(chunk, radius)
         bodies, start, triangles = chunk.tiles_at(cells), 0, 0
         for end, placing in enumerate(bodies["placing"].tolist(), 1):

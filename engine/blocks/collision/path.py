@@ -14,7 +14,7 @@ class Path:
     heading: Array  # of length 1
     reach: float
 
-    def at(self, distance: float) -> Array:
+    def at(self, distance: float | Array) -> Array:
         return self.origin + self.heading * distance
 
     def spans(self, lows: Array, highs: Array) -> tuple[Array, Array]:

@@ -86,8 +86,8 @@ class Collision:
             cells = self._solids.shapes.solid_cells(body)
             cell = cells[((cells + 0.5 - point + normal * ROUNDING) ** 2).sum(1).argmin()]
         placed = self._objects([int(body["handle"])])[0] if body["handle"] else None
-        vectors = (tuple(vector.tolist()) for vector in (point, normal + 0.0, cell, body["root"]))
-        return Hit(float(distance), *vectors, placed)
+        at, facing, filled, root = (tuple(vector.tolist()) for vector in (point, normal + 0.0, cell, body["root"]))
+        return Hit(float(distance), at, facing, filled, root, placed)
 
     def _objects(self, handles: list[int]) -> list[PlacedPiece]:
         if not handles:

@@ -107,7 +107,7 @@ class Solids:
 
 def within_a_cell(lows: Array, highs: Array, box: Box) -> Array:
     """Which of these bounds may have solid cells in a box."""
-    return ((lows - 1 <= box.high) & (highs + 1 >= box.low)).all(1)
+    return np.all((lows - 1 <= box.high) & (highs + 1 >= box.low), axis=1)
 
 
 def _tiles(chunk: Chunk, box: Box, shapes: Shapes) -> tuple[Array, Array, Array]:

@@ -5,7 +5,7 @@ from functools import reduce
 from tilewright.engine.world.box import Box
 
 _START_COST = 60_000  # in cells: what starting on a box costs
-_LARGEST = 1 << 21  # cells; it bounds the temporary memory
+_LARGEST = 1 << 20  # cells; it bounds the temporary memory
 
 
 def merged(boxes: list[Box], margin: int) -> list[Box]:
