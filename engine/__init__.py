@@ -2,6 +2,16 @@
 
 from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.opening import open_world
+from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
 
-__all__ = ["Animated", "ChangedOnDiskError", "Placement", "Tile", "TilewrightError", "open_world"]
+__all__ = [
+    "Animated",
+    "ChangedOnDiskError",
+    "Placement",
+    "Tile",
+    "TilewrightError",
+    "create_world",
+    "load_model",
+    "load_prefab",
+    "open_world",
+]

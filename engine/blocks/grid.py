@@ -1,6 +1,8 @@
 """What a block map stores. Cells are indexed [x, y, z], with y up."""
 
-from typing import Literal
+import operator
+from math import prod
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -11,6 +13,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
 
 CHUNK_SHAPE = (32, 32, 32)
+CHUNK_SIDES = range(4, 65)
+MOST_CHUNKS = 1 << 18
 MOST_CELLS_A_SIDE = 4096
 MOST_CELLS = 1 << 28
 MOST_TILES = 0xFFFF
@@ -75,10 +79,35 @@ def unpack_offsets(packed: ArrayLike) -> Array:
     return ((np.asarray(packed, np.int64)[..., None] >> _OFFSET_SHIFTS) + 512 & 1023) - 512
 
 
-def checked_size(size: Index) -> Index:
-    if min(size) < 1 or max(size) > MOST_CELLS_A_SIDE or size[0] * size[1] * size[2] > MOST_CELLS:
+def check_shape(size: Index, chunk: Index = CHUNK_SHAPE) -> None:
+    if min(size) < 1 or max(size) > MOST_CELLS_A_SIDE or prod(size) > MOST_CELLS:
         raise TilewrightError(
             f"A map cannot be {size[0]} x {size[1]} x {size[2]}. "
             f"Use 1 to {MOST_CELLS_A_SIDE:,} cells a side, and at most {MOST_CELLS:,} in all."
         )
-    return size
+    if not suits_chunks(size, chunk):
+        raise TilewrightError(
+            f"This map cannot have chunks of {chunk[0]} x {chunk[1]} x {chunk[2]}. "
+            f"Use {CHUNK_SIDES[0]} to {CHUNK_SIDES[-1]} cells a side, and at most {MOST_CHUNKS:,} chunks."
+        )
+
+
+def suits_chunks(size: Index, chunk: Index) -> bool:
+    counts = (-(-cells // side) for cells, side in zip(size, chunk, strict=True))
+    return all(side in CHUNK_SIDES for side in chunk) and prod(counts) <= MOST_CHUNKS
+
+
+def check_flag(bit: Any, name: Any) -> None:
+    if bit not in [1 << place for place in range(16)] or bit in FIXED_FLAGS or not isinstance(name, str):
+        raise TilewrightError(
+            f"The flag {bit!r:.40} cannot be named {name!r:.40}. "
+            f"Give text for a power of two up to 32768, other than {COLLIDABLE}, {SLIPPERY} and {WALKABLE}."
+        )
+
+
+def three_numbers(values: Any, what: str) -> Index:
+    try:
+        x, y, z = map(operator.index, values)
+    except (TypeError, ValueError):
+        raise TilewrightError(f"{what} is three whole numbers (x, y, z), not {values!r:.60}.") from None
+    return x, y, z

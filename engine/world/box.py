@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from tilewright.engine.arrays import Array
@@ -23,6 +24,10 @@ class Box(NamedTuple):
         return cls((i * a, j * b, k * c), (i * a + a, j * b + b, k * c + c))
 
     @classmethod
+    def of_shape(cls, shape: Index, low: Index = (0, 0, 0)) -> "Box":
+        return cls((0, 0, 0), shape).moved(low)
+
+    @classmethod
     def around(cls, cells: Array) -> "Box":
         """The smallest box that holds these (n, 3) cells."""
         (a, b, c), (d, e, f) = cells.min(0).tolist(), cells.max(0).tolist()
@@ -32,6 +37,10 @@ class Box(NamedTuple):
     def shape(self) -> Index:
         (a, b, c), (d, e, f) = self
         return d - a, e - b, f - c
+
+    @property
+    def volume(self) -> int:
+        return 0 if self.empty else prod(self.shape)
 
     @property
     def empty(self) -> bool:

@@ -42,11 +42,15 @@ class Blank:
         return Chunk(key, dict(self.layers), dict(self._tables))
 
 
-def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array]]:
+def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array | slice]]:
     """For each chunk that holds any of these (n, 3) cells: its key, and their places in the list."""
     if not len(cells):
         return
     keys = cells.astype(np.int64) // shape
+    if (keys == keys[0]).all():
+        x, y, z = keys[0].tolist()
+        yield (x, y, z), slice(None)
+        return
     codes = (keys[:, 0] << 40) + (keys[:, 1] << 20) + keys[:, 2]
     order = np.argsort(codes, kind="stable")
     for places in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):

@@ -53,9 +53,7 @@ class Layer:
         try:
             values[within] = numbers
         except ValueError:
-            raise TilewrightError(
-                f"{self.name}: values of shape {numbers.shape} do not fit cells of shape {values[within].shape}."
-            ) from None
+            raise self._misfit(numbers, values[within]) from None
         assigned[within] = True
         if not box.empty:
             self._write(box, values, assigned)
@@ -65,6 +63,9 @@ class Layer:
 
     def _write(self, box: Box, values: Array, assigned: Array) -> None:
         self._store.write(self.name, box, values)
+
+    def _misfit(self, numbers: Array, cells: Array) -> TilewrightError:
+        return TilewrightError(f"{self.name}: values of shape {numbers.shape} do not fit cells of shape {cells.shape}.")
 
     def _whole(self, numbers: Array) -> Array:
         if (numbers != np.rint(numbers)).any():

@@ -45,7 +45,8 @@ class Store:
         self.shape = shape
         self.chunks: dict[Index, Chunk] = {}
         self.values: dict[str, Any] = {}  # immutable, and about the world as a whole
-        self.touched: set[Index] = set()  # every chunk written to since opening
+        self.writes = 0
+        self.touched: dict[Index, int] = {}  # every chunk written to since opening, with `writes` as it then was
         self.listeners: list[Callable[[Change], None]] = []
         self.arrival_listeners: list[Callable[[Chunk], None]] = []
         self.first_handles: dict[tuple[str, Index], int] = {}
@@ -131,7 +132,6 @@ class Store:
 
     def exchange_rows(self, table: str, key: Index, removed: Array, added: Array) -> None:
         self.require_transaction().tables.setdefault((table, key), self._made(key).tables[table])
-        self.touched.add(key)
         self._apply_rows(RowPatch(table, key, removed, added))
 
     def set_value(self, name: str, value: Any) -> None:
@@ -218,8 +218,12 @@ class Store:
             self.adopt(self._blank.chunk(key))
         return self.chunks[key]
 
+    def _touch(self, key: Index) -> Chunk:
+        self.touched[key] = self.writes = self.writes + 1
+        return self._made(key)
+
     def _own(self, layer: str, key: Index) -> Array:
-        layers = self._made(key).layers
+        layers = self._touch(key).layers
         if not layers[layer].flags.writeable:
             layers[layer] = layers[layer].copy()
         return layers[layer]
@@ -230,7 +234,6 @@ class Store:
             return False
         if (layer, key) not in (kept := self._open[-1].layers):
             kept[layer, key] = before.copy() if before.flags.writeable else before
-            self.touched.add(key)
         self._own(layer, key)[where] = values
         return True
 
@@ -242,7 +245,7 @@ class Store:
                     layers[patch.layer] = blank
 
     def _apply_rows(self, patch: RowPatch) -> None:
-        tables = self.chunks[patch.key].tables
+        tables = self._touch(patch.key).tables
         rows = tables[patch.table]
         records = rows.view((np.void, rows.itemsize))
         if len(patch.before):

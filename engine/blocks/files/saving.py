@@ -1,0 +1,102 @@
+"""Where a map and its tile set are written, and what must not be overwritten."""
+
+import hashlib
+import os
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
+from tilewright.engine.blocks.files.reading import read_contents
+from tilewright.engine.blocks.files.writing import encoded
+from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
+from tilewright.engine.files import replace_file
+from tilewright.engine.paths import MOST_FILE_BYTES, read_file
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.world import BlockWorld
+
+
+class MapSaver:
+    def __init__(self, world: "BlockWorld") -> None:
+        self._world = world
+        self.foreign = False  # whether the map's file is in another program's format
+        self._digest = b""
+        self._tileset_copies: dict[Path, Path] = {}
+
+    def remember(self, data: bytes, *, foreign: bool = False) -> None:
+        """Takes note of what the map's file holds."""
+        self._digest, self.foreign = hashlib.sha256(data).digest(), foreign
+
+    def save(self, overwrite: bool) -> None:
+        world = self._world
+        if self.foreign:
+            suffix = PREFAB_SUFFIX if world.path.name.lower().endswith(PREFAB_SUFFIX) else MAP_SUFFIX
+            self._write(path := _new_name(world.path.parent, world.path.name, suffix), overwrite)
+            world.path = path
+            return
+        if not overwrite and world.path.exists() and hashlib.sha256(read_file(world.path)).digest() != self._digest:
+            raise ChangedOnDiskError(
+                f"{world.path} was changed by another program. Save under a new name, or overwrite it."
+            )
+        self._write(world.path, overwrite)
+
+    def save_as(self, path: Path) -> None:
+        if path == self._world.path and not self.foreign:
+            self.save(overwrite=False)
+            return
+        require_unused(path)
+        self._write(path, overwrite=False)
+
+    def _write(self, path: Path, overwrite: bool) -> None:
+        world, tileset = self._world, self._world.tileset
+        if tileset.modified:
+            target = tileset.path
+            if tileset.foreign:
+                target = self._tileset_copies.setdefault(target, _new_name(path.parent, target.name, ".json"))
+            world.watcher.supersede(tileset.save(target, overwrite))
+            world._amend_again()
+        write_file(path, data := encoded(world, path.parent))
+        self.remember(data)
+
+
+def save_prefab(stamp: BlockPrefab, path: Path) -> None:
+    from tilewright.engine.blocks.world import BlockWorld
+
+    if os.path.lexists(path) and not _is_our_prefab(path):
+        require_unused(path)
+    with BlockWorld(path, stamp.pieces, stamp.size) as world:
+        with world.store.filling():
+            world.paste(stamp, (0, 0, 0))
+        write_file(path, encoded(world, path.parent))
+
+
+def require_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise TilewrightError(f"{path} already exists. Choose another name, or remove it first.")
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if len(data) > MOST_FILE_BYTES:
+        raise TilewrightError(f"{path} would be over {MOST_FILE_BYTES >> 20} MiB, too large to open. Split the map.")
+    try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path.resolve(), data)
+    except OSError as error:
+        raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def _is_our_prefab(path: Path) -> bool:
+    try:
+        return not path.name.lower().endswith(MAP_SUFFIX) and read_contents(read_file(path), path).tiles is not None
+    except TilewrightError:
+        return False
+
+
+def _new_name(folder: Path, name: str, suffix: str) -> Path:
+    stem = name[: -len(suffix)] if name.lower().endswith(suffix) else Path(name).stem
+    names = (f"{stem}-tilewright{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(folder / name for name in names if not os.path.lexists(folder / name))

@@ -1,0 +1,347 @@
+"""A grid of tiles from a tile set, as a world."""
+
+import operator
+from collections.abc import Sequence
+from functools import cached_property
+from math import prod
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks import grid, linking, pasting, placing, refitting, resizing
+from tilewright.engine.blocks.describing import BlockDescriber
+from tilewright.engine.blocks.files.finding import find_given
+from tilewright.engine.blocks.files.saving import MapSaver
+from tilewright.engine.blocks.grid import FILLS, OBJECT, WHITE, LightSettings, three_numbers
+from tilewright.engine.blocks.large_tiles import spelled
+from tilewright.engine.blocks.layers import CellLayer, LightLayer, RotationLayer, TileLayer, TintLayer
+from tilewright.engine.blocks.light import Lighting
+from tilewright.engine.blocks.links import Link
+from tilewright.engine.blocks.objects import (
+    PlacedPiece,
+    checked_look,
+    checked_offset,
+    offsets_of,
+    placed_pieces,
+    with_offsets,
+)
+from tilewright.engine.blocks.pieces import Pieces
+from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.tileset import TileSet
+from tilewright.engine.blocks.usage import Usage
+from tilewright.engine.blocks.watching import Watcher, set_pieces
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import Blank
+from tilewright.engine.world.prefab import PrefabWorld, quarter_turns
+from tilewright.engine.world.world import OBJECTS
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.collision import Collision
+    from tilewright.engine.blocks.scene.scenery import BlockScenery
+
+
+class BlockWorld(PrefabWorld[BlockPrefab]):
+    """It starts empty and reads nothing. `create_world` and `open_world` give it a file."""
+
+    kind = "blocks"
+    object_type = OBJECT
+    cell_columns = ("x", "y", "z")
+    prefab_type = BlockPrefab
+    fills = FILLS
+
+    def __init__(
+        self,
+        path: Path,
+        pieces: Pieces,
+        size: Index,
+        chunk: Index = grid.CHUNK_SHAPE,
+        light: LightSettings | None = None,
+    ) -> None:
+        grid.check_shape(size, chunk)
+        super().__init__(path, chunk, Blank(chunk, FILLS, {OBJECTS: OBJECT}))
+        self.store.values |= {grid.SIZE: size, grid.LIGHT: light or LightSettings(), grid.PIECES: pieces}
+        self.store.values |= {grid.FLAG_NAMES: (), grid.LINKS: ()}
+        self.cramped: set[Index] = set()  # the roots of large tiles that have at some time had no room
+        self.usage = Usage(self.store)
+        self.watcher = Watcher(self)
+        self.saver = MapSaver(self)
+        self.describer = BlockDescriber(self)
+        self.tiles, self.rotations, self.tints = TileLayer(self), RotationLayer(self), TintLayer(self)
+        self.flags = CellLayer(self, grid.FLAGS, 0xFFFF)
+        self.sky_light = LightLayer(self, "sky_light", lambda box: self.lighting.sky(box))
+        self.tile_light = LightLayer(self, "tile_light", lambda box: self.lighting.tile(box))
+        self.layers = {
+            layer.name: layer
+            for layer in (self.tiles, self.rotations, self.tints, self.flags, self.sky_light, self.tile_light)
+        }
+
+    # These three are made when first used, as maps that only serve to build a prefab need none.
+    @cached_property
+    def lighting(self) -> Lighting:
+        return Lighting(self)
+
+    @cached_property
+    def collision(self) -> "Collision":
+        from tilewright.engine.blocks.collision import Collision
+
+        return Collision(self)
+
+    @cached_property
+    def scenery(self) -> "BlockScenery":  # type: ignore[override]
+        from tilewright.engine.blocks.scene.scenery import BlockScenery
+
+        return BlockScenery(self)
+
+    @property
+    def size(self) -> Index:
+        return self.store.values[grid.SIZE]
+
+    @property
+    def bounds(self) -> Box:
+        return Box((0, 0, 0), self.size)
+
+    def resize(self, size: Sequence[int], shift: Sequence[int] = (0, 0, 0)) -> None:
+        """Moves everything by `shift`, and drops what then lies outside. A placement that is cut is unlinked."""
+        resizing.resize(self, three_numbers(size, "A size"), three_numbers(shift, "A shift"))
+
+    @property
+    def light_settings(self) -> LightSettings:
+        return self.store.values[grid.LIGHT]
+
+    @light_settings.setter
+    def light_settings(self, settings: LightSettings) -> None:
+        if not isinstance(settings, LightSettings):
+            raise TilewrightError(f"light_settings takes LightSettings(mode, sky, ambient), not {settings!r:.40}.")
+        self.store.set_value(grid.LIGHT, settings)
+
+    @property
+    def flag_names(self) -> dict[int, str]:
+        return dict(sorted([*grid.FIXED_FLAGS.items(), *self.store.values[grid.FLAG_NAMES]]))
+
+    def name_flag(self, bit: int, name: str) -> None:
+        """An empty name takes the name away."""
+        grid.check_flag(bit, name)
+        names = dict(self.store.values[grid.FLAG_NAMES]) | {int(bit): name}
+        self.store.set_value(grid.FLAG_NAMES, tuple(sorted(pair for pair in names.items() if pair[1])))
+
+    @property
+    def pieces(self) -> Pieces:
+        return self.store.values[grid.PIECES]
+
+    @property
+    def tileset(self) -> TileSet:
+        return self.pieces.tileset
+
+    def set_tileset(self, tileset: TileSet) -> None:
+        """Tiles keep their numbers, and placed ones follow changes of `footprint` and `collidable`."""
+        if not isinstance(tileset, TileSet):
+            raise TilewrightError(f"set_tileset takes a tile set from load_tileset(), not {tileset!r:.40}.")
+        with self.store.all_or_nothing():
+            if tileset is not self.tileset:
+                set_pieces(self, self.pieces.with_tileset(tileset, self.usage.numbers()))
+
+    def reload_changed(self) -> bool:
+        """Takes in changed tile sets, models, images and linked prefabs. It is no edit, and waits while one is open."""
+        self._require_open()
+        if self.store.editing or not self.watcher.poll():
+            return False
+        self._amend_again()
+        return True
+
+    def root_of(self, cell: Sequence[int]) -> Index:
+        return placing.root_of(self, self.cell_of(cell))
+
+    def tile_box(self, cell: Sequence[int]) -> Box:
+        """All of the large tile that a cell is part of, or else the cell."""
+        return placing.tile_box(self, self.cell_of(cell))
+
+    def refusal(self, tile: int | str, cell: Sequence[int], rotation: int = 0) -> str | None:
+        """Why `put_tiles` would refuse this."""
+        return placing.refusal(self, self.pieces.checked(tile), self.cell_of(cell), checked_look(rotation, WHITE)[0])
+
+    def put_tiles(self, cells: ArrayLike, tile: int | str, rotation: int = 0, tint: int = WHITE) -> None:
+        """Writes (n, 3) scattered cells. Tile 0 erases them, with their rotations, tints and flags."""
+        placing.put_tiles(self, cells, self.pieces.checked(tile), *checked_look(rotation, tint))
+
+    def move_tile(self, cell: Sequence[int], to: Sequence[int]) -> None:
+        """Moves the whole tile so that this cell of it lands on `to`. Refuses unless there is room."""
+        placing.move_tile(self, self.cell_of(cell), self.cell_of(to))
+
+    def turn_tile(self, cell: Sequence[int], turns: int = 1) -> Index:
+        """Turns the whole tile clockwise where it stands, and gives its root. Refuses unless there is room."""
+        return placing.turn_tile(self, self.cell_of(cell), quarter_turns(turns))
+
+    def place(
+        self,
+        tile: int | str,
+        x: int,
+        y: int,
+        z: int,
+        offset: Sequence[float] = (0, 0, 0),
+        rotation: int = 0,
+        tint: int = WHITE,
+    ) -> PlacedPiece:
+        """Adds an object. `offset` leads from the centre of the cell, along the map's axes."""
+        self.store.require_transaction()
+        self.require_cells(Box.of_cell(cell := self.cell_of((x, y, z))))
+        values = self.pieces.checked(tile, 1), *cell, *checked_offset(offset), *checked_look(rotation, tint)
+        self.put_rows(rows := np.array([(self.store.new_handles(1)[0], *values)], OBJECT))
+        return placed_pieces(self, rows)[0]
+
+    def remove(self, obj: PlacedPiece) -> None:
+        self.store.require_transaction()
+        if not isinstance(obj, PlacedPiece) or obj._world is not self or not len(self.rows_of(np.array([obj.handle]))):
+            raise TilewrightError(f"{obj!r:.120} is not an object of this map. It may have been removed already.")
+        self.remove_rows(np.array([obj.handle]))
+
+    def objects(
+        self, *, box: Sequence[int] | Box | None = None, id: int | None = None, name: str | None = None
+    ) -> list[PlacedPiece]:
+        """The objects that pass every filter, as a snapshot. `name` is a whole name in any case."""
+        self._require_open()
+        rows = self.rows_in(self.bounds if box is None else self.box_of(box))
+        if id is not None:
+            rows = rows[rows["id"] == id]
+        if name is not None:
+            ids = np.unique(rows["id"]).tolist()
+            rows = rows[
+                np.isin(rows["id"], [id_ for id_ in ids if self.name_of(id_).casefold() == str(name).casefold()])
+            ]
+        return placed_pieces(self, rows)
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self.store.values[grid.LINKS]
+
+    def link_at(self, cell: Sequence[int]) -> Link | None:
+        """The last placement whose box holds a cell."""
+        return next((link for link in reversed(self.links) if link.box.holds(self.cell_of(cell))), None)
+
+    def link(
+        self, path: str | Path, at: Sequence[int], turns: int = 0, mirror: bool = False, *, skip_empty: bool = False
+    ) -> Link:
+        """Pastes a prefab file, and follows later changes to it."""
+        file = find_given(path, self.path.parent)
+        return linking.add(self, file, self.cell_of(at), quarter_turns(turns), bool(mirror), bool(skip_empty))
+
+    def unlink(self, link: Link) -> None:
+        """Its cells and objects become the map's own."""
+        self.store.set_value(grid.LINKS, linking.others(self, link))
+
+    def remove_link(self, link: Link) -> None:
+        """Takes its cells and objects away too."""
+        linking.remove(self, link)
+
+    def move_link(self, link: Link, at: Sequence[int], turns: int | None = None, mirror: bool | None = None) -> Link:
+        turns = link.turns if turns is None else quarter_turns(turns)
+        return linking.move(self, link, self.cell_of(at), turns, link.mirror if mirror is None else bool(mirror))
+
+    def write_back(self, link: Link) -> None:
+        """Saves what a placement's box now holds to its prefab's file, so that all its placements follow."""
+        from tilewright.engine.blocks.files.building import rewrite_prefab
+
+        self._require_idle("write a prefab")
+        linking.others(self, link)
+        rewrite_prefab(link, linking.contents_of(self, link))
+        self.reload_changed()
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.warnings_in(self.bounds)
+
+    def warnings_in(self, box: Box) -> list[str]:
+        tileset = self.tileset
+        missing = [f'"{self.name_of(number)}"' for number in self.usage.numbers() if self.pieces.is_missing(number)]
+        notes = [*tileset.warnings, *self.watcher.warnings(), *refitting.cramped_warnings(self, box)]
+        if missing:
+            cause = "lacks these tiles" if tileset.path.exists() else "is not there, nor are its tiles"
+            listed = ", ".join(missing[:8]) + ", ..." * (len(missing) > 8)
+            notes.append(f"{tileset.path} {cause}, so they show as markers: {listed}. Put them back, or replace them.")
+        return list(dict.fromkeys(notes))
+
+    def blank_copy(self) -> "BlockWorld":
+        return BlockWorld(self.path, self.pieces, self.size, self.store.shape)
+
+    def name_of(self, object_id: int) -> str:
+        return self.pieces.name_of(object_id)
+
+    def sequence_of(self, object_id: int) -> int:
+        return 0 if self.pieces[object_id].animation else -1
+
+    def chunk_keys(self) -> list[Index]:
+        return self.chunk_keys_in(self.bounds)
+
+    def chunk_keys_in(self, box: Box) -> list[Index]:
+        """Only chunks that have been written to exist."""
+        chunks, shape = self.store.chunks, self.store.shape
+        box = box.overlap(self.bounds)
+        if box.empty or box.snapped(shape).volume <= len(chunks) * prod(shape):
+            return [key for key in box.chunk_keys(shape) if key in chunks]
+        return sorted(key for key in chunks if not Box.of_chunk(key, shape).overlap(box).empty)
+
+    def cell_boxes(self) -> list[Box]:
+        return [self.bounds]
+
+    def cell_of(self, at: Sequence[int]) -> Index:
+        return three_numbers(at, "A cell")
+
+    def box_of(self, bounds: Sequence[int] | Box) -> Box:
+        numbers: Any = (*bounds.low, *bounds.high) if isinstance(bounds, Box) else bounds
+        try:
+            a, b, c, d, e, f = map(operator.index, numbers)
+        except (TypeError, ValueError):
+            raise TilewrightError(f"A box is (x0, y0, z0, x1, y1, z1) in cells, not {bounds!r:.60}.") from None
+        return Box((a, b, c), (d, e, f))
+
+    def block(self, at: Sequence[int] | None, radius: int) -> Box:
+        return self.bounds
+
+    def require_cells(self, box: Box) -> None:
+        self._require_open()
+        if min(box.low) < 0 or any(map(operator.gt, box.high, self.size)):
+            cells = spelled(box.low) + f" to {spelled(box.moved((-1, -1, -1)).high)}" * (box.volume > 1)
+            size = " x ".join(map(str, self.size))
+            raise TilewrightError(f"{cells} is not inside the map, which is {size}. Move it in, or resize the map.")
+
+    def check_rows(self, rows: Array) -> None:
+        if len(rows):
+            self.require_cells(Box.around(self.cells_of(rows)))
+            self.pieces.checked(rows["id"].min(), 1)
+            self.pieces.checked(rows["id"].max(), 1)
+            checked_look(rows["rotation"].max(), WHITE)
+            offsets = offsets_of(rows)
+            checked_offset(offsets[np.abs(offsets).max(1).argmax()].tolist())
+
+    def put_rows(self, rows: Array) -> None:
+        super().put_rows(with_offsets(rows, offsets_of(rows)))
+
+    def turned_rows(self, rows: Array, steps: int) -> Array:
+        rows = rows.copy()
+        rows["rotation"] = (rows["rotation"] + steps % 4) & 3
+        return rows
+
+    def _prefab_of(self, box: Box, layers: dict[str, Array], rows: Array) -> BlockPrefab:
+        return pasting.prefab_of(self, box, layers, rows)
+
+    def _paste_cells(self, stamp: BlockPrefab, box: Box, chosen: Array) -> Array:
+        return pasting.paste(self, stamp, box, chosen)
+
+    def _amend_again(self) -> None:
+        with self._amending():
+            self.watcher.catch_up()
+
+    def _load_chunk(self, key: Index) -> None:
+        """A map is read whole."""
+
+    def _write(self, overwrite: bool) -> None:
+        self.saver.save(overwrite)
+
+    def _write_copy(self, path: Path) -> None:
+        self.saver.save_as(path)
+
+    def _release(self) -> None:
+        """No file is held open."""
