@@ -75,9 +75,9 @@ class TextureBuffer:
 class Arena(TextureBuffer):
     """A buffer whose ranges are taken and given back. Record 0 is never handed out, so that 0 can mean none."""
 
-    def __init__(self, texel_format: int, record_texels: int = 1) -> None:
+    def __init__(self, texel_format: int, record_texels: int = 1, first: int = 1) -> None:
         super().__init__(texel_format, record_texels)
-        self.ranges = FreeList(1)
+        self.ranges = FreeList(first)
 
     def add(self, records: Array) -> int:
         start = self.ranges.take(len(records))

@@ -34,7 +34,7 @@ class Scene:
         self.streams = {name: SharedRuns(texel_format) for name, texel_format in STREAM_FORMATS.items()}
         self.instances = Arena(gl.GL_RGBA32UI, record_texels=4)
         self.clusters = Arena(gl.GL_RG32UI)
-        self.ground = Arena(gl.GL_RG32UI)
+        self.ground = Arena(gl.GL_RG32UI, first=2)  # the two triangles of a cube's face start on an even record
         self.palette = TextureBuffer(gl.GL_RGBA8)
         self.textures = TextureArray()
         self.height_field = HeightField()
