@@ -87,4 +87,7 @@ class Piece(Protocol):
         """The turns that make it look most like its own image with x flipped."""
 
     def filling(self, turns: int, offset: Point | None = None) -> Filling:
-        """As a tile: every cell of its footprint. Given an offset, as an object turned and then moved by it."""
+        """As a tile: every cell of its footprint. Given an offset, as an object turned and then moved by it.
+
+        An object takes the cells that it reaches well into, which need not include its own.
+        """

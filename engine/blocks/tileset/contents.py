@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
-from tilewright.engine.blocks.tileset.identity import file_stem, subject, unused_name
+from tilewright.engine.blocks.tileset.identity import file_stem, id_of, subject, unused_name
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rebasing import rebased_tile
 from tilewright.engine.blocks.tileset.schema import (
@@ -110,11 +110,11 @@ def merged(base: Contents, ours: Contents, theirs: Contents, their_names: dict[s
     if ours == base:
         return theirs
     before = {tile.name: tile for tile in base.tiles}
-    ours_by_id = {tile.id or tile.name: tile for tile in ours.tiles}
+    ours_by_id = {id_of(tile): tile for tile in ours.tiles}
     tiles = {tile.name: tile for tile in theirs.tiles}
     origins = {}
     for name, old in before.items():
-        mine, key = ours_by_id.pop(old.id or name, None), their_names[name]
+        mine, key = ours_by_id.pop(id_of(old), None), their_names[name]
         if mine is None:
             tiles.pop(key or "", None)
         elif key in tiles:
@@ -122,11 +122,10 @@ def merged(base: Contents, ours: Contents, theirs: Contents, their_names: dict[s
             fields = {each: _either(old, mine, tiles[key], each) for each in Definition.__struct_fields__}
             tiles[key] = Definition(**fields)
         elif mine != old:
-            ours_by_id[old.id or name] = mine
-    kept = [tile.name for tile in ours.tiles if tile.name in origins]
-    order = list(tiles)
-    if [origins[name] for name in kept] != [key for key in their_names.values() if key in origins.values()]:
-        order = list(dict.fromkeys([*(origins[name] for name in kept), *order]))
+            ours_by_id[id_of(old)] = mine
+    # Their order stands, unless we moved tiles.
+    our_order = [origins[tile.name] for tile in ours.tiles if tile.name in origins]
+    order = tiles if our_order == list(origins.values()) else dict.fromkeys([*our_order, *tiles])
     result: dict[str, Definition] = {}
     for tile in [*(tiles[key] for key in order), *ours_by_id.values()]:
         name = unused_name(tile.name, result)

@@ -5,9 +5,10 @@ the tiles that show the same model or texture. So an edited tile can be told fro
 """
 
 import hashlib
-from collections import defaultdict
+import json
+from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PureWindowsPath
 from typing import TypeAlias
 
@@ -105,13 +106,18 @@ class Matcher:
         lost = {at: traits if each == "*" else traits ^ _parsed(each) for at, each in enumerate(members)}
         free = dict(enumerate(now))
         # Unchanged ones first. Of equal twins, each prefers the one in its own place.
-        for anywhere in (False, True):
-            for at in list(lost):
-                equal = (to for to in (free if anywhere else [at]) if to in free and self._traits[free[to]] == lost[at])
-                if (to := next(equal, None)) is not None:
-                    if at == place:
-                        return free[to], 0
-                    del lost[at], free[to]
+        for at in [at for at in lost if at in free and self._traits[free[at]] == lost[at]]:
+            if at == place:
+                return free[at], 0
+            del lost[at], free[at]
+        equal = defaultdict(list)
+        for to in reversed(free):
+            equal[self._traits[free[to]]].append(to)
+        for at in list(lost):
+            if waiting := equal[lost[at]]:
+                if at == place:
+                    return free[waiting[-1]], 0
+                del lost[at], free[waiting.pop()]
         # Editing or saving in the editor pins the name that the tile had.
         for each in self._ids.get(_digest(name, 12), ()):
             if each in free.values() or each not in now:
@@ -130,7 +136,8 @@ class Matcher:
             far = {(at, each): _distance(lost[at], self._traits[each]) for at in lost for each in free}
             least = min(far.values())
             pairs = [pair for pair, distance in far.items() if distance == least]
-            sure = [pair for pair in pairs if sum(pair[0] == at or pair[1] == each for at, each in pairs) == 1]
+            claims = Counter(end for pair in pairs for end in pair)
+            sure = [(at, each) for at, each in pairs if claims[at] == claims[each] == 1]
             if not sure:
                 return free[list(lost).index(place)] if len(lost) == len(free) else None
             for at, each in sure:
@@ -161,7 +168,7 @@ def _digest(text: str, length: int) -> str:
 
 def _traits(tile: Definition) -> Traits:
     keys = msgspec.to_builtins(replace(tile, name="", id=""))
-    return frozenset(_digest(key, 3) + _digest(repr(value), 5) for key, value in keys.items())
+    return frozenset(_mark(key) + _digest(json.dumps(value), 5) for key, value in keys.items())
 
 
 def _text(traits: Traits) -> str:
@@ -173,8 +180,13 @@ def _parsed(text: str) -> Traits:
 
 
 @cache
+def _mark(key: str) -> str:
+    return _digest(f"key {key}", 3)
+
+
+@cache
 def _subject_keys() -> frozenset[str]:
-    return frozenset(_digest(key, 3) for key in _SUBJECT_KEYS)
+    return frozenset(map(_mark, _SUBJECT_KEYS))
 
 
 def _apart_from_subject(traits: Traits) -> Traits:
@@ -185,6 +197,7 @@ def _one_key_apart(first: Traits, second: Traits) -> bool:
     return len({trait[:3] for trait in first ^ second}) == 1
 
 
+@lru_cache(maxsize=1 << 16)
 def _distance(first: Traits, second: Traits) -> int:
     """A change of looks counts for more than a change of behaviour."""
     return sum(3 if key in _subject_keys() else 2 for key in {trait[:3] for trait in first ^ second})

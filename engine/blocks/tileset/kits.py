@@ -21,7 +21,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 
 
 def add_kit(
-    tileset: TileSet, folder: Path | str, *, copy_to: Path | None = None, progress: Progress | None = None
+    tileset: TileSet, folder: Path | str, *, copy_to: Path | str | None = None, progress: Progress | None = None
 ) -> TileSet:
     """A tile for each model in or below the folder, or if it has none, a cube for each image.
 
@@ -37,7 +37,11 @@ def add_kit(
 
 
 def add_files(
-    tileset: TileSet, paths: Iterable[Path | str], *, copy_to: Path | None = None, progress: Progress | None = None
+    tileset: TileSet,
+    paths: Iterable[Path | str],
+    *,
+    copy_to: Path | str | None = None,
+    progress: Progress | None = None,
 ) -> TileSet:
     """As `add_kit`, for chosen models and images. A model from the folder of a kit's models joins that kit."""
     files = list(dict.fromkeys(absolute(Path(path)) for path in paths))
@@ -50,7 +54,7 @@ def add_files(
 
 
 def _add(
-    tileset: TileSet, files: Sequence[Path], name: str, copy_to: Path | None, progress: Progress | None
+    tileset: TileSet, files: Sequence[Path], name: str, copy_to: Path | str | None, progress: Progress | None
 ) -> TileSet:
     reader, meshes, opaque = tileset.reader(), dict[Path, Mesh](), set[Path]()
     for done, path in enumerate(files):
@@ -64,7 +68,7 @@ def _add(
     sheets = {path: regions for path in files if is_image(path.name) and (regions := _sheet_regions(path))}
     needs = {path: meshes[path].files if path in meshes else [] for path in files}
     needs |= {path.with_suffix(".xml"): [] for path in sheets}
-    places = copied(needs, absolute(copy_to) / name) if copy_to else {path: path for path in needs}
+    places = copied(needs, absolute(Path(copy_to)) / name) if copy_to else {path: path for path in needs}
     written = {path: relative(place, tileset.path.parent) for path, place in places.items()}
 
     existing = [tileset.definition(each) for each in tileset.names]

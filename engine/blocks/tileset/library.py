@@ -42,6 +42,13 @@ def relative(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
+def located(name: str, folder: Path) -> Path:
+    """As `find_file`, also from the folder of a new tile set, which is only made when that is saved."""
+    while name.startswith("../") and stamp_of(folder) is None and folder != folder.parent:
+        name, folder = name[3:], folder.parent
+    return find_file(name, folder)
+
+
 class Library:
     def __init__(self) -> None:
         self.files: dict[Hashable, tuple[Any, Seen]] = {}
@@ -70,7 +77,7 @@ class Reader:
 
     def find(self, name: str, folder: Path) -> Path:
         try:
-            return find_file(name, folder)
+            return located(name, folder)
         except TilewrightError:
             written = PureWindowsPath(name)
             if written.name:

@@ -6,10 +6,9 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
-from tilewright.engine.blocks.tileset.library import relative
+from tilewright.engine.blocks.tileset.library import located, relative
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, MappedMaterial, Textures
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.paths import find_file
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".dds", ".tga")
 T = TypeVar("T")
@@ -49,7 +48,7 @@ def rebased_materials(materials: tuple[MappedMaterial, ...], old: Path, new: Pat
 def rebased_path(name: str, old: Path, new: Path) -> str:
     """A missing file keeps pointing to where it was expected."""
     try:
-        return relative(find_file(name, old), new)
+        return relative(located(name, old), new)
     except TilewrightError:
         written = PureWindowsPath(name)
         return name if written.anchor or "\0" in name else relative(old / written.as_posix(), new)

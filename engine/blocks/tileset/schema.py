@@ -14,7 +14,7 @@ Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Positive = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=1 << 30)]
-Pixel = Annotated[int, Meta(ge=-(1 << 30), le=1 << 30)]
+Whole = Annotated[int, Meta(ge=-(1 << 30), le=1 << 30)]
 Length = Annotated[int, Meta(ge=1, le=MOST_CELLS_A_SIDE)]
 Sides = tuple[Literal["ALL", "TOP", "BOTTOM", "FRONT", "BACK", "LEFT", "RIGHT"], ...]
 _SIZE = r"(0|[1-9][0-9]?)(\.[0-9]{1,6})?"
@@ -59,12 +59,12 @@ class Colour(Record, frozen=True):
 class Textures(Record, frozen=True):
     """A texture for each side of a cube. A negative number drops the face."""
 
-    top: int | str | None = 0
-    bottom: int | str | None = 0
-    front: int | str | None = 0
-    back: int | str | None = 0
-    left: int | str | None = 0
-    right: int | str | None = 0
+    top: Whole | str | None = 0
+    bottom: Whole | str | None = 0
+    front: Whole | str | None = 0
+    back: Whole | str | None = 0
+    left: Whole | str | None = 0
+    right: Whole | str | None = 0
 
 
 class Part(Record, frozen=True):
@@ -119,8 +119,8 @@ class Region(Record, frozen=True):
     """One rectangle of an atlas, or with autogrid a grid of them."""
 
     name: str = ""
-    x: Pixel = 0
-    y: Pixel = 0
+    x: Whole = 0
+    y: Whole = 0
     width: Count = 0
     height: Count = 0
     autogrid: bool = False

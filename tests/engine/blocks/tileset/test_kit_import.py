@@ -1,0 +1,140 @@
+import shutil
+from functools import cache
+
+import numpy as np
+import pytest
+
+from support.tilemap_data import sample
+from tilewright.engine import TilewrightError
+from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, turned
+from tilewright.engine.blocks.tileset import (
+    add_files,
+    add_kit,
+    empty_tileset,
+    load_tileset,
+    snap_offset,
+    surface_offset,
+    turns_against,
+    wall_inset,
+)
+
+
+@cache
+def real_kit(name):
+    return add_kit(empty_tileset(sample(name) / "unsaved.json"), sample(name))
+
+
+@pytest.fixture
+def empty(folder):
+    return empty_tileset(folder.path / "map" / "tiles.json")
+
+
+@pytest.fixture
+def kit(folder):
+    """Cells of 2 units, with the origin at a corner."""
+    folder.image("kit/art/t.png", (1, 2, 3, 255))
+    folder.write("kit/obj/m.mtl", "newmtl m\nmap_Kd ../art/t.png")
+    sizes = {"floor": (2, 0.1, 2), "wall": (2, 2, 0.2), "block": (2, 2, 2), "wallTorch": (0.2, 1, 0.2)}
+    for name, size in sizes.items():
+        folder.boxes(f"kit/obj/{name}.obj", ((0, 0, 0), size), head="mtllib m.mtl\nusemtl m")
+        folder.write(f"kit/fbx/{name}.fbx", "the same pieces again")
+    folder.write("kit/obj/bad.obj", "nothing")
+    return folder.path / "kit"
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "size", "standing", "lamps"),
+    [
+        ("kaykit-dungeon", 29, 4, "wall", {"candle_lit", "torch_lit", "torch_mounted"}),
+        ("kenney-town", 25, 1, "wall", {"lantern"}),
+        ("kenney-nature", 12, 1, "cliff_block_rock", set()),
+    ],
+)
+def test_real_kits(name, count, size, standing, lamps):
+    tiles = real_kit(name)
+    assert (len(tiles.names), tiles.kits[name].cell_size) == (count, size)
+    assert all(tiles.definition(each).model.endswith(".glb") for each in tiles.names)
+    assert {each for each in tiles.names if tiles.definition(each).light_suggested} == lamps
+    heights = tiles.piece(standing).mesh.positions[:, 1]
+    assert (heights.min(), heights.max()) == pytest.approx((-0.5, 0.5), abs=1e-3)
+    assert len({picture for each in tiles.names for picture in tiles.piece(each).pictures}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "floor", "lamp", "thickness", "doorway"),
+    [
+        ("kaykit-dungeon", "floor_tile_large", "torch_mounted", 0.125, "wall_doorway"),
+        ("kenney-town", "planks", "lantern", 0.1, "wallDoorwayRound"),
+    ],
+)
+@pytest.mark.parametrize("side", [FRONT, RIGHT, BACK, LEFT])
+def test_a_floor_walls_and_a_torch_share_a_cell(name, floor, lamp, thickness, doorway, side):
+    tiles = real_kit(name)
+
+    def snapped(tile, side, inset=0):
+        piece = tiles.piece(tile)
+        turns = turns_against(piece, side) or 0
+        return piece, turns, snap_offset(piece, turns, side, inset)
+
+    for tile, where, closed in ((floor, BOTTOM, BOTTOM), ("wall", side, side), (doorway, side, 0)):
+        piece, turns, offset = snapped(tile, where)
+        filling = piece.filling(turns, offset)
+        assert (filling.cells.tolist(), filling.closed.tolist()) == ([[0, 0, 0]], [closed])
+    inset = wall_inset(*snapped("wall", side), side)
+    assert inset == pytest.approx(thickness, abs=1e-3)
+    piece, turns, offset = snapped(lamp, side, inset)
+    assert np.abs(turned(piece.mesh.positions, turns) + offset)[:, ::2].max() == pytest.approx(0.5 - inset, abs=1e-3)
+    filling = piece.filling(turns, offset)
+    assert filling.cells[filling.light > 0][:, ::2].tolist() == [[0, 0]]
+    assert not filling.closed.any()
+
+
+def test_a_sprite_sheet_gives_a_cube_for_each_region():
+    tiles = real_kit("kenney-voxel-atlas")
+    assert len(tiles.names) == sample("kenney-voxel-atlas/spritesheet_tiles.xml").read_text().count("<SubTexture")
+    assert tiles.piece("brick_red").pictures[0].frames[0].shape == (128, 128, 4)
+
+
+def test_a_kit_gets_one_size_and_a_bad_file_costs_its_tile(empty, kit):
+    steps = []
+    tiles = add_kit(empty, kit, progress=lambda *step: steps.append(step))
+    assert tiles.names == ("bad", "block", "floor", "wall", "wallTorch")
+    assert steps == [(done, 5) for done in range(6)]
+    assert [name for name in tiles.names if tiles.piece(name).problem] == ["bad"]
+    assert (np.abs(tiles.piece("block").mesh.positions) == 0.5).all()
+    assert tiles.piece("wall").filling(0).closed.tolist() == [FRONT]
+    assert tiles.with_kit_size("kit", 2 / 3).piece("block").footprint.shape == (3, 3, 3)
+    assert not tiles.with_properties(["wallTorch"], light=5).definition("wallTorch").light_suggested
+    assert add_kit(tiles, kit).names == tiles.names
+    assert add_files(tiles.without(["wall"]), [kit / "obj" / "wall.obj"]).definition("wall").kit == "kit"
+
+
+def test_a_copied_kit_is_portable_and_replaces_nothing(folder, empty, kit):
+    theirs = folder.write("map/assets/kit/obj/wall.obj", "another wall")
+    tiles = add_kit(empty, kit, copy_to=folder.path / "map" / "assets")
+    assert add_kit(tiles, kit, copy_to=folder.path / "map" / "assets").names == tiles.names
+    tiles.save()
+    assert theirs.read_text() == "another wall"
+    shutil.rmtree(kit)
+    moved = load_tileset((folder.path / "map").rename(folder.path / "moved") / "tiles.json")
+    assert moved.definition("wall").model == "assets/kit 2/obj/wall.obj"
+    assert moved.piece("wall").pictures[0].frames[0][0, 0].tolist() == [1, 2, 3, 255]
+
+
+def test_a_folder_of_images_makes_cubes(folder, empty):
+    folder.image("art/glass.png", (0, 0, 0, 100))
+    folder.image("art/stone.png", (0, 0, 0, 255))
+    tiles = add_kit(empty, folder.path / "art")
+    assert [(tiles.piece(name).alpha, tiles.piece(name).filling(0).closed[0]) for name in tiles.names] == [
+        (1, 0),
+        (0, 63),
+    ]
+    with pytest.raises(TilewrightError, match="no models or images"):
+        add_kit(empty, folder.write("notes/a.txt", "").parent)
+
+
+def test_a_piece_rests_on_a_surface_or_in_a_corner(folder):
+    folder.boxes("m.obj", ((-0.1, 0, -0.2), (0.1, 0.3, 0.2)))
+    piece = folder.piece({"model": "m.obj"})
+    assert surface_offset(piece, 0, (0.1, -0.2, 0), BOTTOM) == (0.1, -0.2, 0)
+    assert snap_offset(piece, 1, BOTTOM | LEFT | BACK) == (-0.3, -0.5, 0.4)
