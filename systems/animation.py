@@ -11,6 +11,7 @@ class AnimationSystem(ViewSystem):
             view.seconds = (view.seconds or 0) + dt
         world = view.world
         for left, arrived in view.stream.animated_changes:
-            world.entities.release(np.setdiff1d(left, arrived))
-            world.entities.hold(world.rows_of(np.unique(arrived)))
+            if len(left) or len(arrived):
+                world.entities.release(np.setdiff1d(left, arrived))
+                world.entities.hold(world.rows_of(np.unique(arrived)))
         view.stream.animated_changes.clear()
