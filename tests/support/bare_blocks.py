@@ -51,6 +51,10 @@ def _filling(cells, turns, shift):
     )
 
 
+def layers(world, *names):
+    return [world.store.read(name, world.bounds, FILLS[name]) for name in names]
+
+
 def piece(**effects):
     return BarePiece((Cell(**effects),))
 
@@ -60,7 +64,7 @@ class BareWorld:
 
     object_type, cell_columns = OBJECT, ("x", "y", "z")
     chunk_keys_in, rows_in, rows_of, inside = World.chunk_keys_in, World.rows_in, World.rows_of, World.inside
-    remove_rows = World.remove_rows
+    remove_rows, cells_of = World.remove_rows, World.cells_of
 
     def __init__(self, size, pieces, chunk=(32, 32, 32), **light):
         self.store = Store(chunk, lambda key: None, Blank(chunk, FILLS, {"objects": OBJECT}))
@@ -91,9 +95,6 @@ class BareWorld:
     def undo(self):
         if self.edits:
             self.store.apply(self.edits.pop().reversed())
-
-    def read(self, layer):
-        return self.store.read(layer, self.bounds, FILLS[layer])
 
     def fill(self, box, tiles, rotation=0, flags=1, offsets=0):
         for layer, values in (("tiles", tiles), ("rotations", rotation), ("flags", flags), ("offsets", offsets)):

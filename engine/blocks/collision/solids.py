@@ -79,7 +79,7 @@ class Solids:
         elif isinstance(change, RowsChanged):
             if change.table == OBJECTS:
                 for rows in (change.removed, change.added):
-                    self._stale.update(key for key, _ in by_chunk(_cells_of(rows), shape))
+                    self._stale.update(key for key, _ in by_chunk(self._world.cells_of(rows), shape))
         elif change.name == PIECES:
             self._shapes = None
             self._stale.update(self._numbers)
@@ -96,13 +96,21 @@ class Solids:
         for chunk in chunks:
             number, box = self._numbers[chunk.key], Box.of_chunk(chunk.key, store.shape)
             solid, contained, large = _tiles(chunk, box, shapes)
-            loose = join_rows([large, _objects(chunk.tables[OBJECTS], shapes)])
+            loose = join_rows([large, self._objects(chunk.tables[OBJECTS])])
             self._chunks.pop(number, None)
             if len(loose) or solid.any():
                 lows, highs = shapes.bounds(loose)
                 self._chunks[number] = SolidChunk(chunk, box, solid, contained, loose, lows, highs)
                 self._bounds[:, number] = np.vstack([lows, box.low]).min(0), np.vstack([highs, box.high]).max(0)
         self._stale.clear()
+
+    def _objects(self, rows: Array) -> Array:
+        shapes = self.shapes
+        colliding = [n for n in numbers_in(rows["id"]) if shapes.pieces[n].collidable and len(shapes[n * 4].triangles)]
+        rows = rows.compress(np.isin(rows["id"], colliding))
+        bodies = bodies_of(self._world.cells_of(rows), rows["id"].astype(np.int32) * 4 + rows["rotation"])
+        bodies["offset"], bodies["handle"] = offsets_of(rows), rows["handle"]
+        return bodies
 
 
 def within_a_cell(lows: Array, highs: Array, box: Box) -> Array:
@@ -134,15 +142,3 @@ def _tiles(chunk: Chunk, box: Box, shapes: Shapes) -> tuple[Array, Array, Array]
 def _tiles_at(chunk: Chunk, cells: Array, low: Index) -> Array:
     tiles, rotations, offsets = (chunk.layers[layer][tuple(cells.T)] for layer in (TILES, ROTATIONS, OFFSETS))
     return bodies_of(cells + low - unpack_offsets(offsets * (tiles != 0)), tiles.astype(np.int32) * 4 + rotations)
-
-
-def _objects(rows: Array, shapes: Shapes) -> Array:
-    colliding = [n for n in numbers_in(rows["id"]) if shapes.pieces[n].collidable and len(shapes[n * 4].triangles)]
-    rows = rows.compress(np.isin(rows["id"], colliding))
-    bodies = bodies_of(_cells_of(rows), rows["id"].astype(np.int32) * 4 + rows["rotation"])
-    bodies["offset"], bodies["handle"] = offsets_of(rows), rows["handle"]
-    return bodies
-
-
-def _cells_of(rows: Array) -> Array:
-    return np.stack([rows["x"], rows["y"], rows["z"]], 1)

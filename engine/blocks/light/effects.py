@@ -107,6 +107,6 @@ class ObjectEffects:
         sizes = np.array([len(table) for table in tables])
         effects = join_rows(tables).take(spans(starts_of(sizes)[pose_of], sizes[pose_of]))
         owner = objects.take(owners(sizes[pose_of]))
-        effects["cell"] += np.stack([owner["x"], owner["y"], owner["z"]], 1)
+        effects["cell"] += self._world.cells_of(owner)
         effects["handle"] = owner["handle"]
         return effects

@@ -18,12 +18,11 @@ def merged(boxes: list[Box], margin: int) -> list[Box]:
     middle = (ordered[0].low[axis] + ordered[-1].low[axis]) / 2
     split = min(sum(box.low[axis] <= middle for box in ordered), len(boxes) - 1)
     parts = merged(ordered[:split], margin) + merged(ordered[split:], margin)
-    fits = _cells(whole, 0) <= _LARGEST
+    fits = whole.volume <= _LARGEST
     if fits and _cells(whole, margin) <= sum(_cells(part, margin) + _START_COST for part in parts) - _START_COST:
         return [whole]
     return parts
 
 
 def _cells(box: Box, margin: int) -> int:
-    width, height, depth = box.shape
-    return (width + 2 * margin) * (height + 2 * margin) * (depth + 2 * margin)
+    return box.grown((margin, margin, margin)).volume

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from support.bare_blocks import BarePiece, BareWorld, Cell
+from support.bare_blocks import BarePiece, BareWorld, Cell, layers
 from tilewright.engine.blocks.collision import Collision
 from tilewright.engine.blocks.grid import unpack_offsets
 from tilewright.engine.blocks.tileset.shapes import collision_shape
@@ -29,9 +29,9 @@ def random_pieces(random):
 def everything(world):
     """The solid cells of tiles, those of each object, and all triangles."""
     cells, objects, placed, triangles = [], {}, set(), []
-    tiles, rotations, offsets = world.read("tiles"), world.read("rotations"), unpack_offsets(world.read("offsets"))
-    for cell in map(tuple, np.argwhere(world.read("flags") & 1)):
-        number, turns, offset = int(tiles[cell]), int(rotations[cell]), offsets[cell]
+    tiles, rotations, offsets, flags = layers(world, "tiles", "rotations", "offsets", "flags")
+    for cell in map(tuple, np.argwhere(flags & 1)):
+        number, turns, offset = int(tiles[cell]), int(rotations[cell]), unpack_offsets(offsets[cell])
         placed.add((number, turns, tuple(cell - offset)))
         filling = world.pieces[number].filling(turns) if number else None
         if not number or filling.solid[(filling.cells == offset).all(1)][0]:

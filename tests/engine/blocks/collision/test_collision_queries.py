@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from support.bare_blocks import BarePiece, BareWorld, Cell
+from support.block_maps import block_map
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.collision import Collision, ray_triangles
 from tilewright.engine.blocks.tileset.shapes import collision_shape
@@ -185,3 +186,24 @@ def test_ray_triangles_measures_in_cells_and_faces_the_ray():
 def test_bad_arguments_are_named(query, arguments, words):
     with pytest.raises(TilewrightError, match=words):
         getattr(holding()[1], query)(*arguments)
+
+
+def test_a_real_map_answers_inside_an_edit_and_after_undo(tmp_path):
+    world, start = block_map(tmp_path), (5.5, 7, 7.5)
+    with world.edit("Build"):
+        world.tiles[:, 0, :] = "stone"
+        world.tiles[:, 5, :] = "mist"
+        assert world.collision.ray_to_mesh(start, DOWN).point == (5.5, 1, 7.5)
+    with world.edit("Furnish"):
+        world.put_tiles([(5, 1, 5)], "bench", rotation=1)
+        lamp = world.place("lamp", 8, 1, 7, offset=(-0.5, 0, 0))
+    hit = world.collision.sweep(start, 0.5, (0, -9, 0))
+    assert (hit.distance, hit.cell, hit.root) == (4.5, (5, 1, 7), (5, 1, 5))
+    hit = world.collision.ray_to_mesh((6.5, 1.5, 7.5), EAST)
+    assert (hit.distance, hit.cell, hit.object) == (1, (7, 1, 7), lamp)
+    assert world.collision.box((7, 1, 7), (7.9, 2, 8)).objects == [lamp]
+    world.undo()
+    assert world.collision.ray_to_cell(start, DOWN).cell == (5, 0, 7)
+    world.close()
+    with pytest.raises(TilewrightError, match="closed"):
+        world.collision.ray_to_cell(start, DOWN)

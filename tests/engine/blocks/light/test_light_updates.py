@@ -1,12 +1,15 @@
 """Whatever is edited, the light equals that of a slow reading of the rule."""
 
 import random
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
 import pytest
 
-from support.bare_blocks import BarePiece, BareWorld, Cell, piece
+from support.bare_blocks import BarePiece, BareWorld, Cell, layers, piece
+from support.block_maps import DEFINITIONS, block_map
+from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.grid import LightSettings, unpack_offsets
 from tilewright.engine.blocks.landscape import hills_and_caves
 from tilewright.engine.blocks.light import Lighting, merging
@@ -26,7 +29,7 @@ def contents(world):
         glow[where] = np.maximum(glow[where], filling.light[index])
         passed[where] *= 1 - filling.translucency[index]
 
-    tiles, rotations, offsets = world.read("tiles"), world.read("rotations"), world.read("offsets")
+    tiles, rotations, offsets = layers(world, "tiles", "rotations", "offsets")
     for tile, turns, offset in set(
         zip(*(each[tiles > 0].tolist() for each in (tiles, rotations, offsets)), strict=True)
     ):
@@ -160,3 +163,28 @@ def test_a_landscape_with_whole_bricks_filled_and_cleared():
         with world.edit():
             world.fill(box, tiles)
         check(world, lighting)
+
+
+def test_a_real_map_through_its_public_edits(tmp_path):
+    chance, world = random.Random(1), block_map(tmp_path, (36, 8, 9), sky=12, ambient=1)
+    with world.edit("Floor"):
+        world.tiles[:, 0, :] = "stone"
+    for _ in range(60):
+        x, y, z = cell = [chance.randrange(side) for side in world.size]
+        tile, turns = chance.randrange(1, len(DEFINITIONS) + 1), chance.randrange(4)
+        with suppress(TilewrightError), world.edit("Change"):  # large tiles are refused where there is no room
+            match chance.randrange(7):
+                case 0 | 1:
+                    world.put_tiles([cell], tile, turns)
+                case 2:
+                    world.tiles[x // 2 : x, y, :z] = chance.randrange(6)
+                case 3 | 4:
+                    world.place(tile, *cell, offset=(chance.choice([0, 0.5, -1]), 0, 0), rotation=turns)
+                case 5:
+                    world.paste(world.copy((0, 0, 0, 8, 6, 8)), (x, 0, 0), turns=turns)
+                case 6:
+                    world.resize((chance.randrange(30, 40), 8, 9), (chance.randrange(-2, 3), 0, 0))
+        check(world, world.lighting)
+        if chance.random() < 0.2:
+            world.undo()
+    np.testing.assert_array_equal(world.tile_light[:, :, :], relit(world)[1].clip(1))
