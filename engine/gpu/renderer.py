@@ -158,9 +158,8 @@ class Renderer:
         gl.glBufferData(gl.GL_UNIFORM_BUFFER, self._frame.nbytes, self._frame.ctypes.data, gl.GL_STREAM_DRAW)
 
     def _draw_blended(self, drawn: DrawList) -> None:
-        (far_first,) = drawn.counts[BLENDED, ::-1].nonzero()
         with self.blending():
-            self._draw(drawn.firsts[BLENDED, ::-1].take(far_first), drawn.counts[BLENDED, ::-1].take(far_first))
+            self._draw(drawn.firsts[BLENDED, ::-1], drawn.counts[BLENDED, ::-1])
 
     def _draw_grid(self, program: Program) -> None:
         program.use()
@@ -173,7 +172,9 @@ class Renderer:
         gl.glColorMaski(1, True, True, True, True)
 
     def _draw(self, firsts: Array, counts: Array) -> None:
-        if len(firsts):
+        (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
+        if len(filled):
+            firsts, counts = firsts.take(filled), counts.take(filled)
             gl.glMultiDrawArrays(
                 gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts.data), gl.GLint.from_buffer(counts.data), len(firsts)
             )
