@@ -10,8 +10,10 @@ from tilewright.systems.view import View, ViewSystem
 class PickingSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         answer = view.picker.answer()
-        if view.cursor is None or answer is not None:
-            view.hovered = answer if view.cursor and answer else 0
+        if not _on_picture(view):
+            view.hovered = 0
+        elif answer is not None:
+            view.hovered = answer
         if view.picker.has_room and self.changed(view, (view.cursor, view.frames_drawn)) and _on_picture(view):
             assert view.cursor
             view.picker.ask(view.target, view.cursor)
