@@ -17,9 +17,8 @@ class TerrainSystem(ViewSystem):
         moved, stream.moved_ground = stream.moved_ground, []
         if stream.block is None or scenery.ground is None:
             return
-        margin = (0, scenery.ground.margin, scenery.ground.margin)
-        held = stream.block.grown(margin)
+        held = stream.block.grown((0, scenery.ground.margin, scenery.ground.margin))
         boxes = [part for box in set(moved) if not (part := box.grown(RIM).overlap(held)).empty]
         for box in boxes if len(boxes) <= MOST_UPLOADS else [reduce(Box.union, boxes)]:
             view.scene.height_field.write_heights(box, scenery.ground.heights(box))
-            view.scene.loosen(box.grown(margin).chunk_keys(scenery.section_shape))
+            view.scene.version += 1

@@ -157,7 +157,9 @@ class View:
             stream.block = stream.block.union(Box((0, 0, 0), scenery.volume.size))  # the map may have grown
         if isinstance(change, CellsChanged) and scenery.ground and change.layer == scenery.ground.layer:
             stream.moved_ground.append(change.box)
-            stream.unlit += scenery.reach(change)
+            for box in scenery.reach(change):
+                stream.unlit.append(box)
+                self.scene.loosen(box.chunk_keys(scenery.section_shape))  # until they are built again
         else:
             for box in scenery.reach(change):
                 self.mark_stale(box)
