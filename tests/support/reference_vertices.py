@@ -2,43 +2,40 @@
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, divide, spans, starts_of
+from tilewright.editor.bench.baseline import VERTEX
+from tilewright.engine.arrays import divide, spans, starts_of
 from tilewright.engine.world import batch as layout
-from tilewright.engine.world.batch import Batch
-from tilewright.engine.world.box import Box
 from tilewright.engine.world.height_map import UNITS, HeightMap
-from tilewright.engine.world.scenery import Ground
 
-VERTEX = np.dtype([("position", "f4", 3), ("colour", "u1", 4), ("material", "i2", 4)])  # u, v, texture, depth bias
 PLANE_BIAS, PRIORITY_BIAS = 64, 4
 TILE_CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 
 
-def bake(batch: Batch, ground: Ground | None) -> tuple[Array, Array]:
-    """The opaque vertices and the blended ones."""
-    heights, tiles = HeightMap(128), np.zeros(0, VERTEX)
-    if ground and batch.shadows:
-        box = batch.shadows[0].grown((0, ground.margin, ground.margin))
-        heights.write(box, ground.heights(box))
-        tiles = _tiles(batch.ground, ground, *batch.shadows)
-    counts = batch.cluster_counts.sum(2)
-    passes = np.repeat(np.tile([layout.OPAQUE, layout.BLENDED], len(counts)), counts.ravel())
-    opaque, blended = (_objects(batch, batch.clusters[passes == number], heights) for number in (0, 1))
-    return np.concatenate([opaque, tiles]), blended
+def object_vertices(batch, ground, which):
+    """One pass, opaque or blended: a run for each section."""
+    heights, box = HeightMap(128), batch.shadows[0].grown((0, ground.margin, ground.margin))
+    heights.write(box, ground.heights(box))
+    runs = np.split(batch.clusters, batch.cluster_counts.sum(2).cumsum()[:-1])
+    return [_objects(batch, clusters, heights) for clusters in runs[which::2] if len(clusters)]
 
 
-def _objects(batch: Batch, clusters: Array, heights: HeightMap) -> Array:
+def tile_vertices(batch, ground):
+    runs = np.split(batch.ground, batch.ground_counts.cumsum()[:-1])
+    return [_tiles(triangles, ground, *batch.shadows) for triangles in runs if len(triangles)]
+
+
+def _objects(batch, clusters, heights):
     counts = (clusters[:, 1] >> layout.CLUSTER_COUNT_SHIFT).astype(np.intp)
     number = spans((clusters[:, 1] & (1 << layout.CLUSTER_COUNT_SHIFT) - 1).astype(np.intp), counts)
     owner = np.repeat(clusters[:, 0], counts)
 
-    def fetch(stream: str, offsets: Array) -> Array:
+    def fetch(stream, offsets):
         pack = batch.packs[stream]
         order = np.argsort(pack.keys)
         firsts = starts_of(pack.counts)[order[np.searchsorted(pack.keys[order], batch.keys[stream])]]
         return pack.data.take(firsts[owner] + offsets, 0)
 
-    def column(name: str) -> Array:
+    def column(name):
         return batch.instances[name].take(owner, 0)
 
     corners, flags = fetch("corners", number), column("flags")
@@ -63,7 +60,7 @@ def _objects(batch: Batch, clusters: Array, heights: HeightMap) -> Array:
     return vertices.compress(np.repeat(vertices["colour"][::3, 3] > 1, 3))
 
 
-def _tiles(triangles: Array, ground: Ground, box: Box, shadows: Array) -> Array:
+def _tiles(triangles, ground, box, shadows):
     wider = ground.heights(box.grown((0, 1, 1)))
     east, north = wider[:, :-2, 1:-1] - wider[:, 2:, 1:-1], wider[:, 1:-1, :-2] - wider[:, 1:-1, 2:]
     span = np.sqrt(east * east + north * north + 65536).astype(int)
