@@ -11,6 +11,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser
+from tilewright.editor.shell.widgets import printable
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
 
@@ -32,6 +33,13 @@ def register(app: App) -> None:
         enabled=lambda app: len(app.documents) > 1,
     )
     app.add_action("Quit", leave, keys="Ctrl+Q", menu="File", group=2)
+
+
+def title(app: App, document: Document) -> str:
+    """Its name, with its folder's if another tab has the same: most caches are called "cache"."""
+    path = document.world.path
+    shared = any(other.world.path.name == path.name for other in app.documents if other is not document)
+    return printable(f"{path.parent.name}/{path.name}" if shared else path.name)
 
 
 def open_path(app: App, path: Path, keys: Path | None = None) -> None:
@@ -76,7 +84,7 @@ def save_as(app: App, document: Document, then: Then | None = None) -> None:
             then()
 
     path = document.world.path
-    stem, dot, suffixes = path.name.partition(".") if path.is_file() else (path.name, "", "")
+    stem, dot, suffixes = printable(path.name).partition(".") if path.is_file() else (printable(path.name), "", "")
     ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
 
 
@@ -97,8 +105,9 @@ def _when_safe(app: App, document: Document, then: Then) -> None:
     if not document.world.modified:
         then()
         return
+    app.later(partial(setattr, app, "active", document))
     answers: dict[str, Then] = {"Save": partial(save, app, document, then), "Don't save": then}
-    ask(app, Question("Unsaved edits", f"Save the edits to {document.world.path.name} before closing it?", answers))
+    ask(app, Question("Unsaved edits", f"Save the edits to {title(app, document)} before closing it?", answers))
 
 
 def _browse(app: App) -> None:

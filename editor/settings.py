@@ -27,6 +27,8 @@ class Settings(msgspec.Struct):
     layout: str = ""  # in Dear ImGui's own format
 
     def remember(self, path: Path, keys: Path | None) -> None:
+        if not f"{path}{keys}".isprintable():  # JSON cannot hold a name that is not valid Unicode
+            return
         others = [recent for recent in self.recent if recent.path != str(path)]
         self.recent = [Recent(str(path), str(keys) if keys else None), *others][:MOST_RECENT]
 

@@ -12,9 +12,11 @@ def run_editor(path: Path, keys: Path | None, at: Sequence[int] | None, radius: 
     with open_world(path, keys) as world:
         world.block(at, radius)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
-        window = open_window(*(min(max(side, 640), 7680) for side in settings.window), visible=True)
+        window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
         from tilewright.editor.shell.shell import Shell
+        from tilewright.editor.shell.sizing import fit_window
 
+        fit_window(window, settings.window)
         shell = Shell(window, settings)
         try:
             shell.start(world, at, radius, plugins)

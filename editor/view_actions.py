@@ -22,6 +22,9 @@ def register(app: App) -> None:
         checked=lambda app: app.document.view.playing,
         during_gesture=True,
     )
+    app.add_action(
+        "Next tab", _next_tab, keys="Ctrl+Tab", menu="Window", group=1, enabled=lambda app: len(app.documents) > 1
+    )
     app.add_action("Reset layout", lambda app: app.state(Layout).reset(app), menu="Window", group=1)
     app.add_action("Controls", lambda app: ask(app, ControlsDialog()), keys="F1", menu="Help")
 
@@ -32,6 +35,11 @@ def toggle_above(app: App) -> None:
 
 def toggle_playing(app: App) -> None:
     app.document.view.playing = not app.document.view.playing
+
+
+def _next_tab(app: App) -> None:
+    following = app.documents[(app.documents.index(app.document) + 1) % len(app.documents)]
+    app.later(lambda: setattr(app, "active", following))
 
 
 def _step_plane(app: App, by: int) -> None:

@@ -24,6 +24,8 @@ def draw(app: App) -> None:
         _object(app, rows)
     elif len(rows):
         widgets.heading(document.title_of(rows), "")
+    elif box := document.selection.box:
+        widgets.heading(f"{' x '.join(map(str, box.shape))} cells", f"from {', '.join(map(str, box.low))}")
     else:
         widgets.note("Nothing is selected. Press 1, then click an object or a tile.")
     if len(rows) and imgui.button(f"{icons.ICON_FA_TRASH_CAN}  Delete"):

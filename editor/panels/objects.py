@@ -12,6 +12,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.eyedropper import Eyedropper
 from tilewright.editor.tools.place import Place
+from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.catalogue import Catalogue
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
@@ -32,7 +33,11 @@ class Search:
 def draw(app: App) -> None:
     document = app.document
     palette, search = document.state(Palette), document.state(Search)
-    catalogue = palette.catalogue(document)
+    try:
+        catalogue = palette.catalogue(document)
+    except TilewrightError as error:
+        widgets.note(str(error), theme.ERROR)
+        return
     if palette.wants_search:
         palette.wants_search = False
         imgui.set_keyboard_focus_here()

@@ -32,7 +32,7 @@ def draw(app: App) -> None:
     imgui.set_next_item_width(-44)
     flags = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
     entered, chooser.text = imgui.input_text_with_hint(
-        "##place", f"Region id or X,Y  (now {region_id(middle)})", chooser.text, flags
+        "##place", f"Region ({region_id(middle)}) or X,Y", chooser.text, flags
     )
     imgui.same_line()
     if (imgui.button("Go", (-1, 0)) or entered) and chooser.text.strip():
@@ -41,10 +41,9 @@ def draw(app: App) -> None:
 
     radius = document.radius if chooser.radius is None else chooser.radius
     widgets.label("Radius", 56)
-    text = f"%d   ({2 * radius + 1} x {2 * radius + 1} regions)"
-    changed, radius = imgui.slider_int("##radius", radius, 0, LARGEST_RADIUS, text, imgui.SliderFlags_.always_clamp)
-    if changed:
-        chooser.radius = radius
+    text = f"%.0f   ({2 * radius + 1} x {2 * radius + 1} regions)"
+    if (chosen := round(widgets.slider("##radius", radius, 0, LARGEST_RADIUS, text))) != radius:
+        chooser.radius = radius = chosen
     if chooser.radius is not None and not imgui.is_item_active():
         chooser.radius = None
         document.show([region_id(middle)], radius)
@@ -112,6 +111,4 @@ def _ask_where(app: App) -> None:
 
 def register(app: App) -> None:
     app.add_panel("Regions", draw, dock="right_bottom", kinds=["osrs"])
-    app.add_action(
-        "Go to...", _ask_where, keys="Ctrl+G", menu="View", enabled=lambda app: app.document.world.kind == "osrs"
-    )
+    app.add_action("Go to...", _ask_where, keys="Ctrl+G", menu="View", kinds=["osrs"])

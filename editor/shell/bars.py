@@ -59,8 +59,9 @@ def _recent(app: App) -> None:
     recents = app.state(Settings).recent
     if imgui.begin_menu("Open recent", bool(recents)):
         for recent in recents:
-            if imgui.menu_item_simple(widgets.literal(recent.path)):
-                file_actions.open_path(app, Path(recent.path), Path(recent.keys) if recent.keys else None)
+            path = Path(recent.path)
+            if imgui.menu_item_simple(f"{widgets.literal(path.name)}##{hash(path)}", widgets.literal(str(path.parent))):
+                file_actions.open_path(app, path, Path(recent.keys) if recent.keys else None)
         imgui.end_menu()
 
 
@@ -75,9 +76,16 @@ def _bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[
     imgui.end()
 
 
+class ToolBar:
+    width = 0.0  # of the tools and their options on one line, when last drawn
+
+
 def tool_bar(app: App) -> None:
-    toolbox = app.state(Toolbox)
-    with _bar("##tools", imgui.Dir.up, imgui.get_frame_height(), 7), guarded(app):
+    """In a narrow window the options get a line of their own."""
+    toolbox, bar = app.state(Toolbox), app.state(ToolBar)
+    wraps = bar.width > imgui.get_main_viewport().size.x
+    height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
+    with _bar("##tools", imgui.Dir.up, height, 7), guarded(app):
         for tool in toolbox.tools(app):
             tip = f"{tool.name} ({tool.key})" if tool.key else tool.name
             if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=34):
@@ -86,10 +94,15 @@ def tool_bar(app: App) -> None:
         tool = toolbox.tool(app)
         imgui.same_line(spacing=theme.GAP)
         widgets.bar_text(tool.name)
-        imgui.same_line(spacing=theme.GAP)
-        imgui.internal.separator_ex(imgui.internal.SeparatorFlags_.vertical)
-        imgui.same_line(spacing=theme.GAP)
+        tools_end = imgui.get_item_rect_max().x
+        if not wraps:
+            imgui.same_line(spacing=theme.GAP)
+            imgui.internal.separator_ex(imgui.internal.SeparatorFlags_.vertical)
+            imgui.same_line(spacing=theme.GAP)
+        imgui.begin_group()
         tool.options(app)
+        imgui.end_group()
+        bar.width = tools_end + 2 * theme.GAP + imgui.get_item_rect_size().x + 4
 
 
 def status_bar(app: App) -> None:

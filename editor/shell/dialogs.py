@@ -11,7 +11,12 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.guard import guarded
 
 BUTTON_WIDTH = 96
-FLAGS = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_saved_settings | imgui.WindowFlags_.no_move
+FLAGS = (
+    imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_resize
+    | imgui.WindowFlags_.no_saved_settings
+    | imgui.WindowFlags_.no_move
+)
 
 
 class Dialog(Protocol):
@@ -35,6 +40,7 @@ class Dialogs:
             imgui.open_popup(name)
         imgui.set_next_window_pos(screen.get_center(), pivot=(0.5, 0.5))
         imgui.set_next_window_size((min(dialog.width, screen.size.x - 20), 0))
+        imgui.set_next_window_size_constraints((0, 0), (screen.size.x - 20, screen.size.y - 20))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (18, 16))
         shown = imgui.begin_popup_modal(name, None, FLAGS)[0]
         imgui.pop_style_var()
@@ -66,6 +72,8 @@ def buttons(labels: Sequence[str], *, enter: bool = True) -> str | None:
     imgui.new_line()
     if imgui.is_window_appearing():
         return None
+    if imgui.is_popup_open("", imgui.PopupFlags_.any_popup_id):  # a drop-down has the keys
+        return pressed
     if enter and (imgui.is_key_pressed(imgui.Key.enter, False) or imgui.is_key_pressed(imgui.Key.keypad_enter, False)):
         return labels[0]
     return labels[-1] if imgui.is_key_pressed(imgui.Key.escape, False) else pressed

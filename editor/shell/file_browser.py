@@ -54,8 +54,11 @@ class FileBrowser:
             chosen = self._target() if entered else None
         if self._problem:
             widgets.note(self._problem, theme.ERROR)
-        pressed = buttons([self._verb, "Cancel"], enter=False)
-        chosen = self._target() if pressed == self._verb else chosen
+        pressed = buttons([self._verb, "Cancel"], enter=not imgui.get_io().want_text_input)
+        if pressed == self._verb and self._name is None and self._selected and not self._selected.wanted:
+            self._enter(self._selected.path)
+        elif pressed == self._verb:
+            chosen = self._target()
         if chosen is not None:
             try:
                 self._choose(chosen)
@@ -95,13 +98,22 @@ class FileBrowser:
     def _listing(self) -> Path | None:
         chosen, entries = None, self._entries
         imgui.push_style_color(imgui.Col_.child_bg, theme.PANEL)
-        imgui.begin_child("entries", (0, min(320, imgui.get_main_viewport().size.y / 2)))
+        height = min(320, imgui.get_main_viewport().size.y * 0.45)
+        imgui.push_style_var(imgui.StyleVar_.window_padding, (6, 4))
+        # Named by the folder, so that each has its own scroll position.
+        imgui.begin_child(f"entries {hash(self._folder)}", (0, height), imgui.ChildFlags_.always_use_window_padding)
+        imgui.pop_style_var()
         imgui.pop_style_color()
+        if not entries:
+            itself = self._name is None and self._wants(self._folder)
+            widgets.note(f"Press {self._verb} to choose this folder." if itself else "Nothing to list here.")
         for place in widgets.visible_rows(len(entries)):
             entry = entries[place]
             icon = icons.ICON_FA_CUBES if entry.wanted else icons.ICON_FA_FOLDER
             colour = theme.ACCENT_BRIGHT if entry.wanted else theme.TEXT
-            if widgets.row(place, f"{icon}   {_printable(entry.path.name)}", "", entry is self._selected, colour):
+            if widgets.row(
+                place, f"{icon}   {widgets.printable(entry.path.name)}", "", entry is self._selected, colour
+            ):
                 self._selected = entry
                 if imgui.is_mouse_double_clicked(0):
                     if entry.wanted and self._name is None:
@@ -116,15 +128,10 @@ class FileBrowser:
             with os.scandir(folder) as listing:
                 found = [(Path(item), item.is_dir()) for item in listing if not item.name.startswith(".")]
         except OSError as error:
-            self._problem = f"Cannot list {_printable(str(folder))}: {error.strerror}."
+            self._problem = f"Cannot list {folder}: {error.strerror}."
             return
         entries = [Entry(path, is_folder, self._wants(path)) for path, is_folder in found]
         entries = [entry for entry in entries if entry.is_folder or entry.wanted]
         self._entries = sorted(entries, key=lambda entry: (not entry.is_folder, entry.path.name.casefold()))
         self._folder, self._selected, self._problem = folder.resolve(), None, ""
-        self._typed = _printable(str(self._folder))
-
-
-def _printable(name: str) -> str:
-    """A name need not be valid Unicode, and ImGui takes nothing else."""
-    return name.encode(errors="replace").decode()
+        self._typed = widgets.printable(str(self._folder))

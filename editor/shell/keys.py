@@ -1,7 +1,7 @@
 """Shortcuts, written as text such as "Ctrl+Shift+S"."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 
 from imgui_bundle import imgui
 
@@ -14,7 +14,7 @@ from tilewright.editor.toolbox import Toolbox
 MODIFIERS = {"ctrl": imgui.Key.mod_ctrl, "shift": imgui.Key.mod_shift, "alt": imgui.Key.mod_alt}
 NAMES = {key.name.replace("_arrow", "").replace("_", ""): key for key in KEYS.values()}
 NAMES |= {"[": imgui.Key.left_bracket, "]": imgui.Key.right_bracket, "esc": imgui.Key.escape}
-WHILE_TYPING = ("Ctrl+S", "Ctrl+Shift+S", "Ctrl+O", "Ctrl+Q", "Ctrl+G")
+WHILE_TYPING = ("Ctrl+S", "Ctrl+Shift+S", "Ctrl+O", "Ctrl+N", "Ctrl+W", "Ctrl+Q", "Ctrl+G", "Ctrl+F", "F1")
 
 
 @cache
@@ -27,6 +27,7 @@ def chord(text: str) -> int | None:
 
 
 def shown(text: str) -> str:
+    text = text.replace("PageUp", "Page Up").replace("PageDown", "Page Down").replace("Escape", "Esc")
     return text.replace("Ctrl", "Cmd").replace("Alt", "Option") if sys.platform == "darwin" else text
 
 
@@ -42,7 +43,11 @@ def run_shortcuts(app: App) -> None:
     toolbox, typing = app.state(Toolbox), imgui.get_io().want_text_input
     for action in reversed(app.actions_for_world()):
         if any(_pressed(keys) for keys in action.keys if not typing or keys in WHILE_TYPING) and action.enabled(app):
-            perform(app, action)
+            if typing:  # the field gets this frame to hand in what was typed
+                imgui.internal.clear_active_id()
+                app.later(partial(action.run, app))
+            else:
+                perform(app, action)
             return
     for tool in reversed(toolbox.tools(app)):
         if tool.key and not typing and _pressed(tool.key):

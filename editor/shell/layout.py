@@ -27,7 +27,9 @@ class Layout:
     def place_newcomer(self, app: App, title: str) -> None:
         """Docks a panel that the remembered layout has never seen beside the others of its place."""
         for other in app.panels.values():
-            window = imgui.internal.find_window_by_name(other.title)
+            # A neighbour that belongs to another kind of world may have only its remembered place so far.
+            shown = imgui.internal.find_window_by_name(other.title)
+            window = shown or imgui.internal.find_window_settings_by_id(imgui.internal.im_hash_str(other.title))
             if other.dock == app.panels[title].dock and window and window.dock_id:
                 imgui.set_next_window_dock_id(window.dock_id, imgui.Cond_.first_use_ever)
                 return

@@ -16,6 +16,7 @@ KEY_LOOK = 1.6  # radians a second
 ZOOM = 0.85  # of the distance, for each notch
 FASTER = 3.0
 CLOSEST, FARTHEST = 1.0, 4000.0
+FLYING_KEYS = (Key.w, Key.a, Key.s, Key.d, Key.q, Key.e, Key.left_arrow, Key.right_arrow, Key.up_arrow, Key.down_arrow)
 
 
 @dataclass
@@ -24,6 +25,8 @@ class Navigation:
     _button: int = LEFT
     _pivot: Array | None = None
     _reach: float = 30.0  # how far away the last thing aimed at was
+    _zoomed_on: tuple[int, int] | None = None  # the picture that the last zoom aimed with
+    _keys_taken: bool = False
 
     def press(self, document: Document, button: int) -> bool:
         """Starts a camera drag if this press is one."""
@@ -55,12 +58,20 @@ class Navigation:
             self.motion = None
 
     def zoom(self, document: Document, notches: float) -> None:
-        toward = self._aim(document) - document.camera.eye
+        # Until the next picture is drawn its depths belong to the old eye, and would lead through the ground.
+        picture = id(document), document.view.frames_drawn
+        toward = self._aim(document, fresh=picture != self._zoomed_on) - document.camera.eye
         distance = float(np.linalg.norm(toward))
         self._reach = min(max(distance * ZOOM ** min(max(notches, -8), 8), min(CLOSEST, distance)), FARTHEST)
-        document.camera.move(toward * (1 - self._reach / distance))
+        if self._reach != distance:
+            document.camera.move(toward * (1 - self._reach / distance))
+            self._zoomed_on = picture
 
-    def fly(self, document: Document, seconds: float) -> None:
+    def fly(self, document: Document, seconds: float, *, keys_taken: bool) -> None:
+        """A key that went to a field or a shortcut, like the S of Ctrl+S, does not fly until it is pressed again."""
+        self._keys_taken = (keys_taken or self._keys_taken) and any(map(imgui.is_key_down, FLYING_KEYS))
+        if self._keys_taken:
+            return
         camera = document.camera
         yaw, pitch = _axis(Key.right_arrow, Key.left_arrow), _axis(Key.down_arrow, Key.up_arrow)
         if yaw or pitch:
@@ -73,10 +84,10 @@ class Navigation:
             camera.move((level_forward * ahead + right * aside + (0, upward * 0.7, 0)) * speed * seconds)
             camera.eye = camera.eye[0], min(max(camera.eye[1], -FARTHEST), FARTHEST), camera.eye[2]
 
-    def _aim(self, document: Document) -> Array:
+    def _aim(self, document: Document, *, fresh: bool = True) -> Array:
         """The point under the cursor or, over the sky, one as far off as the last."""
         view, camera = document.view, document.camera
-        point = point_under_cursor(view)
+        point = point_under_cursor(view) if fresh else None
         if point is None:
             return camera.eye + camera.ray(view.cursor or (view.size[0] / 2, view.size[1] / 2), view.size) * self._reach
         self._reach = float(np.linalg.norm(point - camera.eye))

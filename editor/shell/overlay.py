@@ -58,14 +58,14 @@ class Overlay:
         wrap = min(620, self.size[0] - 50)
         if warnings := [*view.stream.errors.values(), *document.world.warnings_in(document.block)]:
             more = f"  ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
-            text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warnings[0]}{more}"
+            text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {widgets.printable(warnings[0])}{more}"
             self._centred(text, theme.WARNING, wrap, self.corner[1] + 10)
 
         now, bottom = time.monotonic(), self.corner[1] + self.size[1] - 8
         app.notices = [notice for notice in app.notices if now - notice.since < LEVELS[notice.level][2]]
         for notice in reversed(app.notices):
             icon, colour, _ = LEVELS[notice.level]
-            bottom -= widgets.plate_size(text := f"{icon}  {notice.text}", wrap)[1] + 6
+            bottom -= widgets.plate_size(text := f"{icon}  {widgets.printable(notice.text)}", wrap)[1] + 6
             self._centred(text, colour, wrap, bottom)
 
     def _centred(self, text: str, colour: Colour, wrap: float, top: float) -> None:

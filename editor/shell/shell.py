@@ -1,6 +1,5 @@
 """Runs the application in a pyglet window. It draws only while something is happening."""
 
-import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,9 +18,9 @@ from tilewright.editor.shell import keys, theme
 from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.editor.shell.events import KEYS, Events
 from tilewright.editor.shell.guard import guarded, report
+from tilewright.editor.shell.sizing import scale_of
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
-from tilewright.engine import TilewrightError
 from tilewright.engine.world.batch import TICKS_PER_SECOND
 from tilewright.engine.world.world import World
 
@@ -44,6 +43,7 @@ class Shell:
         io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
         io.config_error_recovery_enable_debug_log = True
         io.config_windows_move_from_title_bar_only = True
+        self._context.config_nav_windowing_key_next = self._context.config_nav_windowing_key_prev = 0  # frees Ctrl+Tab
         imgui.load_ini_settings_from_memory(settings.layout)
         theme.apply()
         imgui.backends.opengl3_init("#version 330 core")
@@ -78,8 +78,9 @@ class Shell:
         self.remember()
 
     def remember(self) -> None:
-        settings, scale = self.app.state(Settings), self.window.scale
-        settings.window = round(self.window.width / scale), round(self.window.height / scale)
+        """Saves the window's size and layout for the next run."""
+        settings, size = self.app.state(Settings), imgui.get_io().display_size
+        settings.window = round(size.x), round(size.y)
         settings.layout = imgui.save_ini_settings_to_memory()
         settings.closed_panels = [panel.title for panel in self.app.panels.values() if not panel.open]
         save_settings(settings)
@@ -131,14 +132,14 @@ class Shell:
             self._shown, view = app.document, app.document.view
             view.shot.background, view.thumbnails.background = theme.SKY, theme.STAGE
             view.playing |= view.seconds is None
-        caption = f"{app.document.world.path.name}{' *' if app.document.world.modified else ''} - Tilewright"
+        caption = f"{file_actions.title(app, app.document)}{' *' if app.document.world.modified else ''} - Tilewright"
         if caption != self._caption:
             self._caption = caption
             self.window.set_caption(caption)
 
     def _measure_window(self) -> None:
         io, (width, height) = imgui.get_io(), self.window.get_framebuffer_size()
-        scale = _chosen_scale() or max(self.window.scale, 1.0)
+        scale = scale_of(self.window)
         io.display_size = imgui.ImVec2(max(width, 1) / scale, max(height, 1) / scale)
         io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
 
@@ -178,20 +179,12 @@ class Shell:
             pyglet.clock.schedule_once(self._tick, 0)
 
     def _on_close(self) -> bool:
-        if not self.app.state(Dialogs).waiting:
-            self.app.later(lambda: self.app.state(Toolbox).finish(self.app))
-            self.app.later(lambda: file_actions.leave(self.app))
+        self.app.later(self.app.state(Dialogs).waiting.clear)
+        self.app.later(lambda: self.app.state(Toolbox).finish(self.app))
+        self.app.later(lambda: file_actions.leave(self.app))
         self._wake()
         return True
 
     def _on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self.app.later(lambda: file_actions.take_drop(self.app, [Path(path) for path in paths]))
         self._wake()
-
-
-def _chosen_scale() -> float | None:
-    text = os.environ.get("TILEWRIGHT_SCALE")
-    try:
-        return min(max(float(text), 0.5), 4.0) if text else None
-    except ValueError:
-        raise TilewrightError(f"TILEWRIGHT_SCALE must be a number such as 1.5, not {text!r}.") from None

@@ -14,7 +14,7 @@ from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Pointer
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine.world.batch import picked_handle
-from tilewright.systems.picking import pick_now
+from tilewright.systems.picking import PickingSystem, pick_now
 
 ANY_POPUP = imgui.PopupFlags_.any_popup
 
@@ -34,8 +34,7 @@ class InputSystem(AppSystem):
             navigation.motion = None
             return
         keys.run_shortcuts(app)
-        if not io.want_text_input and not io.key_ctrl:
-            navigation.fly(document, viewport.seconds)
+        navigation.fly(document, viewport.seconds, keys_taken=io.want_text_input or io.key_ctrl)
         if not navigation.motion:
             viewport.pressed = [button for button in viewport.pressed if not navigation.press(document, button)]
         navigation.drag(document)
@@ -92,14 +91,18 @@ class InterfaceSystem(AppSystem):
             shown, stays = imgui.begin(panel.title, True, imgui.WindowFlags_.no_focus_on_appearing)
             panel.open = bool(stays)
             if shown:
-                with guarded(app):
+                with guarded(app, panel):
                     panel.draw(app)
             imgui.end()
         app.state(Viewport).paint(app)
         app.state(Dialogs).draw(app)
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
 
 
 def register(app: App) -> None:
     app.add_system(InputSystem(app), "input")
+    # Asking about the picture already on screen gets the answer into the frame in which the cursor moved.
+    app.add_system(PickingSystem(), "input")
     app.add_system(ToolSystem(app), "tools")
     app.add_system(InterfaceSystem(app), "ui")

@@ -42,7 +42,7 @@ class Turntable:
 
         low, high = view.scene.sections[SPECIMEN].bounds
         radius = max(float(np.hypot(*(high - low)[:2])) / 2, 0.3)
-        camera.frame((low + high) / 2, radius * self.zoom * max(height / width, 1))
+        camera.frame((low + high) / 2, 1.1 * radius * self.zoom * max(height / width, 1))
         view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
         # Twice the pixels, since at this size jagged edges would hide the model's shape.
         view.showcase.size = round(2 * width * view.pixel_ratio), round(2 * height * view.pixel_ratio)

@@ -16,7 +16,6 @@ from tilewright.editor.shell.overlay import Overlay
 from tilewright.editor.toolbox import Toolbox
 
 STRIP_HEIGHT = 33
-CONTROLS_WIDTH = 232
 FEW_LEVELS = 4  # these get a button each
 WINDOW_FLAGS = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_move
 ANY_BUTTON = (
@@ -34,6 +33,8 @@ class Viewport:
     pressed: list[int] = field(default_factory=list)  # the buttons that went down on it this frame
     seconds: float = 0.0  # for motion: the time since the last frame, but not the time slept
     _tab: Document | None = None
+    _controls_width: float = 200  # when last drawn
+    _held_over: list[int] = field(default_factory=list)
 
     def lay_out(self, app: App) -> None:
         """Runs before the tools, so that they work with this frame's size and cursor."""
@@ -50,11 +51,15 @@ class Viewport:
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         self.corner, self.size = (corner.x, corner.y), (max(room.x, 8), max(room.y, 8))
         imgui.invisible_button("world", self.size, ANY_BUTTON)
-        # A click ends typing in a field and still counts here.
         self.hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item) and (
             imgui.is_item_active() or imgui.get_io().want_text_input or not imgui.is_any_item_active()
         )
         self.pressed = [button for button in range(3) if self.hovered and imgui.is_mouse_clicked(button)]
+        # A click ends typing in a field and still counts here, a frame later, once the field has handed in its value.
+        if imgui.get_io().want_text_input and self.pressed and not self._held_over:
+            self._held_over, self.pressed = self.pressed, []
+        else:
+            self._held_over, self.pressed = [], self._held_over + self.pressed
         held = imgui.is_item_active()
         imgui.end()
 
@@ -79,21 +84,33 @@ class Viewport:
         imgui.end()
 
     def _strip(self, app: App) -> None:
-        document, width = app.document, imgui.get_window_width()
+        width = imgui.get_window_width()
         imgui.set_cursor_pos((4, STRIP_HEIGHT - imgui.get_frame_height()))
-        imgui.begin_child("tabs", (max(width - CONTROLS_WIDTH - 12, 40), imgui.get_frame_height()))
+        imgui.begin_child("tabs", (max(width - self._controls_width - 20, 40), imgui.get_frame_height()))
+        imgui.push_style_color(imgui.Col_.tab_selected, theme.CONTROL)
+        imgui.push_style_color(imgui.Col_.tab_dimmed_selected, theme.CONTROL)
         self._tabs(app)
+        imgui.pop_style_color(2)
         imgui.end_child()
-        imgui.set_cursor_pos((width - CONTROLS_WIDTH, 4))
+        imgui.set_cursor_pos((width - self._controls_width - 6, 4))
+        imgui.begin_group()
+        self._controls(app)
+        imgui.end_group()
+        self._controls_width = imgui.get_item_rect_size().x
+
+    def _controls(self, app: App) -> None:
+        document = app.document
         levels, word = document.world.scenery.levels, "Level" if document.world.scenery.volume else "Plane"
         widgets.bar_text(word, theme.DIM)
         imgui.same_line()
         if levels == FEW_LEVELS:
+            imgui.begin_group()
             plane = widgets.segmented("plane", [str(plane) for plane in range(levels)], document.plane)
+            imgui.end_group()
         else:
             imgui.set_next_item_width(108)
             plane = imgui.input_int("##level", document.plane)[1]
-            imgui.set_item_tooltip("The level that tools build on (Page Up, Page Down)")
+        imgui.set_item_tooltip(f"The {word.lower()} that tools work on (Page Up, Page Down)")
         if plane != document.plane:
             document.set_planes(plane, show_above=document.shows_above)
         imgui.same_line()
@@ -112,9 +129,11 @@ class Viewport:
             flags = imgui.TabItemFlags_.unsaved_document if document.world.modified else 0
             flags |= imgui.TabItemFlags_.no_assumed_closure | imgui.TabItemFlags_.no_tooltip
             flags |= imgui.TabItemFlags_.set_selected if switched and document is app.active else 0
-            name = f"{widgets.literal(document.world.path.name)} ###{document.world.entities.name}"
+            name = f"{widgets.literal(file_actions.title(app, document))} ###{document.world.entities.name}"
+            imgui.push_style_color(imgui.Col_.text, theme.TEXT if document is app.active else theme.DIM)
             shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)
-            imgui.set_item_tooltip(str(document.world.path))
+            imgui.pop_style_color()
+            imgui.set_item_tooltip(widgets.printable(str(document.world.path)))
             if imgui.is_item_clicked() and document is not app.active:
                 app.later(partial(setattr, app, "active", document))
             if shown:

@@ -11,19 +11,28 @@ from tilewright.editor.shell import theme
 from tilewright.editor.tool import Colour
 
 LABEL_WIDTH = 88.0
+SLIDER_COLOURS = {
+    **dict.fromkeys((imgui.Col_.frame_bg, imgui.Col_.slider_grab, imgui.Col_.slider_grab_active), theme.CLEAR),
+    **dict.fromkeys((imgui.Col_.frame_bg_hovered, imgui.Col_.frame_bg_active), (1.0, 1.0, 1.0, 0.07)),
+}
 T = TypeVar("T")
 _unsettled: dict[int, Any] = {}
 
 
+def printable(text: str) -> str:
+    """A file's name need not be valid Unicode, and ImGui takes nothing else."""
+    return text.encode(errors="replace").decode()
+
+
 def literal(text: str) -> str:
     """Text for the few widgets that only take a label, in which ## would hide the rest."""
-    return text.replace("##", "# #").replace("##", "# #")
+    return printable(text).replace("##", "# #").replace("##", "# #")
 
 
 def note(text: str, colour: Colour = theme.DIM) -> None:
     imgui.push_style_color(imgui.Col_.text, colour)
     imgui.push_text_wrap_pos(0)
-    imgui.text_unformatted(text)
+    imgui.text_unformatted(printable(text))
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
 
@@ -59,8 +68,23 @@ def bar_slider(name: str, value: float, lowest: float, highest: float, shown: st
     imgui.same_line(spacing=theme.GAP)
     bar_text(name, theme.DIM)
     imgui.same_line()
-    imgui.set_next_item_width(120)
-    return imgui.slider_float(f"##{name}", value, lowest, highest, shown, imgui.SliderFlags_.always_clamp)[1]
+    imgui.set_next_item_width(96)
+    return slider(f"##{name}", value, lowest, highest, shown)
+
+
+def slider(name: str, value: float, lowest: float, highest: float, shown: str) -> float:
+    """A bar that fills, since a grab would cover the text. The format `shown` also sets the rounding."""
+    (left, top), width = imgui.get_cursor_screen_pos(), imgui.calc_item_width()
+    painter, far = imgui.get_window_draw_list(), (left + width, top + imgui.get_frame_height())
+    painter.add_rect_filled((left, top), far, theme.packed(theme.CONTROL), 4)
+    painter.push_clip_rect((left, top), (left + 4 + (width - 4) * (value - lowest) / (highest - lowest), far[1]), True)
+    painter.add_rect_filled((left, top), far, theme.packed(theme.ACCENT_MUTED), 4)
+    painter.pop_clip_rect()
+    for part, colour in SLIDER_COLOURS.items():
+        imgui.push_style_color(part, colour)
+    value = imgui.slider_float(name, value, lowest, highest, shown, imgui.SliderFlags_.always_clamp)[1]
+    imgui.pop_style_color(len(SLIDER_COLOURS))
+    return value
 
 
 def button(text: str, size: tuple[float, float] = (0, 0), *, lit: bool = False) -> bool:
@@ -139,7 +163,9 @@ def typed_path(text: str, folder: Path) -> Path:
 def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:
     imgui.begin_group()
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (2, 2))
-    for bit, text in bits.items():
+    left, top = imgui.get_cursor_screen_pos()
+    for line, (bit, text) in enumerate(bits.items()):
+        imgui.set_cursor_screen_pos((left, top + 3 + line * (imgui.get_frame_height() + 4)))
         if imgui.checkbox(f"{literal(text)}{name}{bit}", bool(value & bit))[0]:
             value ^= bit
     imgui.pop_style_var()

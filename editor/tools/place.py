@@ -20,7 +20,7 @@ class Place(Tool):
     name = "Place"
     key = "4"
     icon = icons.ICON_FA_TREE
-    hint = "Click places. R turns, Shift+R turns back."
+    hint = "Click places. R turns. Ctrl+F finds another object."
     kinds = ("osrs",)
 
     def __init__(self) -> None:

@@ -1,16 +1,17 @@
 """Shapes the ground with a brush."""
 
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
-from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.engine.osrs.sculpt import Brush, Mode, Stroke
+from tilewright.engine.world.height_map import HeightMap
 
 SMALLEST, LARGEST = 1.0, 32.0
 CLICK_SECONDS = 0.1  # the work of a press, so that a click alone does something
@@ -30,6 +31,7 @@ class Sculpt(Tool):
         self.brush = Brush()
         self._at: tuple[float, float] | None = None
         self._stroke: Stroke | None = None
+        self._ground_before = HeightMap(0)
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
         return f"{self._mode(pointer).value} ground"
@@ -38,10 +40,14 @@ class Sculpt(Tool):
         self._at = pointer.ground if pointer else None
 
     def press(self, app: App, pointer: Pointer) -> None:
+        # Aimed at the ground as it rises, a brush that is held still would creep toward the eye.
+        self._ground_before = deepcopy(app.document.view.scene.height_field.map)
         self.drag(app, replace(pointer, seconds=CLICK_SECONDS))
 
     def drag(self, app: App, pointer: Pointer) -> None:
-        document, self._at = app.document, pointer.ground
+        document = app.document
+        aim = self._ground_before.hit(pointer.origin, pointer.direction, document.plane, document.block)
+        self._at = aim if self._stroke or pointer.ground else None
         if self._at is None:
             self._stroke = None  # coming back onto the ground starts afresh, with no line across the gap
             return
@@ -49,7 +55,7 @@ class Sculpt(Tool):
         self._stroke.step(replace(self.brush, mode=self._mode(pointer)), self._at, pointer.seconds)
 
     def release(self, app: App) -> None:
-        self._stroke = None
+        self._stroke, self._ground_before = None, HeightMap(0)
 
     def resize(self, factor: float) -> None:
         self.brush.radius = min(max(round(self.brush.radius * factor, 1), SMALLEST), LARGEST)
@@ -60,7 +66,6 @@ class Sculpt(Tool):
         brush.radius = widgets.bar_slider("Size", brush.radius, SMALLEST, LARGEST, "%.1f")
         brush.strength = widgets.bar_slider("Strength", brush.strength * 100, 1, 100, "%.0f%%") / 100
         brush.falloff = widgets.bar_slider("Falloff", brush.falloff * 100, 0, 100, "%.0f%%") / 100
-        imgui.new_line()
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         if self._at is None:
