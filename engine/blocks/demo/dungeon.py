@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tilewright.engine.blocks.demo.hill import FLOOR, GATE, LEVELS, NORTH_WALL, SIZE, WEST_WALL, plant, raise_hill
-from tilewright.engine.blocks.demo.rooms import HEIGHT, MIDDLE, ROOMS, SIDE, furnish
+from tilewright.engine.blocks.demo.hill import GATE, LOWER, NORTH_WALL, SIZE, UPPER, WEST_WALL, plant, raise_hill
+from tilewright.engine.blocks.demo.rooms import HEIGHT, MIDDLE, ROOMS, SIDE, WEST, furnish
 from tilewright.engine.blocks.demo.starter import write_starter_tileset
 from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
 from tilewright.engine.blocks.pieces import Pieces
@@ -12,11 +12,19 @@ from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import building_folder
 
-# North at the top, with the turns of each. A room's open side meets a neighbour's wall, or the map's edge.
-_PLAN = (
-    (("vault", 3), ("library", 3), ("cistern", 0), ("forge", 1)),
-    (("hall", 0), ("vault", 1), ("hall", 0), ("library", 1)),
-    (None, ("cistern", 0), ("hall", 0), ("forge", 0)),
+# Floor, column from the west, row from the north, room and turns. An open side meets a neighbour or the map's edge.
+_PLACEMENTS = (
+    (LOWER, 0, 0, "forge", 3),
+    (LOWER, 1, 0, "vault", 0),
+    (LOWER, 2, 0, "cistern", 1),
+    (LOWER, 3, 0, "library", 1),
+    (LOWER, 0, 1, "library", 0),
+    (LOWER, 1, 1, "cistern", 0),
+    (LOWER, 2, 1, "hall", 0),
+    (LOWER, 3, 1, "forge", 0),
+    (LOWER, 4, 1, "vault", 0),
+    (UPPER, 3, 0, "hall", 0),
+    (UPPER, 4, 1, "library", 0),
 )
 
 
@@ -45,29 +53,35 @@ def _write(folder: Path) -> None:
     with BlockWorld(folder / f"Dungeon{MAP_SUFFIX}", pieces, SIZE) as world:
         with world.store.filling():
             raise_hill(world)
-            for row, placements in enumerate(_PLAN):
-                for column, placement in enumerate(placements):
-                    if placement:
-                        (name, turns), x, z = placement, WEST_WALL + column * SIDE, NORTH_WALL + row * SIDE
-                        world.link(files[name], (x, FLOOR, z), turns)
-                        if ROOMS[name].skylight:
-                            _sink_shaft(world, x + MIDDLE, z + MIDDLE)
+            for floor, column, row, name, turns in _PLACEMENTS:
+                world.link(files[name], (WEST_WALL + column * SIDE, floor, NORTH_WALL + row * SIDE), turns)
+            _build_stairs(world, WEST_WALL + 4 * SIDE, NORTH_WALL + MIDDLE)
+            _build_skylight(world, WEST_WALL + 2 * SIDE + MIDDLE, NORTH_WALL + SIDE + MIDDLE)
             _build_gate(world, *GATE)
             plant(world)
         world.save()
 
 
-def _sink_shaft(world: BlockWorld, x: int, z: int) -> None:
-    """From a glass roof on the hill down to a room's skylight."""
-    bottom, top = FLOOR + HEIGHT, int(LEVELS[x - 2 : x + 3, z - 2 : z + 3].max()) + 1
-    world.tiles[x - 2 : x + 3, bottom:top, z - 2 : z + 3] = "mossy bricks"
-    world.tiles[x - 2 : x + 3, top, z - 2 : z + 3] = "slab"
-    world.tiles[x - 1 : x + 2, bottom:top, z - 1 : z + 2] = 0
-    world.tiles[x - 1 : x + 2, top, z - 1 : z + 2] = "glass"
+def _build_stairs(world: BlockWorld, x: int, z: int) -> None:
+    """They go down to the east from the upper hall's door, and a gallery leads from there to the library."""
+    world.tiles[x : x + SIDE, LOWER : UPPER + 4, z - 1 : z + MIDDLE + 1] = "stone bricks"
+    world.tiles[x : x + SIDE, LOWER + 1 : UPPER + 4, z + 1 : z + MIDDLE + 1] = 0
+    for step in range(UPPER - LOWER):
+        world.tiles[x + step, UPPER - step : UPPER + 4, z] = 0
+        world.put_tiles([(x + step, UPPER - step, z)], "stairs", WEST)
+    world.tiles[x, UPPER, z + 1 : z + MIDDLE] = world.tiles[x : x + MIDDLE + 1, UPPER, z + MIDDLE] = "planks"
+    for step in (1, 4, 7):
+        world.place("torch", x + step, UPPER + 3 - step, z)
+
+
+def _build_skylight(world: BlockWorld, x: int, z: int) -> None:
+    world.tiles[x - 2 : x + 3, LOWER + HEIGHT : UPPER + 1, z - 2 : z + 3] = "mossy bricks"
+    world.tiles[x - 1 : x + 2, LOWER + HEIGHT : UPPER, z - 1 : z + 2] = 0
+    world.tiles[x - 1 : x + 2, UPPER, z - 1 : z + 2] = "glass"
 
 
 def _build_gate(world: BlockWorld, x: int, z: int) -> None:
-    ground, top = FLOOR + 1, FLOOR + HEIGHT
+    ground, top = UPPER + 1, UPPER + HEIGHT
     world.tiles[x - 4 : x + 5, ground : top + 1, z] = "stone bricks"
     world.tiles[x - 4 : x + 5 : 2, top + 1, z] = "stone bricks"
     world.tiles[x - 1 : x + 2, ground : ground + 3, z] = world.tiles[x, ground + 3, z] = 0

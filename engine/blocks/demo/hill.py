@@ -6,43 +6,37 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.demo.rooms import HEIGHT, SIDE
 from tilewright.engine.blocks.world import BlockWorld
 
-SIZE = 47, 32, 29
-FLOOR = 2  # the level of the rooms' floors, and of the meadow
-WEST_WALL, NORTH_WALL = 9, 2
-GATE = WEST_WALL + SIDE // 2, NORTH_WALL + 2 * SIDE  # x and z of the cell in front of the entrance
+SIZE = 47, 36, 20
+LOWER, UPPER = 1, 10  # the floors of the two storeys; the meadow is level with the upper one
+WEST_WALL, NORTH_WALL = 1, 2
+_HILL_WALL = WEST_WALL + 3 * SIDE
+GATE = _HILL_WALL + SIDE // 2, NORTH_WALL + SIDE  # x and z of the entrance
 
 _X, _Z = np.indices((SIZE[0], SIZE[2]))
-_TREES = (
-    ("great oak", 29, 10),
-    ("tree", 42, 6),
-    ("tree", 3, 14),
-    ("tree", 14, 6),
-    ("tree", 5, 5),
-    ("tree", 42, 21),
-)
+_TREES = ("great oak", 6, 5), ("tree", 15, 3), ("tree", 33, 3), ("tree", 42, 8), ("tree", 2, 16)
 
 
 def _ground_levels() -> Array:
     """By x and z."""
-    roof = FLOOR + HEIGHT
-    dome = 6.5 * np.exp(-(((_X - 30) / 12) ** 2) - ((_Z - 12) / 11) ** 2) + 0.45 * np.sin(_X / 2.6) * np.cos(_Z / 3.1)
-    from_back_rooms = np.hypot(np.maximum(WEST_WALL - _X, 0), 2.2 * np.maximum(_Z - GATE[1] + 1, 0))
-    from_rooms = np.minimum(from_back_rooms, 2.2 * np.maximum(WEST_WALL + SIDE - _X, 0))
-    levels = np.maximum(roof + 0.9 + dome - from_rooms * (1.25 + 0.2 * np.sin(_Z * 0.9)), FLOOR).astype(int)
-    return np.where((abs(_X - GATE[0]) <= 3) & (GATE[1] <= _Z), FLOOR, levels)
+    dome = 3.2 * np.exp(-(((_X - 38) / 9) ** 2) - ((_Z - 5) / 8) ** 2)
+    from_hall = np.hypot(np.maximum(_HILL_WALL - _X, 0) * (0.35 + _Z / 7), 4 * np.maximum(_Z - GATE[1] + 1, 0))
+    from_rooms = np.minimum(from_hall, 5 * np.maximum(_HILL_WALL + SIDE - _X, 0))
+    knoll = 2.4 * np.exp(-(((_X - 6) / 8) ** 2) - ((_Z - 3) / 7) ** 2)
+    levels = (UPPER + np.maximum(HEIGHT + 0.6 + dome - from_rooms, knoll)).astype(int)
+    return np.where((abs(_X - GATE[0]) <= 4) & (GATE[1] <= _Z), UPPER, levels)
 
 
 LEVELS = _ground_levels()
 
 
 def raise_hill(world: BlockWorld) -> None:
-    pond = np.hypot((_X - 4.5) / 4.4, (_Z - 27) / 5.2) + 0.08 * np.sin(_X * 1.3 + _Z)
+    pond = np.hypot((_X - 14) / 6, (_Z - 17) / 5.5) + 0.08 * np.sin(_X * 1.3 + _Z)
     path = (abs(_X - GATE[0]) <= 1) & (GATE[1] <= _Z)
-    shore = (pond < 1.3) & (LEVELS == FLOOR)
+    shore = (pond < 1.25) & (LEVELS == UPPER)
     depth = LEVELS[:, None] - np.arange(SIZE[1])[:, None]
     layers = {
-        "water": (shore & (pond < 1))[:, None] & (depth >= 0) & (depth < 1 + (pond < 0.65)[:, None]),
-        "sand": shore[:, None] & (depth >= 0),
+        "water": (shore & (pond < 1))[:, None] & (depth >= 0) & (depth < 1 + (pond < 0.75)[:, None]),
+        "sand": shore[:, None] & (depth >= 0) & (depth < 2),
         "cobbles": path[:, None] & (depth == 0),
         "grass": depth == 0,
         "stone": depth > (2.4 + np.sin(_X / 1.7 + _Z / 2.3))[:, None],

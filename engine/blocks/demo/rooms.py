@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.world import BlockWorld
 
 SIDE, HEIGHT = 9, 8  # with walls, floor and ceiling
@@ -34,7 +35,6 @@ _THINGS = {
     "*": ("crystal",),
     "H": ("bars",) * 2,
     "L": ("stone bricks", "lamp"),
-    "_": ("slab",),
 }
 
 
@@ -42,6 +42,7 @@ _THINGS = {
 class Room:
     walls: str
     plan: str  # north at the top: the floor on the left, and what stands on it on the right
+    tint: int = 0xFFE6C4FF  # light has no colour, so this gives the warmth of torches
     banners: bool = False
     skylight: bool = False
 
@@ -60,9 +61,10 @@ ROOMS = {
         ..###..  .......
         """,
         banners=True,
+        skylight=True,
     ),
     "library": Room(
-        "plaster",
+        "flagstones",
         """
         =======  BBB.BBB
         =======  B.....B
@@ -86,6 +88,7 @@ ROOMS = {
         ~~~~~~m  ......*
         m~~~~~~  *......
         """,
+        tint=0xD8F0FFFF,
         skylight=True,
     ),
     "forge": Room(
@@ -121,25 +124,24 @@ def furnish(world: BlockWorld, room: Room) -> None:
     """Builds it in an empty map of its own size."""
     world.tiles[:, :, :] = room.walls
     world.tiles[:, 0, :] = world.tiles[:, HEIGHT - 1, :] = "stone bricks"
-    world.tiles[1:LAST, 1 : HEIGHT - 1, 1:] = 0
+    world.tints[:, : HEIGHT - 1, :] = room.tint
+    world.put_tiles(np.argwhere(np.ones((SIDE - 2, HEIGHT - 2, LAST))) + 1, 0)
     for x, z, turns in ((MIDDLE, 0, NORTH), (0, MIDDLE, WEST), (LAST, MIDDLE, EAST)):
         world.tiles[x, 1:3, z] = 0
         world.put_tiles([(x, 1, z)], "doorway", turns)
     if room.skylight:
-        world.tiles[MIDDLE - 1 : MIDDLE + 2, HEIGHT - 1, MIDDLE - 1 : MIDDLE + 2] = "blue glass"
+        world.tiles[MIDDLE - 1 : MIDDLE + 2, HEIGHT - 1, MIDDLE - 1 : MIDDLE + 2] = "glass"
 
     floors, things = np.array([list(word) for word in room.plan.split()]).reshape(LAST, 2, -1).transpose(1, 2, 0)
     stacks = [(floors == sign, 0, name) for sign, name in _FLOORS.items()]
     stacks += [(things == sign, y, name) for sign, stack in _THINGS.items() for y, name in enumerate(stack, 1) if name]
     for where, y, name in stacks:
         if where.any():
-            world.put_tiles(np.insert(np.argwhere(where) + 1, 1, y, axis=1), name)
+            world.put_tiles(np.insert(np.argwhere(where) + 1, 1, y, axis=1), name, tint=WHITE if y else room.tint)
 
     for x, turns in ((1, WEST), (LAST - 1, EAST)):
-        for z in (MIDDLE - 1, LAST - 1):
-            world.place("torch", x, 3, z, rotation=turns)
+        world.place("torch", x, 2, LAST - 1, rotation=turns)
         if room.banners:
             world.place("banner", x, 3, LAST, rotation=turns)
-    if room.banners:
-        for x in (MIDDLE - 1, MIDDLE + 1):
-            world.place("banner", x, 3, 1)
+    for x in (MIDDLE - 1, MIDDLE + 1):
+        world.place("torch", x, 4, 1)

@@ -25,7 +25,7 @@ _MODEL_KEYS: dict[str, dict[str, Any]] = {
     "pillar": {"footprint": Size(1, 3, 1)},
     "doorway": {"footprint": Size(1, 2, 1)},
     "torch": {"light": 14, "collidable": False},
-    "brazier": {"light": 15},
+    "brazier": {"light": 14},
     "crystal": {"light": 11},
     "banner": {"collidable": False},
     "tuft": {"collidable": False},

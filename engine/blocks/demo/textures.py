@@ -35,8 +35,9 @@ def still_textures() -> dict[str, Array]:
 def animated_textures() -> dict[str, list[Array]]:
     water, lava = [], []
     for frame in range(FRAMES):
-        ripples = pebbles(40, 3, 0.8, frame / FRAMES)
-        shades = np.where((ripples == 0) & (clouds(41, 9) > 0.42), 0.8, 0.2 + 0.3 * clouds(42, 12, 6))
+        turn = 2 * np.pi * frame / FRAMES
+        swell = np.cos(turn) * (clouds(40, 14, 6) - 0.5) + np.sin(turn) * (clouds(41, 14, 6) - 0.5)
+        shades = 0.36 + 0.35 * swell + 0.3 * (swell > 0.27)
         water.append(with_alpha(painted(shades, 0x1C6CB8, 0x3CA4DC, 0xC4F0FC), 0.62 + 0.25 * shades))
         crust = pebbles(43, 3, 1.8, frame / FRAMES)
         lava.append(
