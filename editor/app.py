@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import esper
 
-from tilewright.editor.tool import Tool
+from tilewright.editor.tool import Canvas, Tool
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.ecs.stages import priority_of
 
@@ -62,6 +62,7 @@ class App:
         self.panels: dict[str, Panel] = {}
         self.actions: dict[str, Action] = {}
         self.drop_takers: list[Callable[[App, list[Path]], list[Path]]] = []  # each gives back what it does not take
+        self.overlays: list[Callable[[App, Canvas], object]] = []  # drawn over the viewport, whichever tool is chosen
         self.notices: list[Notice] = []
         self.workers: int | None = None  # processes for each document; None chooses by the machine
         self.running = True

@@ -31,6 +31,7 @@ def register(app: App) -> None:
         menu="Edit",
         group=1,
         enabled=lambda app: bool(len(app.document.selected_rows())),
+        kinds=["osrs"],  # block maps have their own, for cells too
     )
     app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=2, during_gesture=True)
 
@@ -53,7 +54,7 @@ def _undo(app: App) -> None:
 
 def _cancel(app: App) -> None:
     toolbox = app.state(Toolbox)
-    if toolbox.cancel(app):
+    if toolbox.cancel(app) or toolbox.tool(app).cancel(app):
         return
     if app.document.selection:
         app.document.selection.clear()

@@ -1,9 +1,13 @@
-"""Words for what is under the cursor."""
+"""Words for what is under the cursor, for counts, and for new files."""
 
 import numpy as np
 
 from tilewright.editor.document import Document
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.batch import picked_handle
+
+FORBIDDEN = frozenset('<>:"/\\|?*')
+LONGEST_NAME = 50  # letters, which in any script stay within a file name's 255 bytes
 
 
 def describe_pick(document: Document, pick: int) -> tuple[str, str] | None:
@@ -14,3 +18,21 @@ def describe_pick(document: Document, pick: int) -> tuple[str, str] | None:
     if (handle := picked_handle(pick)) is not None and len(rows := world.rows_of(np.array([handle]))):
         return world.describer.object_title(rows[0]), world.describer.object_details(rows[0])
     return None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def dimensions(shape: tuple[int, ...]) -> str:
+    return " x ".join(map(str, shape))
+
+
+def file_stem(typed: str, suffix: str) -> str:
+    """A name as the user typed it, with or without the suffix, if every system can give it to a file."""
+    name = typed.strip().removesuffix(suffix)
+    if not name.strip(".") or FORBIDDEN.intersection(name) or not name.isprintable() or len(name) > LONGEST_NAME:
+        raise TilewrightError(
+            f"Give a name of 1 to {LONGEST_NAME} letters, without any of {' '.join(sorted(FORBIDDEN))}"
+        )
+    return name

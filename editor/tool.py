@@ -33,6 +33,9 @@ class Canvas(Protocol):
 
     def dots(self, points: Array, colour: Colour, radius: float = 2.0) -> None: ...
 
+    def text(self, point: Array, text: str, colour: Colour) -> None:
+        """Text centred on a point."""
+
     def label(self, text: str, colour: Colour) -> None:
         """Text beside the cursor."""
 
@@ -67,6 +70,10 @@ class Tool:
 
     def release(self, app: "App") -> None:
         """The gesture is over, finished or cancelled, and its edit is closed."""
+
+    def cancel(self, app: "App") -> bool:
+        """Esc, between gestures. True if it had something half done to drop."""
+        return False
 
     def turn(self, app: "App", steps: int) -> None:
         """R, or Shift+R for -1."""

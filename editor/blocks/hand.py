@@ -1,6 +1,7 @@
 """The tile in hand, which the tile set panel and the building tools share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum
 
 import numpy as np
 
@@ -17,11 +18,29 @@ def block_world(document: Document) -> BlockWorld:
     return document.world
 
 
+class Snap(Enum):
+    """Where a piece goes. In a cell it is a tile, and anywhere else an object."""
+
+    AUTO = "Auto"
+    CELL = "Cell"
+    FACE = "Face"
+    EDGE = "Edge"
+    CORNER = "Corner"
+    SURFACE = "Surface"
+
+
 @dataclass
 class Hand:
     number: int = 1
     rotation: int = 0
     tint: int = WHITE
+    reversed: bool = False  # for a wall, which takes its turn from its edge
+    on_level: bool = False  # whether tools aim past everything, at the floor of the working level
+    snaps: dict[int, Snap] = field(default_factory=dict)  # as the user chose them, by tile
+
+    @property
+    def snap(self) -> Snap:
+        return self.snaps.get(self.number, Snap.AUTO)
 
     def held(self, world: BlockWorld) -> int | None:
         """None if the tile set has no such tile, as after undoing its addition."""

@@ -7,14 +7,13 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.folders import maps_folder
+from tilewright.editor.naming import file_stem
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.engine import TilewrightError, create_world
+from tilewright.engine.blocks.files import MAP_SUFFIX
 from tilewright.engine.files import unused_name
-
-SUFFIX = ".map.json"
-FORBIDDEN = frozenset('<>:"/\\|?*')
 
 
 class NewMapDialog:
@@ -54,10 +53,8 @@ class NewMapDialog:
         return pressed is not None
 
     def _create(self, app: App) -> None:
-        name = self._name.strip().removesuffix(SUFFIX)
-        if not name.strip(".") or FORBIDDEN.intersection(name) or not name.isprintable():
-            raise TilewrightError(f"Give a name without any of {' '.join(sorted(FORBIDDEN))}")
-        path = widgets.typed_path(self._folder, maps_folder()) / name / f"{name}{SUFFIX}"
+        name = file_stem(self._name, MAP_SUFFIX)
+        path = widgets.typed_path(self._folder, maps_folder()) / name / f"{name}{MAP_SUFFIX}"
         width, height, depth = self._size
         world = create_world(path, self._open_tileset if self._shares else None, (width, height, depth))
         app.state(Settings).remember(world.path, None)

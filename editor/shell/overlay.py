@@ -41,14 +41,22 @@ class Overlay:
     def dots(self, points: Array, colour: Colour, radius: float = 2.0) -> None:
         places, depths = self.camera.project(points, self.size)
         for place in (places[depths >= NEAREST] + self.corner).tolist():
-            self.painter.add_circle_filled(place, radius, theme.packed(colour), 6)
+            self.painter.add_circle_filled(place, radius, theme.packed(colour), 6 if radius < 3 else 0)
+
+    def text(self, point: Array, text: str, colour: Colour) -> None:
+        (place,), (depth,) = self.camera.project(point[None], self.size)
+        if depth >= NEAREST:
+            half = np.array(imgui.calc_text_size(text)) / 2 + (4, 0)
+            low, high = ((place + self.corner + half * way).round().tolist() for way in (-1, 1))
+            self.painter.add_rect_filled(low, high, theme.packed(theme.PLATE), 4)
+            self.painter.add_text((low[0] + 4, low[1]), theme.packed(colour), text)
 
     def label(self, text: str, colour: Colour) -> None:
         mouse, wrap = imgui.get_mouse_pos(), min(360, self.size[0] - 30)
-        width, height = widgets.plate_size(text, wrap)
+        width, height = plate_size(text, wrap)
         x = min(mouse.x + 16, self.corner[0] + self.size[0] - width - 4)
         y = mouse.y + 18 if mouse.y + 22 + height < self.corner[1] + self.size[1] else mouse.y - height - 8
-        widgets.plate(self.painter, (x, y), text, colour, wrap)
+        plate(self.painter, (x, y), text, colour, wrap)
 
     def messages(self, app: App) -> None:
         document, view = app.document, app.document.view
@@ -65,9 +73,22 @@ class Overlay:
         app.notices = [notice for notice in app.notices if now - notice.since < LEVELS[notice.level][2]]
         for notice in reversed(app.notices):
             icon, colour, _ = LEVELS[notice.level]
-            bottom -= widgets.plate_size(text := f"{icon}  {widgets.printable(notice.text)}", wrap)[1] + 6
+            bottom -= plate_size(text := f"{icon}  {widgets.printable(notice.text)}", wrap)[1] + 6
             self._centred(text, colour, wrap, bottom)
 
     def _centred(self, text: str, colour: Colour, wrap: float, top: float) -> None:
-        left = self.corner[0] + (self.size[0] - widgets.plate_size(text, wrap)[0]) // 2
-        widgets.plate(self.painter, (left, top), text, colour, wrap)
+        left = self.corner[0] + (self.size[0] - plate_size(text, wrap)[0]) // 2
+        plate(self.painter, (left, top), text, colour, wrap)
+
+
+def plate(painter: imgui.ImDrawList, at: tuple[float, float], text: str, colour: Colour, wrap: float) -> None:
+    """Text on a dark plate whose top left corner is `at`, readable over any picture."""
+    width, height = plate_size(text, wrap)
+    painter.add_rect_filled(at, (at[0] + width, at[1] + height), theme.packed(theme.PLATE), 5)
+    place = at[0] + 10, at[1] + 6
+    painter.add_text(imgui.get_font(), imgui.get_font_size(), place, theme.packed(colour), text, wrap_width=wrap)
+
+
+def plate_size(text: str, wrap: float) -> tuple[float, float]:
+    size = imgui.calc_text_size(text, wrap_width=wrap)
+    return size.x + 20, size.y + 12

@@ -66,7 +66,8 @@ class ToolSystem(AppSystem):
         view = document.view
         if view.cursor is None:
             return None
-        origin, direction = np.array(view.camera.eye), view.camera.ray(view.cursor, view.size)
+        pixel = view.cursor[0] + 0.5, view.cursor[1] + 0.5  # its middle, which is what picking sees
+        origin, direction = np.array(view.camera.eye), view.camera.ray(pixel, view.size)
         ground = document.ground_under(origin, direction)
         seconds = self.app.state(Viewport).seconds
         tile, handle = document.world.scenery.tile_of(pick), picked_handle(pick)
@@ -80,7 +81,8 @@ class InterfaceSystem(AppSystem):
         bars.menu_bar(app)
         bars.tool_bar(app)
         bars.status_bar(app)
-        for panel in app.panels_for_world():
+        # ImGui puts a tab that comes back at the end, so those that come and go with the kind of world start there.
+        for panel in sorted(app.panels_for_world(), key=lambda panel: panel.kinds is not None):
             if not panel.open:
                 continue
             if imgui.internal.find_window_by_name(panel.title) is None:

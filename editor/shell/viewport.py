@@ -16,6 +16,7 @@ from tilewright.editor.shell.overlay import Overlay
 from tilewright.editor.toolbox import Toolbox
 
 STRIP_HEIGHT = 33
+NARROW = 440
 FEW_LEVELS = 4  # these get a button each
 WINDOW_FLAGS = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_move
 ANY_BUTTON = (
@@ -78,7 +79,8 @@ class Viewport:
         painter.push_clip_rect(self.corner, far, True)
         overlay = Overlay(painter, view.camera, self.corner, self.size)
         with guarded(app):
-            app.state(Toolbox).tool(app).overlay(app, overlay)
+            for draw in (*app.overlays, app.state(Toolbox).tool(app).overlay):
+                draw(app, overlay)
         overlay.messages(app)
         painter.pop_clip_rect()
         imgui.end()
@@ -101,8 +103,9 @@ class Viewport:
     def _controls(self, app: App) -> None:
         document = app.document
         levels, word = document.world.scenery.levels, "Level" if document.world.scenery.volume else "Plane"
-        widgets.bar_text(word, theme.DIM)
-        imgui.same_line()
+        if imgui.get_window_width() > NARROW:
+            widgets.bar_text(word, theme.DIM)
+            imgui.same_line()
         if levels == FEW_LEVELS:
             imgui.begin_group()
             plane = widgets.segmented("plane", [str(plane) for plane in range(levels)], document.plane)
@@ -122,7 +125,7 @@ class Viewport:
             view_actions.toggle_playing(app)
 
     def _tabs(self, app: App) -> None:
-        if not imgui.begin_tab_bar("documents", imgui.TabBarFlags_.fitting_policy_scroll):
+        if not imgui.begin_tab_bar("documents", imgui.TabBarFlags_.fitting_policy_mixed):
             return
         switched, self._tab = self._tab is not app.active, app.active
         for document in app.documents:
@@ -134,7 +137,7 @@ class Viewport:
             shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)
             imgui.pop_style_color()
             imgui.set_item_tooltip(widgets.printable(str(document.world.path)))
-            if imgui.is_item_clicked() and document is not app.active:
+            if shown and not switched and document is not app.active:  # ImGui follows a switch a frame late
                 app.later(partial(setattr, app, "active", document))
             if shown:
                 imgui.end_tab_item()

@@ -14,6 +14,7 @@ class Select(Tool):
     key = "1"
     icon = icons.ICON_FA_ARROW_POINTER
     hint = "Click selects. Shift+click adds. R turns, Delete removes."
+    kinds = ("osrs",)
     highlights = True
 
     def press(self, app: App, pointer: Pointer) -> None:

@@ -35,7 +35,7 @@ def refusal(world: "BlockWorld", number: int, cell: Index, rotation: int) -> str
 
 
 def put_tiles(world: "BlockWorld", places: Any, number: int, rotation: int, tint: int) -> None:
-    store, cells = world.store, _checked_cells(places)
+    store, cells = world.store, checked_cells(places)
     store.require_transaction()
     if not len(cells):
         return
@@ -82,7 +82,7 @@ def _new_tiles(world: "BlockWorld", cells: Array, number: int, rotation: int, ti
     return Tiles(cells, numbers, rotations, tints, flags)
 
 
-def _checked_cells(places: Any) -> Array:
+def checked_cells(places: Any) -> Array:
     try:
         cells = np.asarray(places)
     except ValueError:

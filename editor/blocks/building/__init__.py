@@ -1,7 +1,21 @@
 """The tools and panels that build a block map."""
 
 from tilewright.editor.app import App
+from tilewright.editor.blocks.building import actions, map_panel, prefab_panel, stage
+from tilewright.editor.blocks.building.brushes import Erase, Tint
+from tilewright.editor.blocks.building.eyedropper import PickPiece
+from tilewright.editor.blocks.building.fills import Fill, Replace
+from tilewright.editor.blocks.building.place import PlaceTile
+from tilewright.editor.blocks.building.select import SelectCells
+from tilewright.editor.blocks.building.shapes import DrawShape
+from tilewright.editor.blocks.building.stamp import Stamp
+from tilewright.editor.blocks.hand import KIND
 
 
 def register(app: App) -> None:
-    pass
+    for tool in (SelectCells, Erase, Tint, PlaceTile, DrawShape, Fill, Replace, Stamp, PickPiece):
+        app.add_tool(tool())
+    actions.register(app)
+    stage.register(app)
+    app.add_panel("Map", map_panel.draw, dock="right", kinds=KIND)
+    app.add_panel("Prefabs", prefab_panel.draw, dock="right", kinds=KIND)

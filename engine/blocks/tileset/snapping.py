@@ -44,7 +44,7 @@ def snap_offset(piece: Piece, turns: int, sides: int, inset: float = 0.0) -> Poi
     that stand on the lines between cells ignore it.
     """
     low, high = _bounds(piece, turns)
-    offset, on_lines = np.zeros(3), _stands_on_lines(piece)
+    offset, on_lines = np.zeros(3), stands_on_lines(piece)
     for axis in (0, 2):
         for side, sign, bound in zip(AXIS_SIDES[axis], (-1, 1), (low, high), strict=True):
             if sides & side:
@@ -89,7 +89,7 @@ def surface_offset(piece: Piece, turns: int, point: Point, side: int) -> Point:
     return _point(np.array(point) - anchor)
 
 
-def _stands_on_lines(piece: Piece) -> bool:
+def stands_on_lines(piece: Piece) -> bool:
     """Whether it is a wall, corner, rail or pillar that is modelled through its origin."""
     low, high = _bounds(piece, 0)
     size = high - low

@@ -1,0 +1,53 @@
+"""The selected box: how high a dragged rectangle reaches, and the dots by which its faces are pulled."""
+
+import numpy as np
+
+from tilewright.editor.blocks.building.aim import AXES, UP, workspace
+from tilewright.editor.blocks.hand import block_world
+from tilewright.editor.document import Document
+from tilewright.editor.shell import theme
+from tilewright.editor.tool import Canvas, Pointer
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.grid import FILLS, TILES
+from tilewright.engine.world.box import Box
+
+GRIP = 11  # points on the screen
+TOP = 3 + UP
+
+
+def up_to_contents(document: Document, base: Box) -> Box:
+    """Raised to hold all that shows above it."""
+    world, (x, _, z) = block_world(document), base.high
+    column = Box(base.low, (x, workspace(document).high[UP], z))
+    top = int(world.rows_in(column)["y"].max(initial=base.low[UP]))
+    for key in sorted(world.chunk_keys_in(column), key=lambda key: -key[UP]):
+        part = column.overlap(Box.of_chunk(key, world.store.shape))
+        if part.high[UP] > top + 1:
+            levels = np.flatnonzero(world.store.read(TILES, part, FILLS[TILES]).any((0, 2))) + part.low[UP]
+            top = int(levels.max(initial=top))
+    return Box(base.low, (x, top + 1, z))
+
+
+def handles_of(box: Box) -> Array:
+    """The middles of the three low faces, then of the high ones."""
+    corners = np.array(box)
+    return np.where(AXES, corners[:, None], corners.mean(0)).reshape(6, 3)
+
+
+def handle_under(document: Document, pointer: Pointer) -> int | None:
+    if (box := document.selection.box) is None:
+        return None
+    view, toward = document.view, handles_of(box) - pointer.origin
+    misses = np.linalg.norm(toward / np.linalg.norm(toward, axis=1, keepdims=True) - pointer.direction, axis=1)
+    misses *= document.camera.focal_length(view.size[1] / view.pixel_ratio)
+    # From straight above, the top and the bottom are in one place.
+    return TOP if misses[TOP] < GRIP else int(misses.argmin()) if misses.min() < GRIP else None
+
+
+def draw_handles(canvas: Canvas, box: Box, hovered: int | None) -> None:
+    points = handles_of(box)
+    canvas.dots(points, theme.BACKDROP, 6.5)
+    canvas.dots(points, theme.WHITE, 4.5)
+    if hovered is not None:
+        canvas.dots(points[hovered : hovered + 1], theme.ACCENT_BRIGHT, 7)
+        canvas.label("Drag to set the height" if hovered == TOP else "Drag to move this side", theme.TEXT)

@@ -1,0 +1,56 @@
+"""What a prefab would look like in a map, and whether it can go there."""
+
+import numpy as np
+
+from tilewright.editor.blocks.building.aim import index, rows_at
+from tilewright.editor.blocks.building.laying import outermost
+from tilewright.editor.blocks.building.plan import MOST_GHOSTS
+from tilewright.engine import TilewrightError
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks import large_tiles
+from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, TINTS
+from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.world import BlockWorld
+from tilewright.engine.world.box import Box
+
+
+def lacking(world: BlockWorld, stamp: BlockPrefab) -> list[str]:
+    """The names of its tiles that the map's tile set does not have."""
+    pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
+    return [pieces.name_of(number) for number in numbers if pieces.is_missing(number)]
+
+
+def rows_of(world: BlockWorld, stamp: BlockPrefab) -> Array:
+    """Its tiles and objects as objects with the map's numbers, leaving out those that the map has none for."""
+    layers = stamp.layers
+    filled = (layers[TILES] != 0) & (layers[OFFSETS] == 0)
+    roots = np.argwhere(filled)
+    places = tuple((roots := outermost(roots) if len(roots) > MOST_GHOSTS else roots).T)
+    tiles = rows_at(roots, layers[TILES][places], layers[ROTATIONS][places], layers[TINTS][places])
+    rows, ours = np.concatenate([tiles, stamp.rows]), np.zeros(len(stamp.pieces), np.intp)
+    ours[stamp.used] = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])[1]
+    rows["id"] = ours[rows["id"]]
+    return rows[rows["id"] < len(world.pieces)]
+
+
+def shifted(rows: Array, by: Array) -> Array:
+    rows = rows.copy()
+    for column, step in zip("xyz", by.tolist(), strict=True):
+        rows[column] += step
+    return rows
+
+
+def require_room(world: BlockWorld, box: Box, written: Array, leaving: Box | None = None) -> None:
+    """Refuses to write part of a large tile, unless that tile lies within `leaving`."""
+    world.require_cells(box)
+    roots = large_tiles.roots_under(world, box, written)
+    owner, cells = large_tiles.cells_of(world.store, roots)
+    covered = box.holds_each(cells)
+    covered[covered] = written[tuple((cells[covered] - box.low).T)]
+    cut = np.unique(owner[~covered])
+    if leaving:
+        cut = np.intersect1d(cut, owner[~leaving.holds_each(cells)])
+    if len(cut):
+        root = index(roots[cut[0]])
+        name = world.name_of(world.tiles[root])
+        raise TilewrightError(f'It would cut the large tile "{name}" at {large_tiles.spelled(root)}. Erase that first.')
