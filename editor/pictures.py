@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
-from tilewright.editor.plugins import describe, load_plugins
+from tilewright.editor.plugins import blaming_plugins, try_plugins
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.camera import Point
 from tilewright.engine.files import replace_file
@@ -43,18 +42,12 @@ def render_picture(
         if (framing.plane or 0) >= world.scenery.levels:
             raise TilewrightError(f"{world.path} has no plane {framing.plane}. Use 0 to {world.scenery.levels - 1}.")
         if framing.view == "minimap":
-            load_plugins(App(), plugins)
+            warnings = try_plugins(plugins)
             picture = Image.fromarray(world.scenery.minimap(block, framing.plane))
-            return picture.resize(framing.size or picture.size, Image.Resampling.BOX), world.warnings_in(block)
-        with headless_app(plugins) as app:
-            try:
-                picture = _draw(app.adopt(world, framing.at, framing.radius), framing)
-            except TilewrightError:
-                raise
-            except Exception as error:
-                if not app.culprit(error):
-                    raise
-                raise TilewrightError(f"A plugin's system failed. {describe(error)}") from error
+            picture = picture.resize(framing.size or picture.size, Image.Resampling.BOX)
+            return picture, warnings + world.warnings_in(block)
+        with headless_app(plugins) as app, blaming_plugins(app):
+            picture = _draw(app.adopt(world, framing.at, framing.radius), framing)
             return picture, [notice.text for notice in app.notices] + world.warnings_in(block)
 
 
@@ -62,6 +55,7 @@ def _draw(document: "Document", framing: Framing) -> Image.Image:
     view, scenery = document.view, document.world.scenery
     view.size = framing.size or ((TOP_SIDE, TOP_SIDE) if framing.view == "top" else (1280, 720))
     view.seconds, view.camera.fov = framing.seconds, framing.fov
+    view.shot.lost_pixels = 0  # one picture is worth its full detail
     if framing.plane is not None:
         view.shot.plane_limit = framing.plane
     if framing.view == "top":

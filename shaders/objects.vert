@@ -103,10 +103,9 @@ void main() {
     if ((flags & GROUNDED) != 0u) {
         vec2 anchor = two_shorts(motion.z) / 128.0;
         float bend = uintBitsToFloat(motion.w);
-        rise = ground_at(origin.xz, anchor, plane);
-        if (bend > 0.0) {
-            rise += (ground_at(origin.xz, anchor + local.xz, plane) - rise) * max(1.0 - local.y / bend, 0.0);
-        }
+        // A point that follows only in part reads the ground part of the way out, which saves a second lookup.
+        float follow = bend > 0.0 ? max(1.0 - local.y / bend, 0.0) : 0.0;
+        rise = ground_at(origin.xz, anchor + local.xz * follow, plane);
     }
     local = turned(local, turn) + vec3(0.0, rise, 0.0);
     uv /= 1024.0;

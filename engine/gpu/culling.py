@@ -18,6 +18,8 @@ NEAREST_PLANE = 0.25
 # How much of an object's surface may be left out, in pixels. A closed surface covers a quarter of its area
 # on average, so this loses about one pixel of each object.
 LOST_PIXELS = 4.0
+# With nothing nearer than this many tiles, what is far away is what the user is looking at, so less of it is lost.
+FOREGROUND = 24.0
 
 
 @dataclass
@@ -81,14 +83,15 @@ class SectionTable:
             order = order[: squares.searchsorted(draw_distance**2)]
         slots, squares = slots.take(order), squares[: len(order)]
 
+        clearance = math.sqrt(squares[0]) if len(squares) else 0
         kept: Array | int = GRADES
         if lost_pixels and camera.extent is None:
+            lost_pixels *= min(max(FOREGROUND / (clearance + 1), 1 / 8), 1)
             # The squared distances beyond which each grade is left out, finest grade first.
             limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)
         # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
-        clearance = math.sqrt(squares[0]) / 2 if len(squares) else 0
-        near = 2.0 ** math.floor(math.log2(max(clearance, NEAREST_PLANE)))
+        near = 2.0 ** math.floor(math.log2(max(clearance / 2, NEAREST_PLANE)))
         return DrawList(self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1), near)
 
     def _grow(self) -> None:

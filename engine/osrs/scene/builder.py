@@ -71,7 +71,7 @@ def assemble(box: Box, layout: Layout, ground: Array, window: Window, library: L
 
     levels = window.levels(box)[rows["plane"], rows["x"] - box.low[1], rows["y"] - box.low[2]]
     instances = make_instances(placements, models, layout.reach[own], levels)
-    clusters, cluster_counts = make_clusters(placements.meshes, models.mesh, section, len(sections))
+    clusters, cluster_counts = make_clusters(placements.meshes, models.mesh, rows["shape"], section, len(sections))
     keys, packs = _streams(layout, own, known)
 
     ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box)

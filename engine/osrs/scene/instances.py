@@ -22,6 +22,10 @@ UPRIGHT, DIAGONAL = (np.rint(32767 * quaternion.create_from_y_rotation(angle)) f
 # The client paints a tile's ground, then what lies on it. These pull each slot toward the eye in that order,
 # in eighths of a model unit: wall, wall decoration, scenery, ground decoration.
 SLOT_BIASES = np.array([8, 40, 24, 16])
+# Faces that cover less than a pixel each may go even when they add up to more than a pixel, by this factor for each
+# shape. Missing blades of grass go unseen, but holes in a roof do not.
+WALL, SCENERY, ROOF, CLUTTER = 6, 24, 2, 64
+LEEWAYS = np.array([*[WALL] * 4, *[SCENERY] * 5, WALL, SCENERY, SCENERY, *[ROOF] * 10, CLUTTER])
 
 
 def make_instances(placements: Placements, models: Models, reach: Array, levels: Array) -> Array:
@@ -73,10 +77,14 @@ def instance_bounds(placements: Placements, models: Models, instances: Array) ->
     return np.array([x - radius, height + bottom, z - radius]).T, np.array([x + radius, height + top, z + radius]).T
 
 
-def make_clusters(meshes: list[Mesh], mesh: Array, section: Array, sections: int) -> tuple[Array, Array]:
+def make_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, section: Array, sections: int) -> tuple[Array, Array]:
     """The clusters of instances of these meshes, sorted by section, pass and grade, and their counts."""
     sizes = np.array([each.part.surface.clusters.shape[1] for each in meshes], int)
-    words, passes, areas = np.concatenate([np.empty((3, 0)), *(each.part.surface.clusters for each in meshes)], 1)
+    tables = [each.part.surface.clusters for each in meshes]
+    words, passes, lost, largest = np.concatenate([np.empty((4, 0)), *tables], 1)
+    leeways = np.ones(len(meshes))
+    leeways[mesh] = LEEWAYS[shapes]
+    areas = np.clip(largest, lost / np.repeat(leeways, sizes), lost)
     areas *= np.repeat([(max(each.look.scale) / 128) ** 2 for each in meshes], sizes)
     grades = grades_of(areas)
     ranks = passes.astype(np.uint16) * GRADES + grades

@@ -33,7 +33,7 @@ class Surface:
     order: Array  # the model's own number for each face
     faces: Array  # (7, faces); COLOUR is TEXTURED on a textured face
     corners: Array  # (faces, 3, 4), for the stream of that name
-    clusters: Array  # (3, clusters): the cluster's word, its pass, and the area lost with it in square tiles
+    clusters: Array  # (4, clusters): word; pass; the area lost with it, in square tiles; that of its largest face
 
     @property
     def drawn_faces(self) -> int:
@@ -128,4 +128,5 @@ def _clusters(counts: Array, owner: Array, passes: Array, areas: Array) -> tuple
     # Blended faces must keep their order, so they stay or go together.
     totals = np.concatenate([[0], np.cumsum(areas, dtype=np.float64)])
     lost = totals[end] - totals[np.where(run % 3 == BLENDED, run_starts[run], first)]
-    return np.array([words, run % 3, lost]), per_run.reshape(-1, 3).sum(1)
+    largest = np.where(run % 3 == BLENDED, lost, areas[first])
+    return np.array([words, run % 3, lost, largest]), per_run.reshape(-1, 3).sum(1)
