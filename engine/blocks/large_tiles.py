@@ -27,7 +27,7 @@ from tilewright.engine.world.store import Store
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
-NO_CELLS = np.empty((0, 3), np.intp)
+NO_CELLS: Array = np.empty((0, 3), np.intp)
 
 
 class Tiles(NamedTuple):
@@ -51,6 +51,11 @@ def read(store: Store, layer: str, cells: Array) -> Array:
     return store.read_cells(layer, cells, FILLS[layer])
 
 
+def cells_where(chosen: Array) -> Array:
+    """As `np.argwhere`, which is several times slower."""
+    return np.stack(np.unravel_index(np.flatnonzero(chosen), chosen.shape), 1)
+
+
 def codes_of(cells: Array) -> Array:
     """One number for each cell, in the order of x, then y, then z."""
     return cells.astype(np.int64) @ (1 << 40, 1 << 20, 1)
@@ -67,9 +72,9 @@ def covered_cells(world: "BlockWorld", box: Box) -> tuple[Array, Array]:
         if (offsets := world.store.chunks[key].layers[OFFSETS]).flags.writeable:
             part = box.overlap(whole := Box.of_chunk(key, world.store.shape))
             offsets = offsets[part.within(whole)]
-            cells.append(np.argwhere(covered := offsets != 0) + part.low)
+            cells.append(cells_where(covered := offsets != 0) + part.low)
             roots.append(cells[-1] - unpack_offsets(offsets[covered]))
-    return np.concatenate(cells), np.concatenate(roots)
+    return (np.concatenate(cells), np.concatenate(roots)) if len(cells) > 1 else (NO_CELLS, NO_CELLS)
 
 
 def roots_under(world: "BlockWorld", box: Box, chosen: Array) -> Array:

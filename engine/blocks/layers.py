@@ -12,7 +12,7 @@ from tilewright.engine.blocks.grid import FILLS, FLAGS, MOST_LIGHT, MOST_TILES, 
 from tilewright.engine.blocks.large_tiles import NO_CELLS, Tiles, with_collidable
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.world.box import Box
+from tilewright.engine.world.box import Box, Index, Slices
 from tilewright.engine.world.layers import Axis, Layer, Selector, Space
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class CellLayer(Layer):
 
     def __init__(self, world: "BlockWorld", name: str, highest: int) -> None:
         super().__init__(name, world.store, _space_of(world), 0, highest)
-        self._world = world
+        self._world, self._size = world, world.size
 
     def __setitem__(self, index: tuple[Selector, Selector, Selector], value: ArrayLike) -> None:
         self._store.require_transaction()
@@ -45,19 +45,17 @@ class CellLayer(Layer):
 
     def _assign(self, box: Box, values: Array, assigned: Array, numbers: Array) -> None:
         """`numbers` is what was given, and `values` the same for each cell."""
-        for part, within in self._parts(box):
-            self._merge(self.name, part, values[within], assigned[within])
+        for key, part, in_chunk, in_box in self._parts(box):
+            before = self._store.array(self.name, key)[in_chunk]
+            self._store.write(self.name, part, np.where(assigned[in_box], values[in_box], before))
 
-    def _merge(self, layer: str, box: Box, values: Array, chosen: Array) -> None:
-        self._store.write(layer, box, np.where(chosen, values, self._store.read(layer, box, FILLS[layer])))
-
-    def _parts(self, box: Box) -> Iterator[tuple[Box, tuple[slice, slice, slice]]]:
-        for key in box.chunk_keys(self._store.shape):
-            part = box.overlap(Box.of_chunk(key, self._store.shape))
-            yield part, part.within(box)
+    def _parts(self, box: Box) -> Iterator[tuple[Index, Box, Slices, Slices]]:
+        for key, in_chunk, in_box in box.parts(self._store.shape):
+            yield key, box.overlap(Box.of_chunk(key, self._store.shape)), in_chunk, in_box
 
     def _resolve(self, index: object) -> tuple[Box, tuple[int | slice, ...]]:
-        self._space = _space_of(self._world)  # the map may have been resized
+        if self._size != self._world.size:
+            self._size, self._space = self._world.size, _space_of(self._world)
         return super()._resolve(index)
 
 
@@ -87,18 +85,17 @@ class TileLayer(CellLayer):
         roots = assigned & np.isin(values, large)
         with self._store.all_or_nothing():
             self._write_small(box, values, assigned & ~roots, used)
-            tiles = Tiles.at(self._store, np.argwhere(roots) + box.low)
+            tiles = Tiles.at(self._store, large_tiles.cells_where(roots) + box.low)
             flags = with_collidable(tiles.flags, world.pieces.new_flags(large)[values[roots]])
             stamping.place(world, tiles._replace(numbers=values[roots], flags=flags))
 
     def _write_small(self, box: Box, values: Array, assigned: Array, used: list[int]) -> None:
         large_tiles.erase(self._store, large_tiles.roots_under(self._world, box, assigned))
-        new_flags = self._world.pieces.new_flags(used)
-        for part, within in self._parts(box):
-            self._merge(TILES, part, values[within], assigned[within])
-            flags = self._store.read(FLAGS, part, FILLS[FLAGS])
-            wanted = with_collidable(flags, new_flags.take(values[within]))
-            self._store.write(FLAGS, part, np.where(assigned[within], wanted, flags))
+        store, new_flags = self._store, self._world.pieces.new_flags(used)
+        for key, part, in_chunk, in_box in self._parts(box):
+            chosen, tiles, flags = assigned[in_box], values[in_box], store.array(FLAGS, key)[in_chunk]
+            store.write(TILES, part, np.where(chosen, tiles, store.array(TILES, key)[in_chunk]))
+            store.write(FLAGS, part, np.where(chosen, with_collidable(flags, new_flags.take(tiles)), flags))
 
 
 class WholeTileLayer(CellLayer):

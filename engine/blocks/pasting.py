@@ -42,10 +42,11 @@ def paste(world: "BlockWorld", stamp: BlockPrefab, box: Box, chosen: Array) -> A
     layers = {**stamp.layers, TILES: ours[stamp.layers[TILES]]}
     layers[FLAGS] = refitting.follow_collidable(world, were, layers[TILES], layers[FLAGS])
     large_tiles.erase(store, large_tiles.roots_under(world, box, chosen))
+    everywhere = chosen.all()
     for name, layer in layers.items():
-        store.write(name, box, np.where(chosen, layer, store.read(name, box, FILLS[name])))
-    changed = refitting.reshaped(world, were)
-    refitting.mend(world, box, numbers, changed)
+        store.write(name, box, layer if everywhere else np.where(chosen, layer, store.read(name, box, FILLS[name])))
+    if (changed := refitting.reshaped(world, were)) or stamp.cramped:
+        refitting.mend(world, box, numbers, changed)
     rows = stamp.rows_at(box.low)
     rows["id"] = ours[rows["id"]]
     return rows

@@ -141,7 +141,7 @@ class Pieces:
         corners = np.empty((len(placings), 2, 3), np.intp)
         for row, placing in enumerate(placings.tolist()):
             low, high = self.known(placing >> 2).footprint
-            corners[row] = np.sort(turned([low, np.subtract(high, 1)], placing & 3), 0)
+            corners[row] = np.sort(turned(np.subtract([low, high], [[0], [1]]), placing & 3), 0)
         return corners[places, 0], corners[places, 1]
 
 
@@ -162,5 +162,5 @@ def numbers_in(*arrays: Array) -> list[int]:
     """The distinct tiles in some arrays, sorted and without 0."""
     found: set[int] = set()
     for array in arrays:
-        found.update(np.flatnonzero(np.bincount(array.ravel("K"))).tolist())
+        found.update(np.flatnonzero(np.bincount(array.ravel("K"))).tolist() if array.ndim else [int(array)])
     return sorted(found - {0})

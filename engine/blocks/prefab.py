@@ -9,6 +9,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import FLAGS, OFFSETS, ROTATIONS, TILES, pack_offsets, unpack_offsets
+from tilewright.engine.blocks.large_tiles import cells_where
 from tilewright.engine.blocks.objects import offsets_of, with_offsets
 from tilewright.engine.blocks.pieces import Pieces, numbers_in
 from tilewright.engine.blocks.sides import turned
@@ -31,12 +32,20 @@ class BlockPrefab(Prefab):
     def used(self) -> list[int]:
         return numbers_in(self.layers[TILES], self.rows["id"])
 
+    @cached_property
+    def cramped(self) -> bool:
+        """Whether any large tile in it lacks some of its cells."""
+        tiles, volumes = self.layers[TILES], np.zeros(len(self.pieces), np.intp)
+        large = self.pieces.large(self.used)
+        volumes[large] = [self.pieces.known(number).footprint.volume for number in large]
+        return bool(large) and volumes[tiles[self.layers[OFFSETS] == 0]].sum() != np.count_nonzero(volumes[tiles])
+
     @property
     def filled(self) -> Array:
         return (self.layers[TILES] != 0) | (self.layers[FLAGS] != 0)
 
     def save(self, path: str | Path) -> None:
-        """Writes it in the format of a map. It replaces an earlier prefab, but no other file."""
+        """Writes it in the format of a map. It replaces an earlier `.prefab.json` of ours, but no other file."""
         from tilewright.engine.blocks.files.saving import save_prefab
 
         save_prefab(self, Path(path).absolute())
@@ -56,7 +65,7 @@ class BlockPrefab(Prefab):
         turns[self.used] = [self._mirror_turns(number) for number in self.used]
         mirrored = np.where(tiles != 0, (turns[tiles] - rotations) & 3, rotations)
 
-        cells = np.argwhere((offsets != 0) | np.isin(tiles, self.pieces.large(self.used)))
+        cells = cells_where((offsets != 0) | np.isin(tiles, self.pieces.large(self.used)))
         places = tuple(cells.T)
         before = unpack_offsets(offsets[places])
         shifts, volumes = self._root_shifts(tiles[places], rotations[places], mirrored[places])

@@ -65,7 +65,8 @@ def mend(world: "BlockWorld", box: Box, used: Collection[int], changed: Collecti
 
     wanted_lows, wanted_highs = world.pieces.footprints(tiles.numbers, tiles.rotations)
     differs = ((lows != wanted_lows) | (highs != wanted_highs)).any(1)
-    again = differs & (np.isin(tiles.numbers, list(changed)) | (lows == highs).all(1))
+    # Gered King's large tiles have one-cell definitions, and keep the shape that the map gives them.
+    again = differs & (np.isin(tiles.numbers, list(changed)) | (wanted_lows != wanted_highs).any(1))
     again[owner[~sound]] = True
     kept = ~again[owner]
     store.write_cells(TINTS, cells[kept], tiles.tints[owner[kept]])
@@ -103,5 +104,5 @@ def _cells_holding(world: "BlockWorld", box: Box, numbers: list[int]) -> Array:
     for key in world.chunk_keys_in(box) if numbers else ():
         part = box.overlap(whole := Box.of_chunk(key, world.store.shape))
         if (held := wanted.take(world.store.chunks[key].layers[TILES][part.within(whole)])).any():
-            found.append(np.argwhere(held) + part.low)
+            found.append(large_tiles.cells_where(held) + part.low)
     return np.concatenate(found)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tilewright.engine.blocks import refitting
 from tilewright.engine.blocks.grid import FILLS, LINKS, MOST_CELLS_A_SIDE, SIZE, check_shape
+from tilewright.engine.blocks.links import Link
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 
@@ -35,11 +36,16 @@ def resize(world: "BlockWorld", size: Index, shift: Index) -> None:
                 rows[column] += step
             world.put_rows(rows)
             world.cramped |= {Box.of_cell(root).moved(shift).low for root in world.cramped}
-        links = [link for link in world.links if link.box.overlap(kept) == link.box or link.stamp is None]
+        links = [link for link in world.links if link.box.overlap(kept) == link.box or _may_return(link, shift)]
         store.set_value(
             LINKS, tuple(replace(link, at=link.box.moved(shift).low) if any(shift) else link for link in links)
         )
         refitting.mend(world, bounds, world.usage.numbers())
+
+
+def _may_return(link: Link, shift: Index) -> bool:
+    """One that is left out, for want of its file or of room, stays unless no map could hold it."""
+    return link.stamp is None and max(map(abs, link.box.moved(shift).low)) < MOST_CELLS_A_SIDE
 
 
 def _move_cells(world: "BlockWorld", kept: Box, shift: Index) -> None:

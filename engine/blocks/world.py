@@ -256,7 +256,12 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
     def warnings_in(self, box: Box) -> list[str]:
         tileset = self.tileset
         missing = [f'"{self.name_of(number)}"' for number in self.usage.numbers() if self.pieces.is_missing(number)]
-        notes = [*tileset.warnings, *self.watcher.warnings(), *refitting.cramped_warnings(self, box)]
+        notes = [
+            *self.saver.warnings,
+            *tileset.warnings,
+            *self.watcher.warnings(),
+            *refitting.cramped_warnings(self, box),
+        ]
         if missing:
             cause = "lacks these tiles" if tileset.path.exists() else "is not there, nor are its tiles"
             listed = ", ".join(missing[:8]) + ", ..." * (len(missing) > 8)

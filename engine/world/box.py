@@ -5,9 +5,12 @@ from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from tilewright.engine.arrays import Array
 
 Index: TypeAlias = tuple[int, int, int]
+Slices: TypeAlias = tuple[slice, slice, slice]
 
 
 class Box(NamedTuple):
@@ -66,9 +69,9 @@ class Box(NamedTuple):
         return all(low <= at < high for low, at, high in zip(self.low, cell, self.high, strict=True))
 
     def holds_each(self, cells: Array) -> Array:
-        return ((cells >= self.low) & (cells < self.high)).all(-1)
+        return np.all((cells >= self.low) & (cells < self.high), 1)
 
-    def within(self, outer: "Box") -> tuple[slice, slice, slice]:
+    def within(self, outer: "Box") -> Slices:
         """The slices that select this box from an array covering `outer`."""
         (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, outer.low
         return slice(a - i, d - i), slice(b - j, e - j), slice(c - k, f - k)
@@ -80,7 +83,22 @@ class Box(NamedTuple):
         (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, shape
         return product(range(a // i, -(-d // i)), range(b // j, -(-e // j)), range(c // k, -(-f // k)))
 
+    def parts(self, shape: Index) -> Iterator[tuple[Index, Slices, Slices]]:
+        """Each touched chunk's key, and the slices that select the shared cells from the chunk and from the box."""
+        if self.empty:
+            return
+        for (i, a, d), (j, b, e), (k, c, f) in product(*map(_cuts, self.low, self.high, shape)):
+            yield (i, j, k), (a, b, c), (d, e, f)
+
     def snapped(self, shape: Index) -> "Box":
         """The smallest box of whole chunks of this shape around this one."""
         (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, shape
         return Box((a - a % i, b - b % j, c - c % k), (d + -d % i, e + -e % j, f + -f % k))
+
+
+def _cuts(low: int, high: int, side: int) -> list[tuple[int, slice, slice]]:
+    cuts = []
+    for start in range(low - low % side, high, side):
+        first, end = max(low, start), min(high, start + side)
+        cuts.append((start // side, slice(first - start, end - start), slice(first - low, end - low)))
+    return cuts

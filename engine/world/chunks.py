@@ -47,7 +47,7 @@ def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array | slice]
     if not len(cells):
         return
     keys = cells.astype(np.int64) // shape
-    if (keys == keys[0]).all():
+    if len(cells) == 1 or (keys == keys[0]).all():
         x, y, z = keys[0].tolist()
         yield (x, y, z), slice(None)
         return
@@ -61,11 +61,9 @@ def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array | slice]
 def gather(box: Box, shape: Index, array_of: Callable[[Index], Array | None], fill: np.generic) -> Array:
     """Copies a box out of arrays that are held by chunk. Absent chunks read as `fill`."""
     values = np.full(box.shape, fill)
-    for key in box.chunk_keys(shape):
+    for key, in_chunk, in_box in box.parts(shape):
         if (array := array_of(key)) is not None:
-            whole = Box.of_chunk(key, shape)
-            part = box.overlap(whole)
-            values[part.within(box)] = array[part.within(whole)]
+            values[in_box] = array[in_chunk]
     return values
 
 

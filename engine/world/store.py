@@ -89,6 +89,12 @@ class Store:
     def read(self, layer: str, box: Box, fill: np.generic) -> Array:
         return gather_layer(layer, box, self.shape, self.chunk, fill)
 
+    def array(self, layer: str, key: Index) -> Array:
+        """A chunk's layer in a sparse world, to read now and not to keep."""
+        holder = self.chunks.get(key) or self._blank
+        assert holder
+        return holder.layers[layer]
+
     def read_cells(self, layer: str, cells: Array, fill: np.generic) -> Array:
         """The values at (n, 3) scattered cells."""
         values = np.full(len(cells), fill)
@@ -102,7 +108,7 @@ class Store:
         handles = handles[(handles > 0) & (handles < self._next_handle)]
         homes = self._homes[handles]
         found = {}
-        for number in np.unique(homes).tolist():
+        for number in np.unique(homes).tolist() if self._keys else ():
             rows = self.chunks[self._keys[number]].tables[table]
             if len(rows):
                 wanted = handles[homes == number]
@@ -115,10 +121,8 @@ class Store:
         """Writes a box of a layer. Cells of chunks that cannot exist are passed over."""
         self.require_transaction()
         written = False
-        for key in box.chunk_keys(self.shape):
-            whole = Box.of_chunk(key, self.shape)
-            part = box.overlap(whole)
-            written |= self._put(layer, key, part.within(whole), values[part.within(box)])
+        for key, in_chunk, in_box in box.parts(self.shape):
+            written |= self._put(layer, key, in_chunk, values[in_box])
         if written:
             self._announce(CellsChanged(layer, box))
 

@@ -138,7 +138,7 @@ class World(ABC):
 
     def remove_rows(self, handles: Array) -> None:
         self.store.require_transaction()
-        for key, rows in self.store.find(OBJECTS, np.unique(handles)).items():
+        for key, rows in self.store.find(OBJECTS, np.unique(handles)).items() if len(handles) else ():
             self.store.exchange_rows(OBJECTS, key, rows, rows[:0])
 
     def put_rows(self, rows: Array) -> None:

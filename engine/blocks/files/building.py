@@ -49,6 +49,7 @@ def open_map(path: Path) -> BlockWorld:
     tileset = load_tileset(file) if os.path.lexists(file) else empty_tileset(file)
     world = shelf.world(path, contents, tileset)
     world.saver.remember(data, foreign=contents.tiles is None)
+    world.saver.warnings = [f"{path}: {warning}" for warning in contents.warnings]
     return world
 
 

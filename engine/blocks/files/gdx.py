@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+from dataclasses import replace
 from math import prod
 from typing import Any
 
@@ -64,6 +65,9 @@ def prefab_contents(file: GdxPrefab) -> Contents:
 
 def map_contents(file: GdxMap) -> Contents:
     chunk, counts = (file.chunk_width, file.chunk_height, file.chunk_depth), _counts(file)
+    warnings = []
+    if counts[1] != file.height_in_chunks:
+        warnings.append("Its height was saved wrongly, so it is read as being as deep as it is wide. Check it.")
     size = chunk[0] * counts[0], chunk[1] * counts[1], chunk[2] * counts[2]
     check_shape(chunk)
     check_shape(size)
@@ -78,11 +82,18 @@ def map_contents(file: GdxMap) -> Contents:
     # The first version had no key for the sky, which was always at its brightest.
     sky = file.sky_light_value or (15 if cells.dtype == _BLOG else 0)
     light = LightSettings(mode, sky, file.ambient_light_value)
-    return _contents(cells, chunk if suits_chunks(size, chunk) else CHUNK_SHAPE, file.tile_meshes, light)
+    contents = _contents(cells, chunk if suits_chunks(size, chunk) else CHUNK_SHAPE, file.tile_meshes, light)
+    return replace(contents, warnings=warnings)
 
 
 def _counts(file: GdxMap) -> Index:
-    return file.width_in_chunks, file.height_in_chunks, file.depth_in_chunks
+    """The first version's saver worked out all three from the width. For a square map, only the height is wrong."""
+    across, up, along = file.width_in_chunks, file.height_in_chunks, file.depth_in_chunks
+    width = across * file.chunk_width
+    from_width = up == width // max(file.chunk_height, 1) and along == width // max(file.chunk_depth, 1)
+    if from_width and file.tile_meshes is None and across * along > 0 and len(file.chunks) % (across * along) == 0:
+        up = len(file.chunks) // (across * along)
+    return across, up, along
 
 
 def _cells(texts: list[str], chunk: Index, counts: Index) -> Array:
@@ -106,7 +117,7 @@ def _contents(cells: Array, chunk: Index, tileset: str | None, light: LightSetti
     if (cells["tile"] < 0).any():
         raise TilewrightError("A cell has a negative tile id. Save it again from the program that made it.")
     flags, size = cells["flags"].astype(np.uint16), (cells.shape[0], cells.shape[1], cells.shape[2])
-    layers = {
+    layers: dict[str, Array] = {
         TILES: cells["tile"].astype(np.uint16),
         ROTATIONS: np.zeros(size, np.uint8),
         TINTS: np.where(flags & TINTED, cells["colour"], np.uint32(WHITE)),

@@ -31,7 +31,9 @@ class Runs(NamedTuple):
         starts = self.starts.take(owner, 0)
         starts[:, 2] = np.maximum(starts[:, 2], border)
         lengths, values = np.minimum(high[owner], border + depth) - starts[:, 2], self.values[owner]
-        return {key: Runs(starts[places], lengths[places], values[places]) for key, places in by_chunk(starts, shape)}
+        every = np.arange(len(starts))
+        chosen = ((key, every[places]) for key, places in by_chunk(starts, shape))
+        return {key: Runs(starts.take(places, 0), lengths[places], values[places]) for key, places in chosen}
 
     def places_in(self, chunk: Box) -> Array:
         """The flat index of each cell, for runs that lie in one chunk."""

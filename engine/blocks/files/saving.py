@@ -22,12 +22,13 @@ class MapSaver:
     def __init__(self, world: "BlockWorld") -> None:
         self._world = world
         self.foreign = False  # whether the map's file is in another program's format
+        self.warnings: list[str] = []  # about that file
         self._digest = b""
         self._tileset_copies: dict[Path, Path] = {}
 
     def remember(self, data: bytes, *, foreign: bool = False) -> None:
         """Takes note of what the map's file holds."""
-        self._digest, self.foreign = hashlib.sha256(data).digest(), foreign
+        self._digest, self.foreign, self.warnings = hashlib.sha256(data).digest(), foreign, []
 
     def save(self, overwrite: bool) -> None:
         world = self._world
@@ -91,7 +92,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 def _is_our_prefab(path: Path) -> bool:
     try:
-        return not path.name.lower().endswith(MAP_SUFFIX) and read_contents(read_file(path), path).tiles is not None
+        return path.name.lower().endswith(PREFAB_SUFFIX) and read_contents(read_file(path), path).tiles is not None
     except TilewrightError:
         return False
 

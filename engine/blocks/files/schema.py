@@ -100,3 +100,4 @@ class Contents:
     links: list[LinkEntry] = field(default_factory=list)
     objects: Array = field(default_factory=lambda: NO_OBJECTS)
     removed: Array = field(default_factory=lambda: NO_OBJECTS)
+    warnings: list[str] = field(default_factory=list)

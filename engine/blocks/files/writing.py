@@ -15,6 +15,7 @@ from tilewright.engine.blocks.grid import FILLS, FLAG_NAMES, FLAGS, TILES, WHITE
 from tilewright.engine.blocks.links import base_of, same_cells
 from tilewright.engine.blocks.objects import in_order, like, offsets_of, without
 from tilewright.engine.blocks.pieces import ONE_CELL
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 
 if TYPE_CHECKING:
@@ -91,7 +92,10 @@ def _object_entries(world: "BlockWorld", rows: Array) -> list[ObjectEntry]:
 
 
 def _line(value: Any) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0)
+    try:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0)
+    except UnicodeError:
+        raise TilewrightError(f"{value!a:.200} is not Unicode text, so a map cannot hold it. Rename it.") from None
 
 
 def _list(items: Iterable[Any], depth: int) -> bytes:
