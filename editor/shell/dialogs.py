@@ -42,7 +42,10 @@ class Dialogs:
         imgui.set_next_window_size((min(dialog.width, screen.size.x - 20), 0))
         imgui.set_next_window_size_constraints((0, 0), (screen.size.x - 20, screen.size.y - 20))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (18, 16))
+        imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
+        imgui.push_style_color(imgui.Col_.border, theme.CONTROL_HOVER)
         shown = imgui.begin_popup_modal(name, None, FLAGS)[0]
+        imgui.pop_style_color(2)
         imgui.pop_style_var()
         if shown:
             widgets.heading(dialog.title, "")

@@ -50,6 +50,7 @@ class Events:
         self._io = imgui.get_io()
         self._cursor: str | None = None
         self._buttons_down: set[int] = set()
+        self._modifiers = 0
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
         platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
@@ -130,5 +131,10 @@ class Events:
         self._wake()
 
     def _set_modifiers(self, modifiers: int) -> None:
+        if modifiers != self._modifiers:
+            # In one frame, "S down, Ctrl up" would read as a plain S. Tapping a spare key makes ImGui start a new one.
+            self._modifiers = modifiers
+            self._io.add_key_event(Key.f24, True)
+            self._io.add_key_event(Key.f24, False)
         for modifier, (mask, *_) in MODIFIERS.items():
             self._io.add_key_event(modifier, bool(modifiers & mask))

@@ -47,7 +47,7 @@ class FileBrowser:
         chosen = self._location()
         chosen = self._listing() or chosen
         if self._name is not None:
-            widgets.label("Name", 44)
+            widgets.label("Name", 64)
             if imgui.is_window_appearing():
                 imgui.set_keyboard_focus_here()
             entered, self._name = imgui.input_text("##name", self._name, TYPING)
@@ -97,8 +97,8 @@ class FileBrowser:
 
     def _listing(self) -> Path | None:
         chosen, entries = None, self._entries
-        imgui.push_style_color(imgui.Col_.child_bg, theme.PANEL)
-        height = min(320, imgui.get_main_viewport().size.y * 0.45)
+        imgui.push_style_color(imgui.Col_.child_bg, theme.BAR)
+        height = min(320, max(imgui.get_main_viewport().work_size.y - 230, 80))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (6, 4))
         # Named by the folder, so that each has its own scroll position.
         imgui.begin_child(f"entries {hash(self._folder)}", (0, height), imgui.ChildFlags_.always_use_window_padding)

@@ -22,6 +22,7 @@ class Layout:
         if self._stale or imgui.internal.dock_builder_get_node(DOCK_SPACE) is None:
             self._stale = False
             _build(app)
+        _follow_width()
         imgui.dock_space_over_viewport(DOCK_SPACE, flags=imgui.DockNodeFlags_.no_docking_over_central_node)
 
     def place_newcomer(self, app: App, title: str) -> None:
@@ -35,12 +36,29 @@ class Layout:
                 return
 
 
+def _side_width(window_width: float) -> float:
+    return min(SIDE_WIDTH, window_width // 4)
+
+
+def _follow_width() -> None:
+    """Side columns that the user has not resized give way in a narrow window, and grow back in a wide one."""
+    root = imgui.internal.dock_builder_get_node(DOCK_SPACE)
+    old, new = _side_width(root.size.x), _side_width(imgui.get_main_viewport().size.x)
+    middle = imgui.internal.dock_builder_get_central_node(DOCK_SPACE)
+    for window in imgui.get_current_context().windows if old != new else ():
+        column = window.dock_node
+        while column and column.parent_node and column.parent_node.split_axis == imgui.internal.Axis.y:
+            column = column.parent_node
+        if column and column is not middle and abs(column.size_ref.x - old) < 4:
+            column.size_ref = imgui.ImVec2(new, column.size_ref.y)
+
+
 def _build(app: App) -> None:
     builder, size = imgui.internal, imgui.get_main_viewport().size
     builder.dock_builder_remove_node(DOCK_SPACE)
     builder.dock_builder_add_node(DOCK_SPACE, builder.DockNodeFlagsPrivate_.dock_space)
     builder.dock_builder_set_node_size(DOCK_SPACE, size)
-    side = min(SIDE_WIDTH, size.x / 4)
+    side = _side_width(size.x)
     _, left, rest = builder.dock_builder_split_node_py(DOCK_SPACE, imgui.Dir.left, side / size.x)
     _, right, middle = builder.dock_builder_split_node_py(rest, imgui.Dir.right, side / (size.x - side))
     nodes = {}

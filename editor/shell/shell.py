@@ -51,7 +51,7 @@ class Shell:
         self._shown: Document | None = None
         self._caption = ""
         self._last_frame = self._last_event = time.perf_counter()
-        self._settling, self._slept, self._looping = SETTLING_FRAMES, True, False
+        self._settling, self.asleep, self._looping = SETTLING_FRAMES, True, False
         self._measure_window()
         window.push_handlers(self._events)
         window.push_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
@@ -91,14 +91,16 @@ class Shell:
         self._between_frames()
         self._measure_window()
         io.delta_time = max(seconds, 1e-5)
-        app.state(Viewport).seconds = min(seconds, 1 / 60 if self._slept else LONGEST_MOTION)
+        app.state(Viewport).seconds = min(seconds, 1 / 60 if self.asleep else LONGEST_MOTION)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
-        # ImGui takes events a few at a time. While it has a backlog the scene waits, so slow frames never queue up.
+        # ImGui takes events a few at a time. While it has a backlog nothing is drawn, so slow frames never queue up.
         app.document.view.visible = not self.has_backlog or not app.document.view.frames_drawn
         with guarded(app):
             app.document.frame(seconds)
         imgui.render()
+        if self.has_backlog:
+            return
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glClearColor(*theme.BACKDROP)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
@@ -150,14 +152,15 @@ class Shell:
         self.window.switch_to()
         self.frame(seconds)
         self._events.show_cursor()
-        self.window.flip()
+        if not self.has_backlog:
+            self.window.flip()
         if not self.app.running:
             pyglet.app.exit()
             return
         cost = time.perf_counter() - started
-        self._slept = not self._in_motion()
+        self.asleep = not self._in_motion()
         pyglet.clock.unschedule(self._tick)
-        pyglet.clock.schedule_once(self._tick, self._pause(cost) if self._slept else max(FASTEST - cost, 0))
+        pyglet.clock.schedule_once(self._tick, self._pause(cost) if self.asleep else max(FASTEST - cost, 0))
 
     def _in_motion(self) -> bool:
         held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, KEYS.values()))
@@ -174,7 +177,7 @@ class Shell:
 
     def _wake(self) -> None:
         self._last_event, self._settling = time.perf_counter(), SETTLING_FRAMES
-        if self._looping and self._slept:
+        if self._looping and self.asleep:
             pyglet.clock.unschedule(self._tick)
             pyglet.clock.schedule_once(self._tick, 0)
 

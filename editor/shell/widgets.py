@@ -141,6 +141,7 @@ def settled(name: str, value: T, widget: Callable[[str, T], tuple[bool, T]]) -> 
 
 
 def number(name: str, value: int, step: int) -> int:
+    step *= imgui.calc_item_width() > 4.5 * imgui.get_frame_height()  # where room is short, the digits get it
     return settled(name, value, lambda name, value: imgui.input_int(name, value, step, step * 10))
 
 
@@ -161,6 +162,9 @@ def typed_path(text: str, folder: Path) -> Path:
 
 
 def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:
+    widest = max(imgui.calc_text_size(text).x for text in bits.values()) + imgui.get_frame_height()
+    if widest > imgui.get_content_region_avail().x + imgui.get_style().window_padding.x:
+        imgui.new_line()
     imgui.begin_group()
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (2, 2))
     left, top = imgui.get_cursor_screen_pos()
@@ -204,16 +208,3 @@ def row(key: int, text: str, detail: str, selected: bool, colour: Colour = theme
     painter.add_text((corner.x + 6, corner.y), theme.packed(colour), text.replace("\n", " "))
     painter.pop_clip_rect()
     return clicked
-
-
-def plate(painter: imgui.ImDrawList, at: tuple[float, float], text: str, colour: Colour, wrap: float) -> None:
-    """Text on a dark plate whose top left corner is `at`, readable over any picture."""
-    width, height = plate_size(text, wrap)
-    painter.add_rect_filled(at, (at[0] + width, at[1] + height), theme.packed(theme.PLATE), 5)
-    place = at[0] + 10, at[1] + 6
-    painter.add_text(imgui.get_font(), imgui.get_font_size(), place, theme.packed(colour), text, wrap_width=wrap)
-
-
-def plate_size(text: str, wrap: float) -> tuple[float, float]:
-    size = imgui.calc_text_size(text, wrap_width=wrap)
-    return size.x + 20, size.y + 12

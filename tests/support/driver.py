@@ -46,16 +46,16 @@ SYMBOLS = {"CTRL": "LCTRL", "SHIFT": "LSHIFT", "ALT": "LALT", "ESC": "ESCAPE", "
 
 
 class Driver:
-    def __init__(self, world, at=None, radius=0, size=(1000, 600), plugins=()):
-        self.expect_errors, self.errors = False, []
-        self._pixel, self._buttons, self._modifiers = (0, 0), 0, 0
+    def __init__(self, world, at=None, radius=0, size=(1000, 600), plugins=(), expect_errors=False):
+        self.expect_errors, self.errors = expect_errors, []
+        self.pixel, self._buttons, self._modifiers = (0, 0), 0, 0
         self._patch = pytest.MonkeyPatch()
         # With no display the default is 16 bits a pixel, which would tint every screenshot.
         self._patch.setattr(sys.modules["pyglet.gl"], "Config", partial(gl.Config, red_size=8))
         self.window = open_window(*size)
         self.shell = Shell(self.window, load_settings()[0])
         self.app = self.shell.app
-        self.app.workers = 0
+        self.app.workers, self.shell.asleep = 0, False
         self.seen = Items(self._patch)
         self._patch.setattr(guard, "traceback", mock.Mock(print_exception=self.errors.append))
         # Painting the panels is most of a frame on a software renderer, so it is left to screenshots.
@@ -126,7 +126,7 @@ class Driver:
         self.settle()
 
     def drop(self, *paths):
-        self.send("on_file_drop", *self._pixel, [str(path) for path in paths])
+        self.send("on_file_drop", *self.pixel, [str(path) for path in paths])
 
     def project(self, point):
         """Where a point of view space is on the screen."""
@@ -142,10 +142,10 @@ class Driver:
         return self.project(np.add(point, (0, above, 0)))
 
     def find(self, name, within=""):
-        """The widget of that name that was drawn last, in a window whose name has `within` in it."""
+        """A widget, in a window whose name has `within` in it. Of several, one in a popup, or else the last."""
         found = [item for item in self.seen.items if item.name == name and within in item.window]
         assert found, f"No {name!r} among {[item.name for item in self.seen.items]}"
-        return found[-1]
+        return max(reversed(found), key=lambda item: item.in_popup)
 
     def shows(self, text):
         """Whether any text or widget on the screen has these words in it."""
@@ -164,8 +164,8 @@ class Driver:
 
     def move(self, to):
         x, y = self.find(to).point() if isinstance(to, str) else to
-        scale, (old_x, old_y) = imgui.get_io().display_framebuffer_scale.x, self._pixel
-        self._pixel = x, y = int(x * scale), self.window.get_framebuffer_size()[1] - 1 - int(y * scale)
+        scale, (old_x, old_y) = imgui.get_io().display_framebuffer_scale.x, self.pixel
+        self.pixel = x, y = int(x * scale), self.window.get_framebuffer_size()[1] - 1 - int(y * scale)
         held = (self._buttons, self._modifiers) if self._buttons else ()
         self.send("on_mouse_drag" if held else "on_mouse_motion", x, y, x - old_x, y - old_y, *held)
 
@@ -173,11 +173,11 @@ class Driver:
         if at is not None:
             self.move(at)
         self._buttons |= BUTTONS[button]
-        self.send("on_mouse_press", *self._pixel, BUTTONS[button], self._modifiers)
+        self.send("on_mouse_press", *self.pixel, BUTTONS[button], self._modifiers)
 
     def release(self, button="left"):
         self._buttons &= ~BUTTONS[button]
-        self.send("on_mouse_release", *self._pixel, BUTTONS[button], self._modifiers)
+        self.send("on_mouse_release", *self.pixel, BUTTONS[button], self._modifiers)
 
     def click(self, at=None, button="left", times=1):
         self.step(seconds=0.5)  # so that it does not pair up with the click before
@@ -196,7 +196,7 @@ class Driver:
     def scroll(self, notches, at=None):
         if at is not None:
             self.move(at)
-        self.send("on_mouse_scroll", *self._pixel, 0, notches)
+        self.send("on_mouse_scroll", *self.pixel, 0, notches)
 
     @contextmanager
     def holding(self, chord):

@@ -6,7 +6,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from tilewright.editor.shell import widgets
+from tilewright.editor.shell import overlay, widgets
 
 ICONS = re.compile("[\ue000-\uf8ff]")
 WIDGETS = (
@@ -25,8 +25,11 @@ class Item:
     low: tuple[float, float]
     high: tuple[float, float]
     whole: bool  # whether its window shows all of its width
+    in_view: bool  # false if it has been scrolled away
+    in_popup: bool
 
     def point(self, across=0.5):
+        assert self.in_view, f"Scroll to {self.name!r} first."
         return self.low[0] + (self.high[0] - self.low[0]) * across, (self.low[1] + self.high[1]) / 2
 
 
@@ -41,7 +44,7 @@ class Items:
         self.items, self.texts, self._label = [], [], None
         for name in WIDGETS:
             patch.setattr(imgui, name, partial(self._widget, name, getattr(imgui, name)))
-        for owner, name, place in ((imgui, "text_unformatted", 0), (imgui, "text_colored", 1), (widgets, "plate", 2)):
+        for owner, name, place in ((imgui, "text_unformatted", 0), (imgui, "text_colored", 1), (overlay, "plate", 2)):
             patch.setattr(owner, name, partial(self._text, getattr(owner, name), place))
         patch.setattr(imgui, "set_item_tooltip", partial(self._named, imgui.set_item_tooltip, 0))
         patch.setattr(widgets, "row", partial(self._named, widgets.row, 1))
@@ -53,8 +56,10 @@ class Items:
     def _add(self, name):
         low, high, window = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.internal.get_current_window()
         if name and high.x > low.x:
-            whole = high.x <= window.pos.x + window.size.x + 1
-            self.items.append(Item(name, window.name, (low.x, low.y), (high.x, high.y), whole))
+            whole = high.x <= window.pos.x + window.size.x + imgui.get_style().item_spacing.x
+            in_view = window.pos.y <= (low.y + high.y) / 2 <= window.pos.y + window.size.y
+            in_popup = bool(window.root_window.flags & imgui.WindowFlags_.popup)
+            self.items.append(Item(name, window.name, (low.x, low.y), (high.x, high.y), whole, in_view, in_popup))
 
     def _widget(self, kind, draw, label, *args, **options):
         result = draw(label, *args, **options)
