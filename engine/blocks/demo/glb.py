@@ -77,7 +77,7 @@ class _File:
         sides = (normals.round(5) @ DIRECTIONS.T).argmax(1)
         uvs = 0.5 + quads @ np.stack([IMAGE_RIGHT[sides], -IMAGE_UP[sides]], axis=2)
         points = quads.reshape(-1, 3) - pivot
-        triangles = (np.arange(0, len(points), 4)[:, None, None] + [(0, 1, 2), (0, 2, 3)]).reshape(-1, 3)
+        triangles: Array = (np.arange(0, len(points), 4)[:, None, None] + [(0, 1, 2), (0, 2, 3)]).reshape(-1, 3)
         has_area = (points[triangles] != points[triangles[:, [1, 2, 0]]]).any(2).all(1)
         attributes = {"POSITION": points, "NORMAL": normals.repeat(4, axis=0), "TEXCOORD_0": uvs.reshape(-1, 2)}
         return {

@@ -1,0 +1,76 @@
+"""A scrolling grid of pictures with captions. Only the cards in view cost anything."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from imgui_bundle import imgui
+
+from tilewright.editor.shell import theme, widgets
+
+GAP, INSET, ROUNDING, CAPTION_SIZE = 3, 3, 5, 12.0
+
+
+class Cards:
+    """It fills the rest of its window."""
+
+    def __init__(self, count: int, least_width: float, caption_lines: int) -> None:
+        room = imgui.get_window_width() - imgui.get_style().scrollbar_size
+        self._count, self._columns = count, max(int(room // (least_width + GAP)), 1)
+        self._caption_lines = caption_lines
+        self.width = max(room // self._columns - GAP, 2 * INSET + 1)
+        self.height = self.width + caption_lines * CAPTION_SIZE + 2
+        self._origin = imgui.get_cursor_pos()
+
+    def visible(self) -> range:
+        first = int(imgui.get_scroll_y() // (self.height + GAP))
+        last = first + int(imgui.get_window_height() // (self.height + GAP)) + 2
+        return range(min(first * self._columns, self._count), min(last * self._columns, self._count))
+
+    def __iter__(self) -> Iterator[int]:
+        """The places in view, with the cursor at each in turn."""
+        imgui.dummy((1, max(-(-self._count // self._columns) * (self.height + GAP) - GAP, 0)))
+        for place in self.visible():
+            row, column = divmod(place, self._columns)
+            imgui.set_cursor_pos(self._origin + imgui.ImVec2(column * (self.width + GAP), row * (self.height + GAP)))
+            yield place
+
+    def scroll_to(self, place: int) -> None:
+        top = place // self._columns * (self.height + GAP)
+        imgui.set_scroll_y(min(max(imgui.get_scroll_y(), top + self.height - imgui.get_window_height()), top))
+
+    def card(self, key: int, caption: str, selected: bool) -> tuple[bool, imgui.ImVec2, imgui.ImVec2]:
+        """Whether it was clicked, and the corners of its picture."""
+        clicked = imgui.invisible_button(f"{widgets.literal(caption)}###{key}", (self.width, self.height))
+        painter, low, high = imgui.get_window_draw_list(), imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        if selected or imgui.is_item_hovered():
+            colour = theme.ACCENT if selected else theme.CONTROL_DOWN
+            painter.add_rect_filled(low, high, theme.packed(colour), ROUNDING)
+        imgui.push_font(None, CAPTION_SIZE)
+        top, colour = low.y + self.width - 1, theme.WHITE if selected else theme.DIM
+        for line, text in enumerate(_lines(caption, self.width - 2, self._caption_lines)):
+            left = round(low.x + (self.width - imgui.calc_text_size(text).x) / 2)
+            painter.add_text((left, top + line * CAPTION_SIZE), theme.packed(colour), text)
+        imgui.pop_font()
+        near, far = low + imgui.ImVec2(INSET, INSET), low + imgui.ImVec2(self.width - INSET, self.width - INSET)
+        painter.add_rect_filled(near, far, theme.packed(theme.STAGE), ROUNDING - 2)
+        return clicked, near, far
+
+
+def _lines(text: str, width: float, most: int) -> list[str]:
+    """Kits tell their pieces apart by the ends of their names, so what does not fit is left out of the middle."""
+    text = widgets.printable(text)
+    if imgui.calc_text_size(text).x <= width:
+        return [text]
+    lines: list[str] = []
+    if most > 1:
+        fitting = max(_fitting(text, width), 1)
+        end = max(text.rfind(mark, 1, fitting + 1) for mark in " _-")
+        lines, text = ([text[:end]], text[end + 1 :]) if end > 0 else ([text[:fitting]], text[fitting:])
+    if imgui.calc_text_size(text).x > width:
+        text = "…" + text[len(text) - _fitting("…" + text[::-1], width) + 1 :]
+    return [*lines, text]
+
+
+def _fitting(text: str, width: float) -> int:
+    """How many characters fit."""
+    return bisect_right(range(1, len(text) + 1), width, key=lambda end: imgui.calc_text_size(text[:end]).x)
