@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building.hand_tool import HandTool
 from tilewright.editor.blocks.building.hand_tool import HandTool
 from tilewright.editor.blocks.building.place import PlaceTile
 from tilewright.editor.blocks.hand import block_world, specimen
@@ -60,7 +59,6 @@ def draw(app: App, shelf: Shelf) -> None:
 def start_placing(app: App) -> None:
     """The other tools that build with the tile in hand stay chosen."""
     if not isinstance(app.state(Toolbox).tool(app), HandTool):
-        if not isinstance(app.state(Toolbox).tool(app), HandTool):
         app.state(Toolbox).choose_kind(app, PlaceTile)
 
 
@@ -77,7 +75,9 @@ def _thumbnail(document: Document, shelf: Shelf, number: int, piece: Piece | Non
     fresh = document.view.thumbnails.get((piece,), partial(specimen, number)) if piece else None
     if shown := fresh or shelf.thumbnails.get(number):
         shelf.thumbnails[number], picture = shown, imgui.ImTextureRef(shown.texture)
-        imgui.get_window_draw_list().add_image_rounded(picture, near, far, shown.top_left, shown.bottom_right, 0xFFFFFFFF, 3)
+        imgui.get_window_draw_list().add_image_rounded(
+            picture, near, far, shown.top_left, shown.bottom_right, 0xFFFFFFFF, 3
+        )
 
 
 def _click(app: App, shelf: Shelf, number: int) -> None:
