@@ -41,7 +41,7 @@ class Turntable:
         self.yaw, self.pitch = camera.yaw, camera.pitch
 
         low, high = view.scene.sections[SPECIMEN].bounds
-        radius = max(float(np.hypot(*(high - low)[:2])) / 2, 0.3)
+        radius = max(float(np.hypot((high - low)[::2].max(), (high - low)[1])) / 2, 0.3)
         camera.frame((low + high) / 2, 1.1 * radius * self.zoom * max(height / width, 1))
         view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
         # Twice the pixels, since at this size jagged edges would hide the model's shape.
