@@ -1,5 +1,6 @@
 """A scrolling grid of pictures with captions. Only the cards in view cost anything."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ from imgui_bundle import imgui
 from tilewright.editor.shell import theme, widgets
 
 GAP, INSET, ROUNDING, CAPTION_SIZE = 3, 3, 5, 12.0
+WORD_GAP = re.compile("[ _-]|(?<=[a-z])(?=[A-Z])")
 
 
 class Cards:
@@ -36,7 +38,9 @@ class Cards:
 
     def scroll_to(self, place: int) -> None:
         top = place // self._columns * (self.height + GAP)
-        imgui.set_scroll_y(min(max(imgui.get_scroll_y(), top + self.height - imgui.get_window_height()), top))
+        scroll, height = imgui.get_scroll_y(), imgui.get_window_height()
+        # From afar it goes to the top, so that what follows it shows too.
+        imgui.set_scroll_y(top if top > scroll + height else min(max(scroll, top + self.height - height), top))
 
     def card(self, key: int, caption: str, selected: bool) -> tuple[bool, imgui.ImVec2, imgui.ImVec2]:
         """Whether it was clicked, and the corners of its picture."""
@@ -64,8 +68,8 @@ def _lines(text: str, width: float, most: int) -> list[str]:
     lines: list[str] = []
     if most > 1:
         fitting = max(_fitting(text, width), 1)
-        end = max(text.rfind(mark, 1, fitting + 1) for mark in " _-")
-        lines, text = ([text[:end]], text[end + 1 :]) if end > 0 else ([text[:fitting]], text[fitting:])
+        end = max((gap.start() for gap in WORD_GAP.finditer(text[: fitting + 1])), default=0) or fitting
+        lines, text = [text[:end]], text[end:].lstrip(" _-")
     if imgui.calc_text_size(text).x > width:
         text = "…" + text[len(text) - _fitting("…" + text[::-1], width) + 1 :]
     return [*lines, text]

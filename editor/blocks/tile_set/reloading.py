@@ -6,16 +6,17 @@ import esper
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.tile_set.commands import counted
-from tilewright.editor.blocks.tile_set.shelf import Shelf
 from tilewright.editor.shell.dialogs import Dialogs
+from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.world import BlockWorld
 
 INTERVAL = 1.0  # seconds
 
 
 @dataclass
-class Clock:
+class Watch:
     waited: float = 0.0
+    pieces: Pieces | None = None
 
 
 class ReloadSystem(esper.Processor):
@@ -26,13 +27,14 @@ class ReloadSystem(esper.Processor):
         app, document = self._app, self._app.document
         if not isinstance(world := document.world, BlockWorld):
             return
-        clock = document.state(Clock)
-        clock.waited += dt
+        watch = document.state(Watch)
+        watch.waited += dt
         # A dialog may be adding to the tile set as it was when the dialog opened.
-        if clock.waited >= INTERVAL and not world.store.editing and not app.state(Dialogs).waiting:
-            clock.waited = 0
+        if watch.waited >= INTERVAL and not world.store.editing and not app.state(Dialogs).waiting:
+            watch.waited = 0
             _reload(app, world)
-        if document.state(Shelf).pieces is not world.pieces:
+        if watch.pieces is not world.pieces:
+            watch.pieces = world.pieces
             document.view.thumbnails.wanted.clear()  # they would show the new pieces under the keys of the old
 
 
