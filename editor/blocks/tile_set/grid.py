@@ -1,6 +1,8 @@
 """The thumbnails of the tiles: clicking selects, and dragging reorders."""
 
+from collections.abc import Hashable
 from functools import partial
+from typing import cast
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -72,7 +74,7 @@ def summary(pieces: Pieces, number: int) -> str:
 
 
 def _thumbnail(document: Document, shelf: Shelf, number: int, piece: Piece | None, near: ImVec2, far: ImVec2) -> None:
-    fresh = document.view.thumbnails.get((piece,), partial(specimen, number)) if piece else None
+    fresh = document.view.thumbnails.get(cast(Hashable, piece), partial(specimen, number)) if piece else None
     if shown := fresh or shelf.thumbnails.get(number):
         shelf.thumbnails[number], picture = shown, imgui.ImTextureRef(shown.texture)
         imgui.get_window_draw_list().add_image_rounded(

@@ -76,7 +76,7 @@ def _masonry() -> dict[str, Array]:
         "marble": painted(0.45 + 0.3 * clouds(26, 3, 12) + 0.1 * specks(27), *_MASONRY),
         "plaster": painted(0.4 * clouds(28, 6) + 0.3 + 0.15 * specks(29), 0xD0C4A8, 0xFCF6E4),
         "slates": painted(courses(30, 8, 8) * (0.7 + ROWS % 8 / 12), 0x242C40, 0x506488, 0x8CA4C4),
-        "iron": painted(clouds(32, 5), 0x2C2C34, 0x585C68),
+        "iron": painted(clouds(32, 5), 0x40424C, 0x787C8C),
     }
 
 

@@ -109,3 +109,10 @@ def test_collision_is_a_shape_a_model_or_nothing(editor, level):
     assert (tile(editor, "red").collision_shape, tile(editor, "red").collision_model) == (None, "post.obj")
     editor.click("Collides")
     assert editor.world.flags[4, 0, 4] == 0
+
+
+def test_a_drag_in_the_colour_picker_is_one_step(editor):
+    x, y = editor.find("Colour").point(0.95)
+    editor.click((x, y))
+    editor.drag((x + 60, y + 80), (x + 90, y + 100), (x + 120, y + 120))
+    assert editor.history == ["Colour of red"] and tile(editor, "red").color.r < 1
