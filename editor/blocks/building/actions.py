@@ -7,7 +7,8 @@ import numpy as np
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected, stamp
-from tilewright.editor.blocks.building.aim import AXES, UP, workspace
+from tilewright.editor.blocks.building.aim import AXES, UP
+from tilewright.editor.blocks.building.box_handles import contents_of
 from tilewright.editor.blocks.building.hand_tool import toggle_level
 from tilewright.editor.blocks.hand import KIND, Hand
 from tilewright.editor.toolbox import Toolbox
@@ -61,9 +62,7 @@ def _paste(app: App) -> None:
 
 
 def _select_all(app: App) -> None:
-    document, shown = app.document, workspace(app.document)
-    box = document.world.scenery.occupied(shown).overlap(shown)
-    document.selection.set(box=None if box.empty else box)
+    app.document.selection.set(box=contents_of(app.document, app.document.block))
 
 
 def _nudge(way: str, app: App) -> None:

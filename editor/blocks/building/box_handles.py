@@ -15,17 +15,22 @@ GRIP = 11  # points on the screen
 TOP = 3 + UP
 
 
+def contents_of(document: Document, box: Box) -> Box | None:
+    """The smallest box around the tiles and objects that show in this one."""
+    world, box = block_world(document), box.overlap(workspace(document))
+    corners = [world.cells_of(world.rows_in(box))]
+    for key in world.chunk_keys_in(box):
+        part = box.overlap(Box.of_chunk(key, world.store.shape))
+        if (plan := (filled := world.store.read(TILES, part, FILLS[TILES]) != 0).any(UP)).any():
+            used = plan.any(1), filled.any(0).any(1), plan.any(0)
+            corners.append(np.array([np.flatnonzero(each)[[0, -1]] for each in used]).T + part.low)
+    return Box.around(cells) if len(cells := np.concatenate(corners)) else None
+
+
 def up_to_contents(document: Document, base: Box) -> Box:
     """Raised to hold all that shows above it."""
-    world, (x, _, z) = block_world(document), base.high
-    column = Box(base.low, (x, workspace(document).high[UP], z))
-    top = int(world.rows_in(column)["y"].max(initial=base.low[UP]))
-    for key in sorted(world.chunk_keys_in(column), key=lambda key: -key[UP]):
-        part = column.overlap(Box.of_chunk(key, world.store.shape))
-        if part.high[UP] > top + 1:
-            levels = np.flatnonzero(world.store.read(TILES, part, FILLS[TILES]).any((0, 2))) + part.low[UP]
-            top = int(levels.max(initial=top))
-    return Box(base.low, (x, top + 1, z))
+    x, _, z = base.high
+    return base.union(contents_of(document, Box(base.low, (x, workspace(document).high[UP], z))) or base)
 
 
 def handles_of(box: Box) -> Array:

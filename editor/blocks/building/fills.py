@@ -120,7 +120,7 @@ class Replace(_OneClick):
             if reason := stamping.refusal(world, tiles):
                 raise TilewrightError(reason)
         objects = objects.copy()
-        ghost = tile_rows(world, outermost(roots) if len(roots) else roots)
+        ghost = tile_rows(world, outermost(roots))
         ghost["id"] = objects["id"] = new
 
         def run() -> None:

@@ -14,7 +14,7 @@ from tilewright.engine.blocks.sides import turned
 from tilewright.engine.blocks.tileset import back_of, snapping
 from tilewright.engine.blocks.world import BlockWorld
 
-WHOLE, HALF, THIN = 0.85, 0.45, 0.35  # widths, in cells
+WHOLE, HALF, THIN = 0.8, 0.45, 0.35  # widths, in cells
 FLOOR_TOP = -0.35
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ def form_of(piece: Piece) -> Form:
     if high[1] < FLOOR_TOP and narrow >= HALF:
         return Form.FLOOR
     if back_of(piece) and narrow <= THIN and wide >= HALF and low[1] < -HALF:
-        return Form.WALL
+        return Form.WALL if piece.collidable else Form.FIXTURE  # a banner
     if stands_on_lines(piece):
         return Form.POST
     if narrow >= WHOLE or piece.footprint.shape[::2] != (1, 1):

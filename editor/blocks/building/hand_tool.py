@@ -31,7 +31,7 @@ class LastBuilder:
 class HandTool(PlanningTool):
     def activate(self, app: App) -> None:
         app.state(LastBuilder).tool = self
-        if block_world(app.document).pieces.name_of(app.document.state(Hand).number) == "" and "Tiles" in app.panels:
+        if not held_name(app):
             app.panels["Tiles"].open = app.panels["Tiles"].wants_focus = True
 
     def aim(self, app: App, pointer: Pointer | None) -> Aim | None:

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.editor.blocks.building.aim import AXES, Aim, index, rows_at, workspace
 from tilewright.editor.blocks.building.forms import extents_of
 from tilewright.editor.blocks.building.plan import MOST_GHOSTS, Plan
-from tilewright.editor.blocks.building.snapping import repeated, snap_for, snapped, spots_of
+from tilewright.editor.blocks.building.snapping import objects_near, repeated, snap_for, snapped, spots_of
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
 from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
@@ -60,7 +60,7 @@ def lay_objects(document: Document, rows: Array) -> Plan:
     if not (shown := world.inside(rows, workspace(document))).any():
         require_shown(document, index(world.cells_of(rows)[0]))
     rows = rows[shown]
-    near = world.rows_in(Box.around(world.cells_of(rows)).grown((1, 1, 1)))
+    near = objects_near(world, rows)
     ours, theirs = spots_of(world, rows), spots_of(world, near)
     rivals = near[np.isin(theirs, ours)]
     if wanted == 1 and len(rivals) and rows["id"][0] not in rivals["id"]:
@@ -87,8 +87,7 @@ def footprint(document: Document, roots: Box) -> Box:
 
 def outermost(cells: Array) -> Array:
     """For a ghost of many cells: those that others do not enclose."""
-    box = Box.around(cells).grown((1, 1, 1))
-    if len(cells) <= MOST_GHOSTS or box.volume > 2 * drawing.MOST_SHAPE_CELLS:
+    if len(cells) <= MOST_GHOSTS or (box := Box.around(cells).grown((1, 1, 1))).volume > 2 * drawing.MOST_SHAPE_CELLS:
         return cells
     filled = np.zeros(box.shape, bool)
     filled[tuple((cells - box.low).T)] = True

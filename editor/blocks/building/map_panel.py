@@ -19,7 +19,6 @@ from tilewright.engine.world.box import Box, Index
 
 MODES = {"full": "Sky and lamps", "sky": "Sky only", "unlit": "Unlit"}
 FREE_BITS = [1 << place for place in range(16) if 1 << place not in FIXED_FLAGS]
-OPEN = imgui.TreeNodeFlags_.default_open
 
 
 @dataclass
@@ -32,12 +31,9 @@ class Resizing:
 
 
 def draw(app: App) -> None:
-    if imgui.collapsing_header("Light", OPEN):
-        _light(app.document)
-    if imgui.collapsing_header("Size", OPEN):
-        _size(app.document)
-    if imgui.collapsing_header("Game flags"):
-        _flags(block_world(app.document))
+    for title, section in (("Light", _light), ("Size", _size), ("Game flags", _flags)):
+        imgui.separator_text(title)
+        section(app.document)
 
 
 def _light(document: Document) -> None:
@@ -73,12 +69,14 @@ def _size(document: Document) -> None:
     world, form = block_world(document), document.state(Resizing)
     if form.of != world.size:
         form.of, form.size, form.shift = world.size, list(world.size), [0, 0, 0]
+    imgui.push_item_flag(imgui.ItemFlags_.live_edit_on_input_scalar, True)
     widgets.label("Cells")
     form.size = imgui.input_int3("##cells", form.size)[1]
     imgui.set_item_tooltip("From west to east, upward, and from north to south")
     widgets.label("Shift by")
     form.shift = np.clip(imgui.input_int3("##shift", form.shift)[1], -MOST_CELLS_A_SIDE, MOST_CELLS_A_SIDE).tolist()
     imgui.set_item_tooltip("Moves everything, to make room on the west, below or on the north")
+    imgui.pop_item_flag()
     size, shift = index(np.array(form.size)), index(np.array(form.shift))
     if size == world.size and not any(shift):
         return
@@ -114,17 +112,16 @@ def _losses(world: BlockWorld, kept: Box) -> str:
     return (f"This cuts off {lost}. " * bool(lost) + f"It unlinks {counted(links, 'prefab')}." * bool(links)).strip()
 
 
-def _flags(world: BlockWorld) -> None:
+def _flags(document: Document) -> None:
+    world = block_world(document)
     names = world.flag_names
-    widgets.note("A named flag can be set on a tile in the Inspector. The number is its bit.")
     unnamed = [bit for bit in FREE_BITS if bit not in names]
-    for bit in sorted([*names, *unnamed[:1]]):
-        widgets.label(str(bit))
-        if bit in FIXED_FLAGS:
-            widgets.bar_text(names[bit], theme.FAINT)
-        elif (name := widgets.settled(f"##flag {bit}", names.get(bit, ""), _name_field).strip()) != names.get(bit, ""):
+    for bit in sorted({*names, *unnamed[:1]} - FIXED_FLAGS.keys()):
+        widgets.label(f"Bit {bit}")
+        if (name := widgets.settled(f"##flag {bit}", names.get(bit, ""), _name_field).strip()) != names.get(bit, ""):
             with world.edit("Name a flag"):
                 world.name_flag(bit, name)
+        imgui.set_item_tooltip("A named flag can be set on a tile in the Inspector")
 
 
 def _name_field(name: str, text: str) -> tuple[bool, str]:

@@ -11,7 +11,13 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected, stamps
 from tilewright.editor.blocks.building.aim import AXES, UP, Aim, aim_at, along, index, workspace
-from tilewright.editor.blocks.building.box_handles import draw_handles, handle_under, handles_of, up_to_contents
+from tilewright.editor.blocks.building.box_handles import (
+    contents_of,
+    draw_handles,
+    handle_under,
+    handles_of,
+    up_to_contents,
+)
 from tilewright.editor.blocks.building.plan import Plan, PlanningTool
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
@@ -91,10 +97,14 @@ class SelectCells(PlanningTool):
             imgui.same_line(spacing=theme.GAP)
             widgets.bar_text("Height", theme.DIM)
             imgui.same_line()
-            imgui.set_next_item_width(110)
+            imgui.set_next_item_width(116)
             (width, height, depth), most = box.shape, block_world(document).size[UP] - box.low[UP]
             if (wanted := min(max(widgets.number("##Box height", height, 1), 1), most)) != height:
                 document.selection.set(box=Box.of_shape((width, wanted, depth), box.low))
+            imgui.same_line()
+            if imgui.button("Shrink to fit"):
+                document.selection.set(box=contents_of(document, box) or box)
+            imgui.set_item_tooltip("Leave out the empty cells around what it holds")
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         super().overlay(app, canvas)

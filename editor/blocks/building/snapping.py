@@ -3,7 +3,15 @@
 import numpy as np
 
 from tilewright.editor.blocks.building.aim import AXES, CLEARANCE, UP, Aim, index, rows_at
-from tilewright.editor.blocks.building.forms import Form, are_walls, extents_of, fences_of, form_of, stands_on_lines
+from tilewright.editor.blocks.building.forms import (
+    Form,
+    are_walls,
+    extent_of,
+    extents_of,
+    fences_of,
+    form_of,
+    stands_on_lines,
+)
 from tilewright.editor.blocks.hand import Hand, Snap
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.blocks import drawing
@@ -45,6 +53,8 @@ def snapped(world: BlockWorld, hand: Hand, aim: Aim, snap: Snap) -> Array:
     turns = hand.rotation if turns is None else turns
     if snap is Snap.SURFACE:
         x, y, z = np.where(AXES[aim.axis], within, np.round(within * NOTCHES) / NOTCHES).tolist()
+        if aim.axis != UP:  # on a wall, it stays above the floor
+            y = max(y, float(np.ptp(extent_of(piece)[:, UP])) / 2 - 0.5)
         return _row(hand, cell, turns, surface_offset(piece, turns, (x, y, z), facing))
     sides = facing
     if snap is not Snap.FACE:
@@ -67,7 +77,12 @@ def run_of(world: BlockWorld, hand: Hand, aim: Aim, snap: Snap, travel: Array) -
     low, high = sorted((aim.point[lengthwise], aim.point[lengthwise] + travel[lengthwise]))
     places = np.arange(np.floor(low + GRAZE), max(np.floor(high - GRAZE), np.floor(low + GRAZE)) + 1, dtype=np.intp)
     cell[lengthwise] = places[len(places) // 2]
-    middle = _on_edge(world, hand, cell, across, bool(aim.point[across] - cell[across] > 0.5))
+    far = bool(aim.point[across] - cell[across] > 0.5)
+    middle = _on_edge(world, hand, cell, across, far)
+    if aim.form is Form.WALL and aim.faces_up:
+        # A run from the top of a wall is a storey above only where there is a wall to stand on.
+        below = _on_edge(world, hand, cell - AXES[UP], across, far)
+        middle = middle if spots_of(world, below)[0] in spots_of(world, objects_near(world, below)) else below
     return repeated(middle, np.outer(places - cell[lengthwise], AXES[lengthwise]))
 
 
@@ -86,6 +101,10 @@ def repeated(row: Array, steps: Array) -> Array:
     for axis, column in enumerate("xyz"):
         rows[column] += steps[:, axis]
     return rows
+
+
+def objects_near(world: BlockWorld, rows: Array) -> Array:
+    return world.rows_in(Box.around(world.cells_of(rows)).grown((1, 1, 1)))
 
 
 def spots_of(world: BlockWorld, rows: Array) -> Array:

@@ -142,7 +142,8 @@ def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box) -> Plan
 
     def run() -> None:
         if held.merges:
-            world.remove_rows(like(world.rows_in(box), ghost[len(ghost) - len(stamp.rows) :])["handle"])
+            twins = like(world.rows_in(box), stamps.renumbered(world, stamp, stamp.rows_at(box.low)))
+            world.remove_rows(twins["handle"])
         if held.path and held.linked:
             world.link(held.path, box.low, held.turns, held.mirror, skip_empty=held.merges)
         else:

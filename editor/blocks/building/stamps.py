@@ -4,11 +4,11 @@ import numpy as np
 
 from tilewright.editor.blocks.building.aim import index, rows_at
 from tilewright.editor.blocks.building.laying import outermost
-from tilewright.editor.blocks.building.plan import MOST_GHOSTS
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks import large_tiles
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, TINTS
+from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
@@ -16,19 +16,22 @@ from tilewright.engine.world.box import Box
 
 def lacking(world: BlockWorld, stamp: BlockPrefab) -> list[str]:
     """The names of its tiles that the map's tile set does not have."""
-    pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
+    pieces, numbers = _numbers(world, stamp)
     return [pieces.name_of(number) for number in numbers if pieces.is_missing(number)]
 
 
 def rows_of(world: BlockWorld, stamp: BlockPrefab) -> Array:
-    """Its tiles and objects as objects with the map's numbers, leaving out those that the map has none for."""
+    """Its tiles and objects, all as objects, for a ghost or a thumbnail."""
     layers = stamp.layers
-    filled = (layers[TILES] != 0) & (layers[OFFSETS] == 0)
-    roots = np.argwhere(filled)
-    places = tuple((roots := outermost(roots) if len(roots) > MOST_GHOSTS else roots).T)
-    tiles = rows_at(roots, layers[TILES][places], layers[ROTATIONS][places], layers[TINTS][places])
-    rows, ours = np.concatenate([tiles, stamp.rows]), np.zeros(len(stamp.pieces), np.intp)
-    ours[stamp.used] = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])[1]
+    roots = outermost(np.argwhere((layers[TILES] != 0) & (layers[OFFSETS] == 0)))
+    tiles = rows_at(roots, *(layers[name][tuple(roots.T)] for name in (TILES, ROTATIONS, TINTS)))
+    return renumbered(world, stamp, np.concatenate([tiles, stamp.rows]))
+
+
+def renumbered(world: BlockWorld, stamp: BlockPrefab, rows: Array) -> Array:
+    """Its rows with the map's numbers, leaving out those that the map has none for."""
+    ours, rows = np.zeros(len(stamp.pieces), np.intp), rows.copy()
+    ours[stamp.used] = _numbers(world, stamp)[1]
     rows["id"] = ours[rows["id"]]
     return rows[rows["id"] < len(world.pieces)]
 
@@ -54,3 +57,7 @@ def require_room(world: BlockWorld, box: Box, written: Array, leaving: Box | Non
         root = index(roots[cut[0]])
         name = world.name_of(world.tiles[root])
         raise TilewrightError(f'It would cut the large tile "{name}" at {large_tiles.spelled(root)}. Erase that first.')
+
+
+def _numbers(world: BlockWorld, stamp: BlockPrefab) -> tuple[Pieces, list[int]]:
+    return world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
