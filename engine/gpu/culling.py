@@ -91,7 +91,9 @@ class SectionTable:
             limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)
         # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
-        near = 2.0 ** math.floor(math.log2(max(clearance / 2, NEAREST_PLANE)))
+        # What lies in a corner of a wide view is much less deep than it is far.
+        slant = math.hypot(1, math.hypot(*size) / 2 / camera.focal_length(size[1]))
+        near = 2.0 ** math.floor(math.log2(max(clearance / max(slant, 2), NEAREST_PLANE)))
         return DrawList(self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1), near)
 
     def _grow(self) -> None:
