@@ -10,6 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import building_folder, write_synced
 from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.errors import reason_of
 from tilewright.engine.osrs.cache.keys import USUAL_KEY_FILE
 from tilewright.engine.osrs.cache.names import name_hash
 from tilewright.engine.osrs.cache.save_plan import GroupWrite, plan_new_store, plan_save
@@ -30,7 +31,7 @@ class Cache:
             self._snapshot = self._look()
         except OSError as error:
             raise TilewrightError(
-                f"Cannot open the cache in {folder}: {_reason(error)}. "
+                f"Cannot open the cache in {folder}: {reason_of(error)}. "
                 "Check that you may read it, and close any program that locks it."
             ) from error
 
@@ -41,7 +42,7 @@ class Cache:
             DiskStore.create(folder, plan_new_store(groups))
         except OSError as error:
             raise TilewrightError(
-                f"Cannot create a cache in {folder}: {_reason(error)}. Choose a writable folder with free space."
+                f"Cannot create a cache in {folder}: {reason_of(error)}. Choose a writable folder with free space."
             ) from error
         return cls(folder)
 
@@ -86,7 +87,7 @@ class Cache:
                 self._commit(current, groups)
         except OSError as error:
             raise TilewrightError(
-                f"Cannot save to {self.folder}: {_reason(error)}. Nothing was lost: the cache is whole and your edits "
+                f"Cannot save to {self.folder}: {reason_of(error)}. Nothing was lost: the cache is whole and your edits "
                 "are kept. Free some space, make the folder writable or stop the server that holds it, then save again."
             ) from error
 
@@ -110,7 +111,7 @@ class Cache:
                             copy._commit(copy._snapshot, groups)
         except OSError as error:
             raise TilewrightError(
-                f"Cannot copy the cache to {folder}: {_reason(error)}. "
+                f"Cannot copy the cache to {folder}: {reason_of(error)}. "
                 "Nothing was lost: choose a writable folder with free space and save again."
             ) from error
         return Cache(folder)
@@ -132,8 +133,3 @@ class Cache:
                 self._snapshot = self._look()
             raise
         self._snapshot = self._look()
-
-
-def _reason(error: OSError) -> str:
-    reason = (error.strerror or str(error)).rstrip(".")
-    return f"{reason} ({Path(error.filename).name})" if isinstance(error.filename, str | Path) else reason

@@ -1,5 +1,7 @@
 """What can be wrong with a cache's bytes."""
 
+from pathlib import Path
+
 from tilewright.engine.errors import TilewrightError
 
 RESTORE_ADVICE = "Restore the cache from a backup, or copy or download it again."
@@ -11,3 +13,8 @@ class WrongKeyError(TilewrightError):
 
 class DamagedError(TilewrightError):
     """Bytes that break their format. Holds only the reason: the caller knows which file and group they came from."""
+
+
+def reason_of(error: OSError) -> str:
+    reason = (error.strerror or str(error)).rstrip(".")
+    return f"{reason} ({Path(error.filename).name})" if isinstance(error.filename, str | Path) else reason
