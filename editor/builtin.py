@@ -1,6 +1,6 @@
 """The editor's own features. Each registers as a plugin would."""
 
-from tilewright.editor import edit_actions, file_actions, headless, view_actions
+from tilewright.editor import edit_actions, file_actions, headless, top_down, view_actions
 from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
@@ -10,7 +10,7 @@ from tilewright.editor.tools import eyedropper, place, sculpt, select
 
 FEATURES = (
     *(headless, systems),
-    *(new_map, file_actions, edit_actions, view_actions),
+    *(new_map, file_actions, edit_actions, view_actions, top_down),
     *(select, sculpt, place, eyedropper),
     *(objects, model_viewer, inspector, regions, block_features, history),
 )

@@ -1,4 +1,4 @@
-"""A perspective camera in view space: Y up, north along -Z, a tile one unit."""
+"""A perspective or orthographic camera in view space: Y up, north along -Z, a tile one unit."""
 
 import math
 from dataclasses import dataclass
@@ -25,6 +25,11 @@ class Camera:
     depth: float = 256.0  # how far an orthographic one sees
 
     def look_at(self, target: Point) -> None:
+        """Brings a point to the middle of the picture. An orthographic camera slides there instead of turning."""
+        if self.extent is not None:
+            across = self.axes()[:2]
+            self.move(across @ np.subtract(target, self.eye) @ across)
+            return
         east, up, south = (to - at for to, at in zip(target, self.eye, strict=True))
         self.yaw, self.pitch = math.atan2(east, -south), math.atan2(-up, math.hypot(east, south))
 
@@ -50,25 +55,48 @@ class Camera:
 
     def frame(self, centre: Array, radius: float) -> None:
         """Backs away from a sphere until it fills the view."""
+        if self.extent is not None:
+            self.scale_extent(radius / min(self.extent))
+            self.look_at(tuple(centre.tolist()))
+            return
         self.move(centre - self.axes()[2] * radius / math.sin(math.radians(self.fov / 2)) - self.eye)
+
+    def scale_extent(self, factor: float) -> None:
+        assert self.extent is not None
+        self.extent = self.extent[0] * factor, self.extent[1] * factor
 
     def focal_length(self, height: float) -> float:
         """Pixels for a tile at a distance of one tile, in a picture this high."""
         return height / 2 / math.tan(math.radians(self.fov / 2))
 
+    def magnification(self, depth: Array | float, height: float) -> Array | float:
+        """Pixels for a tile at this depth, in a picture this high."""
+        if self.extent is not None:
+            return height / 2 / self.extent[1]
+        return self.focal_length(height) / np.maximum(depth, 1e-6)
+
     def projection(self, aspect: float, near: float) -> Array:
         """From the camera's axes to clip space, for row vectors."""
         return _projection(self.fov, self.extent, self.depth, aspect, near)
 
+    def ray_origin(self, pixel: tuple[float, float], size: tuple[float, float]) -> Array:
+        """Where the ray through a point of the picture starts."""
+        if self.extent is None:
+            return np.array(self.eye)
+        offset = (2 * pixel[0] / size[0] - 1) * self.extent[0], (1 - 2 * pixel[1] / size[1]) * self.extent[1]
+        return offset @ self.axes()[:2] + self.eye
+
     def ray(self, pixel: tuple[float, float], size: tuple[float, float]) -> Array:
         """The unit direction through a point of the picture, counted from its top left."""
+        if self.extent is not None:
+            return self.axes()[2]
         direction = (pixel[0] - size[0] / 2, size[1] / 2 - pixel[1], self.focal_length(size[1])) @ self.axes()
         return direction / np.linalg.norm(direction)
 
     def project(self, points: Array, size: tuple[float, float]) -> tuple[Array, Array]:
         """Where points fall in the picture, and their depths, which are negative behind the eye."""
         seen = (points - self.eye) @ self.axes().T
-        scale = self.focal_length(size[1]) / np.maximum(seen[:, 2:], 1e-6)
+        scale = self.magnification(seen[:, 2:], size[1]) if self.extent is None else np.divide(size, self.extent) / 2
         return seen[:, :2] * scale * (1, -1) + (size[0] / 2, size[1] / 2), seen[:, 2]
 
 

@@ -1,7 +1,5 @@
 """Finds what is under the cursor."""
 
-import numpy as np
-
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import FAR
 from tilewright.systems.view import View, ViewSystem
@@ -20,9 +18,11 @@ class PickingSystem(ViewSystem):
 
 
 def _on_picture(view: View) -> bool:
-    return view.cursor is not None and all(
-        0 <= at < side for at, side in zip(view.cursor, view.target.size, strict=True)
-    )
+    return view.cursor is not None and _holds(view, view.cursor)
+
+
+def _holds(view: View, pixel: tuple[int, int]) -> bool:
+    return all(0 <= at < side for at, side in zip(pixel, view.target.size, strict=True))
 
 
 def pick_now(view: View) -> int:
@@ -32,9 +32,14 @@ def pick_now(view: View) -> int:
 
 def point_under_cursor(view: View) -> Array | None:
     """The point of the scene under the cursor, in view space. It waits for the GPU."""
-    if view.cursor is None or not _on_picture(view) or (depth := view.target.read_depth(view.cursor)) >= 1:
+    return None if view.cursor is None else point_at(view, view.cursor)
+
+
+def point_at(view: View, pixel: tuple[int, int]) -> Array | None:
+    """The same for any pixel, counted from the top left."""
+    if not _holds(view, pixel) or (depth := view.target.read_depth(pixel)) >= 1:
         return None
-    near, camera = view.renderer.drawn.near, view.camera
-    direction = camera.ray((view.cursor[0] + 0.5, view.cursor[1] + 0.5), view.size)
-    distance = near * FAR / (FAR - depth * (FAR - near))
-    return np.add(camera.eye, direction * distance / (direction @ camera.axes()[2]))
+    near, camera, middle = view.renderer.drawn.near, view.camera, (pixel[0] + 0.5, pixel[1] + 0.5)
+    direction = camera.ray(middle, view.size)
+    distance = near * FAR / (FAR - depth * (FAR - near)) if camera.extent is None else depth * camera.depth
+    return camera.ray_origin(middle, view.size) + direction * distance / (direction @ camera.axes()[2])

@@ -16,6 +16,8 @@ KEY_LOOK = 1.6  # radians a second
 ZOOM = 0.85  # of the distance, for each notch
 FASTER = 3.0
 CLOSEST, FARTHEST = 1.0, 4000.0
+NARROWEST, WIDEST = 1.0, 2500.0  # tiles from the middle to the top of a top-down view
+KEY_ZOOM = 8.0  # notches a second
 FLYING_KEYS = (Key.w, Key.a, Key.s, Key.d, Key.q, Key.e, Key.left_arrow, Key.right_arrow, Key.up_arrow, Key.down_arrow)
 
 
@@ -45,6 +47,8 @@ class Navigation:
         camera, moved = document.camera, imgui.get_io().mouse_delta
         if self.motion is None or self._pivot is None or imgui.is_mouse_clicked(self._button):
             return
+        if camera.extent is not None:
+            self.motion = "pan"  # a top-down view does not turn
         if self.motion == "look":
             camera.turn(moved.x * LOOK, moved.y * LOOK)
         elif self.motion == "orbit":
@@ -52,12 +56,15 @@ class Navigation:
         else:
             right, up, forward = camera.axes()
             view = document.view
-            tiles_a_point = (self._pivot - camera.eye) @ forward / camera.focal_length(view.size[1] / view.pixel_ratio)
-            camera.move((up * moved.y - right * moved.x) * tiles_a_point)
+            scale = camera.magnification((self._pivot - camera.eye) @ forward, view.size[1] / view.pixel_ratio)
+            camera.move((up * moved.y - right * moved.x) / scale)
         if not imgui.is_mouse_down(self._button):
             self.motion = None
 
     def zoom(self, document: Document, notches: float) -> None:
+        if document.camera.extent is not None:
+            _zoom_flat(document, notches, document.view.cursor)
+            return
         # Until the next picture is drawn its depths belong to the old eye, and would lead through the ground.
         picture = id(document), document.view.frames_drawn
         toward = self._aim(document, fresh=picture != self._zoomed_on) - document.camera.eye
@@ -74,13 +81,20 @@ class Navigation:
             return
         camera = document.camera
         yaw, pitch = _axis(Key.right_arrow, Key.left_arrow), _axis(Key.down_arrow, Key.up_arrow)
+        ahead, aside, upward = _axis(Key.w, Key.s), _axis(Key.d, Key.a), _axis(Key.e, Key.q)
+        pace = FASTER if imgui.get_io().key_shift else 1
+        if camera.extent is not None:
+            if any(way := (aside + yaw, 0, pitch - ahead)):
+                camera.move(np.sign(way) * camera.extent[1] * 1.5 * pace * seconds)
+            if upward:
+                _zoom_flat(document, -upward * KEY_ZOOM * pace * seconds, None)
+            return
         if yaw or pitch:
             camera.turn(yaw * KEY_LOOK * seconds, pitch * KEY_LOOK * seconds)
-        ahead, aside, upward = _axis(Key.w, Key.s), _axis(Key.d, Key.a), _axis(Key.e, Key.q)
         if ahead or aside or upward:
             right = camera.axes()[0]
             level_forward = np.array([right[2], 0, -right[0]])
-            speed = (6 + abs(camera.eye[1])) * (FASTER if imgui.get_io().key_shift else 1)
+            speed = (6 + abs(camera.eye[1])) * pace
             camera.move((level_forward * ahead + right * aside + (0, upward * 0.7, 0)) * speed * seconds)
             camera.eye = camera.eye[0], min(max(camera.eye[1], -FARTHEST), FARTHEST), camera.eye[2]
 
@@ -92,6 +106,16 @@ class Navigation:
             return camera.eye + camera.ray(view.cursor or (view.size[0] / 2, view.size[1] / 2), view.size) * self._reach
         self._reach = float(np.linalg.norm(point - camera.eye))
         return point
+
+
+def _zoom_flat(document: Document, notches: float, pixel: tuple[int, int] | None) -> None:
+    """Zooms a top-down view about a pixel, or about its middle."""
+    camera, size = document.camera, document.view.size
+    assert camera.extent is not None
+    about, half = pixel or (size[0] / 2, size[1] / 2), camera.extent[1]
+    held = camera.ray_origin(about, size)
+    camera.scale_extent(min(max(half * ZOOM ** min(max(notches, -8), 8), NARROWEST), WIDEST) / half)
+    camera.move(held - camera.ray_origin(about, size))
 
 
 def _axis(more: Key, less: Key) -> int:

@@ -1,9 +1,9 @@
 """The window's part of each frame: input first, then the tool, and the interface last."""
 
 import esper
-import numpy as np
 from imgui_bundle import imgui
 
+from tilewright.editor import top_down
 from tilewright.editor.app import App
 from tilewright.editor.shell import bars, keys
 from tilewright.editor.shell.dialogs import Dialogs
@@ -30,6 +30,7 @@ class InputSystem(AppSystem):
         viewport, navigation, document = app.state(Viewport), app.state(Navigation), app.document
         app.state(Layout).dock_space(app)
         viewport.lay_out(app)
+        top_down.keep_fitted(document)
         if imgui.is_popup_open("", ANY_POPUP) or app.state(Dialogs).waiting:
             navigation.motion = None
             return
@@ -67,7 +68,7 @@ class ToolSystem(AppSystem):
         if view.cursor is None:
             return None
         pixel = view.cursor[0] + 0.5, view.cursor[1] + 0.5  # its middle, which is what picking sees
-        origin, direction = np.array(view.camera.eye), view.camera.ray(pixel, view.size)
+        origin, direction = view.camera.ray_origin(pixel, view.size), view.camera.ray(pixel, view.size)
         ground = document.ground_under(origin, direction)
         seconds = self.app.state(Viewport).seconds
         tile, handle = document.world.scenery.tile_of(pick), picked_handle(pick)

@@ -6,7 +6,7 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from tilewright.editor import file_actions, view_actions
+from tilewright.editor import file_actions, top_down, view_actions
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
@@ -120,6 +120,9 @@ class Viewport:
         if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, f"Show {word.lower()}s above (H)", lit=document.shows_above):
             view_actions.toggle_above(app)
         imgui.same_line(spacing=theme.GAP)
+        if widgets.icon_button(icons.ICON_FA_BORDER_ALL, "Top-down view (T)", lit=top_down.is_on(app)):
+            top_down.toggle(app)
+        imgui.same_line()
         icon = icons.ICON_FA_PAUSE if document.view.playing else icons.ICON_FA_PLAY
         if widgets.icon_button(icon, "Play or pause animations (P)"):
             view_actions.toggle_playing(app)

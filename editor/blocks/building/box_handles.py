@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.editor.blocks.building.aim import AXES, UP, workspace
+from tilewright.editor.blocks.building.aim import AXES, UP, screen_gaps, workspace
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme
@@ -42,9 +42,7 @@ def handles_of(box: Box) -> Array:
 def handle_under(document: Document, pointer: Pointer) -> int | None:
     if (box := document.selection.box) is None:
         return None
-    view, toward = document.view, handles_of(box) - pointer.origin
-    misses = np.linalg.norm(toward / np.linalg.norm(toward, axis=1, keepdims=True) - pointer.direction, axis=1)
-    misses *= document.camera.focal_length(view.size[1] / view.pixel_ratio)
+    misses = screen_gaps(document, pointer, handles_of(box))
     # From straight above, the top and the bottom are in one place.
     return TOP if misses[TOP] < GRIP else int(misses.argmin()) if misses.min() < GRIP else None
 

@@ -1,6 +1,5 @@
 """Selects a tile, objects or a box of cells, and drags the selection about."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -10,7 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected, stamps
-from tilewright.editor.blocks.building.aim import AXES, UP, Aim, aim_at, along, index, workspace
+from tilewright.editor.blocks.building.aim import AXES, UP, Aim, aim_at, along, index, screen_gaps, workspace
 from tilewright.editor.blocks.building.box_handles import (
     contents_of,
     draw_handles,
@@ -26,7 +25,7 @@ from tilewright.editor.tool import Canvas, Pointer
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box
 
-WOBBLE = math.radians(0.4)  # that the cursor may move within a click
+WOBBLE = 4  # points that the cursor may move within a click
 BUTTONS = (
     (icons.ICON_FA_ROTATE_RIGHT, "Turn (R)", "Turn"),
     (icons.ICON_FA_COPY, "Copy (Ctrl+C)", "Copy"),
@@ -66,7 +65,8 @@ class SelectCells(PlanningTool):
             self._follow = partial(self._frame, app, aim)
 
     def drag(self, app: App, pointer: Pointer) -> None:
-        if self._pressed and self._pressed.direction @ pointer.direction < math.cos(WOBBLE):
+        pressed = self._pressed
+        if pressed and screen_gaps(app.document, pointer, pressed.origin + pressed.direction)[0] > WOBBLE:
             self._pressed = None
         if self._follow and not self._pressed:
             self._follow(pointer)
