@@ -174,12 +174,12 @@ class App:
         return work
 
     def open(
-        self, path: Path, keys: Path | None = None, at: Sequence[int] | None = None, radius: int = 1
+        self, path: Path, keys: Path | None = None, at: Sequence[int] | None = None, radius: int | None = None
     ) -> "Document":
         """Opens a world and makes it the active one. Needs a current GL context."""
         return self.adopt(open_world(path, keys), at, radius)
 
-    def adopt(self, world: "World", at: Sequence[int] | None = None, radius: int = 1) -> "Document":
+    def adopt(self, world: "World", at: Sequence[int] | None = None, radius: int | None = None) -> "Document":
         from tilewright.editor.document import Document
 
         try:

@@ -15,38 +15,61 @@ from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
-from tilewright.systems.streaming import await_builds, show_block
+from tilewright.systems.planning import focus_of, show_block
+from tilewright.systems.streaming import await_builds
 from tilewright.systems.view import View
 
 T = TypeVar("T")
 NEAR_OFFSET = (0, 20, 30)  # up and south of the point looked at
+WIDEST_RANGE = 8  # regions each way
+NEARBY = 48  # tiles
 SMALL = 64  # tiles; a world narrower than this is first shown whole
 
 
 class Document:
-    def __init__(self, world: World, at: Sequence[int] | None, radius: int, workers: int | None = None) -> None:
+    def __init__(self, world: World, at: Sequence[int] | None, radius: int | None, workers: int | None = None) -> None:
+        """With no radius, a world of regions follows the camera."""
         self.world = world
-        self._block = world.block(at, radius)
-        self.radius = radius
+        self.radius = WIDEST_RANGE if radius is None else radius
+        block = world.block(at, self.radius)
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self._shows_above = True
         self._state: dict[type, Any] = {}
         try:
-            show_block(self.view, self.block)
+            occupied = world.scenery.occupied(block)
+            self.look_near(occupied)
+            if max(occupied.shape) < SMALL:
+                self.look_at_box(occupied)
+            show_block(self.view, block)
         except TilewrightError:
             self.view.close()
             raise
-        occupied = world.scenery.occupied(self.block)
-        self.look_near(occupied)
-        if max(occupied.shape) < SMALL:
-            self.look_at_box(occupied)
+        self.follows_camera = radius is None
 
     @property
     def block(self) -> Box:
         """The cells that are shown."""
-        volume = self.world.scenery.volume
-        return Box((0, 0, 0), volume.size) if volume else self._block
+        volume, block = self.world.scenery.volume, self.view.stream.block
+        assert block is not None
+        return Box((0, 0, 0), volume.size) if volume else block
+
+    @property
+    def nearby(self) -> Box:
+        """What of the block concerns the user now."""
+        if not self.follows_camera:
+            return self.block
+        x, y = map(math.floor, focus_of(self.camera))
+        return Box.of_cell((0, x, y)).grown((0, NEARBY, NEARBY)).snapped(self.world.store.shape)
+
+    @property
+    def follows_camera(self) -> bool:
+        return self.view.stream.range is not None
+
+    @follows_camera.setter
+    def follows_camera(self, follows: bool) -> None:
+        if self.world.scenery.ground:
+            self.view.stream.range, self.view.stream.outdated = self.radius if follows else None, True
 
     @property
     def camera(self) -> Camera:
@@ -78,9 +101,30 @@ class Document:
         return self._state[kind]
 
     def show(self, at: Sequence[int], radius: int) -> None:
-        block = self.world.block(at, radius)
-        show_block(self.view, block)
-        self._block, self.radius = block, radius
+        """While it follows the camera, only the radius lasts."""
+        show_block(self.view, self.world.block(at, radius))
+        self.radius = radius
+        self.follows_camera = self.follows_camera
+
+    def show_box(self, box: Box) -> None:
+        """A fixed block of any shape."""
+        show_block(self.view, box.snapped(self.world.store.shape))
+        self.follows_camera = False
+
+    def go_to(self, tile: Sequence[int]) -> None:
+        """Looks at a tile from the same direction as now. A fixed block that does not hold it moves there."""
+        cell, camera = (0, int(tile[0]), int(tile[1])), self.camera
+        centre = np.array(self.world.scenery.centre(Box.of_cell(cell)))
+        if camera.extent is None:
+            camera.pitch = max(camera.pitch, math.atan2(*NEAR_OFFSET[1:]))
+            camera.move(centre - camera.axes()[2] * math.hypot(*NEAR_OFFSET) - camera.eye)
+        else:
+            camera.eye = centre[0], camera.eye[1], centre[2]
+        block, (_, width, length) = self.block, self.world.store.shape
+        if not self.follows_camera and not block.holds(cell):
+            _, east, north = np.subtract(cell, np.add(*block) // 2).tolist()
+            self.show_box(block.moved((0, round(east / width) * width, round(north / length) * length)))
+        self.view.stream.outdated = True
 
     @property
     def shows_above(self) -> bool:
@@ -116,9 +160,13 @@ class Document:
     def look_wide(self) -> None:
         """Sees the whole block from the south at 45°, from as near as it can."""
         camera, (width, height) = self.camera, self.view.size
-        camera.yaw, camera.pitch = 0, math.pi / 4
         centre = np.array(self.world.scenery.centre(self.block))
         half = np.abs(np.array(self.world.scenery.corners(self.block)) - centre).max(0)
+        if camera.extent is not None:
+            camera.scale_extent(max(half[0] / camera.extent[0], half[2] / camera.extent[1]))
+            camera.look_at(tuple(centre.tolist()))
+            return
+        camera.yaw, camera.pitch = 0, math.pi / 4
         corners = np.array([(half[0], 0, half[2]), (half[0], 0, -half[2])]) @ camera.axes().T
         spread = math.tan(math.radians(camera.fov / 2)) * np.array([width / height, 1])
         distance = (np.abs(corners[:, :2]) / spread - corners[:, 2:]).max()

@@ -8,9 +8,11 @@ from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
 
 
-def run_editor(path: Path, keys: Path | None, at: Sequence[int] | None, radius: int, plugins: Sequence[str]) -> None:
+def run_editor(
+    path: Path, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
+) -> None:
     with open_world(path, keys) as world:
-        world.block(at, radius)  # bad input is refused before a window flashes up
+        world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
         from tilewright.editor.shell.shell import Shell

@@ -5,6 +5,7 @@ import esper
 from tilewright.systems.animation import AnimationSystem
 from tilewright.systems.lighting import LightingSystem
 from tilewright.systems.picking import PickingSystem
+from tilewright.systems.planning import PlanningSystem
 from tilewright.systems.render import HighlightSystem, RenderSystem, SelectionSystem, ShowcaseSystem
 from tilewright.systems.streaming import StreamingSystem
 from tilewright.systems.terrain import TerrainSystem
@@ -13,6 +14,7 @@ from tilewright.systems.thumbnails import ThumbnailSystem
 
 def scene_systems() -> list[tuple[esper.Processor, str]]:
     return [
+        (PlanningSystem(), "streaming"),
         (StreamingSystem(), "streaming"),
         (TerrainSystem(), "terrain"),
         (LightingSystem(), "lighting"),

@@ -30,6 +30,8 @@ class Build:
     box: Box
     ticket: int
     future: Future[Any]
+    far: bool
+    ground_moved: bool = False  # since it began, which outdates the heights that it will bring
 
 
 @dataclass
@@ -38,6 +40,10 @@ class Stream:
 
     block: Box | None = None
     wanted: set[Index] = field(default_factory=set)
+    far: set[Index] = field(default_factory=set)  # those of them that are to be drawn simplified
+    range: int | None = None  # chunks each way, while the block follows the camera
+    focus: tuple[float, float] | None = None  # around which the block was planned, if it has far chunks or may move
+    outdated: bool = False  # whether it has to be planned again
     shown: set[Index] = field(default_factory=set)
     absent: dict[Index, None] = field(default_factory=dict)  # wanted but not begun; nearest the middle first
     stale: dict[Index, Box] = field(default_factory=dict)
@@ -108,7 +114,7 @@ class View:
     def busy(self) -> bool:
         """Whether the picture has yet to catch up with the world."""
         stream = self.stream
-        unbuilt = stream.absent or stream.stale or stream.building
+        unbuilt = stream.outdated or stream.absent or stream.stale or stream.building
         return bool(unbuilt or stream.moved_ground or stream.unlit or stream.animated_changes or stream.relit)
 
     @property
@@ -155,8 +161,12 @@ class View:
         stream.relit = scenery.volume is not None
         if stream.block and scenery.volume and isinstance(change, ValueChanged):
             stream.block = stream.block.union(Box((0, 0, 0), scenery.volume.size))  # the map may have grown
+        if scenery.ground and isinstance(change, ValueChanged):  # chunks may have come or gone
+            stream.outdated = True
         if isinstance(change, CellsChanged) and scenery.ground and change.layer == scenery.ground.layer:
             stream.moved_ground.append(change.box)
+            for build in stream.building.values():
+                build.ground_moved = True
             for box in scenery.reach(change):
                 stream.unlit.append(box)
                 self.scene.loosen(box.chunk_keys(scenery.section_shape))  # until they are built again

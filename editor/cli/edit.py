@@ -19,7 +19,7 @@ def edit(
     from tilewright.editor.demo import demo_path
     from tilewright.engine.gpu.context import has_display
 
-    path, radius = path or demo_path(), 1 if radius is None else radius
+    path = path or demo_path()
     if has_display():
         from tilewright.editor.start import run_editor
 
@@ -28,7 +28,7 @@ def edit(
     from tilewright.editor.pictures import Framing, render_picture, save_picture
     from tilewright.engine.files import unused_name
 
-    picture, warnings = render_picture(path, keys, plugins, Framing(at, radius))
+    picture, warnings = render_picture(path, keys, plugins, Framing(at, 1 if radius is None else radius))
     print_warnings(warnings)
     save_picture(picture, output := unused_name(PICTURE))
     click.echo(f"There is no display, so the editor cannot open. Rendered {path} to {output.absolute()} instead.")

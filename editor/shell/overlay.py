@@ -64,7 +64,7 @@ class Overlay:
             self.label(named[0], theme.TEXT)
 
         wrap = min(620, self.size[0] - 50)
-        if warnings := [*view.stream.errors.values(), *document.world.warnings_in(document.block)]:
+        if warnings := [*view.stream.errors.values(), *document.world.warnings_in(document.nearby)]:
             more = f"  ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
             text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {widgets.printable(warnings[0])}{more}"
             self._centred(text, theme.WARNING, wrap, self.corner[1] + 10)

@@ -56,7 +56,7 @@ class Shell:
         window.push_handlers(self._events)
         window.push_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
 
-    def start(self, world: World, at: Sequence[int] | None, radius: int, plugins: Sequence[str]) -> None:
+    def start(self, world: World, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]) -> None:
         app = self.app
         builtin.register(app)
         load_plugins(app, plugins)

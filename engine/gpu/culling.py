@@ -10,7 +10,8 @@ from tilewright.engine.camera import Camera
 from tilewright.engine.world.batch import BLENDED, CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
 
 CLUSTER_CORNERS = 3 * CLUSTER_TRIANGLES
-GROUND = 2  # after the two passes of clusters
+GROUND, FAR_GROUND = 2, 3  # after the two passes of clusters
+PASSES = 4
 NOWHERE = -1e9
 ANY_HEIGHT = 256.0
 NEAREST_PLANE = 0.25
@@ -36,8 +37,8 @@ class SectionTable:
 
     def __init__(self) -> None:
         self._boxes = np.zeros((7, 0), np.float32)  # centre, half size, 1
-        self._firsts = np.zeros((3, 0), np.int32)
-        self._counts = np.zeros((3, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
+        self._firsts = np.zeros((PASSES, 0), np.int32)
+        self._counts = np.zeros((PASSES, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
         self._free: list[int] = []
 
     def add(self, bounds: Array, first_cluster: int, cluster_counts: Array, first_triangle: int, triangles: int) -> int:
@@ -45,12 +46,17 @@ class SectionTable:
             self._grow()
         slot = self._free.pop()
         self._boxes[:6, slot] = np.concatenate([bounds[1] + bounds[0], bounds[1] - bounds[0]]) / 2
-        counts = self._counts.reshape(3, -1, GRADES + 1)[:, slot]
+        counts = self._counts.reshape(PASSES, -1, GRADES + 1)[:, slot]
         counts[:GROUND, 1:], counts[GROUND] = cluster_counts.cumsum(1) * CLUSTER_CORNERS, triangles * 3
         self._firsts[OPAQUE, slot] = first_cluster * CLUSTER_CORNERS
         self._firsts[BLENDED, slot] = self._firsts[OPAQUE, slot] + counts[OPAQUE, -1]
         self._firsts[GROUND, slot] = first_triangle * 3
+        counts[FAR_GROUND] = 0
         return slot
+
+    def add_far_ground(self, slot: int, first_vertex: int, vertices: int) -> None:
+        self._firsts[FAR_GROUND, slot] = first_vertex
+        self._counts.reshape(PASSES, -1, GRADES + 1)[FAR_GROUND, slot] = vertices
 
     def remove(self, slot: int) -> None:
         self.unlist(slot)

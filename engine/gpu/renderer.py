@@ -10,7 +10,7 @@ from pyglet import gl
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.culling import GROUND, LOST_PIXELS, NEAREST_PLANE, DrawList
+from tilewright.engine.gpu.culling import FAR_GROUND, GROUND, LOST_PIXELS, NEAREST_PLANE, PASSES, DrawList
 from tilewright.engine.gpu.names import delete, generate
 from tilewright.engine.gpu.program import FRAME_BINDING, Program
 from tilewright.engine.gpu.scene import Scene
@@ -25,7 +25,7 @@ BIAS_STEP = 1 / 1024
 GHOST_BIAS = 32
 SAMPLERS = (
     *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette"),
-    *("light_pages", "light_bricks", "materials", "textures", "heights", "shadows"),
+    *("light_pages", "light_bricks", "materials", "textures", "heights", "shadows", "far_colours"),
 )
 TINT, PLANE_LIMIT, BLENDING = slice(20, 24), 26, 36  # places in the uniform block of `shaders/frame.glsl`
 _NO_PICK = (gl.GLuint * 4)()
@@ -49,12 +49,13 @@ class Shot:
 class Renderer:
     def __init__(self, scene: Scene, volume: Volume | None) -> None:
         self.draw_calls = 0
-        self.drawn = DrawList(np.zeros((3, 0), np.int32), np.zeros((3, 0), np.int32), NEAREST_PLANE)
+        self.drawn = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int32), NEAREST_PLANE)
         self._scene = scene
         self._volume = volume
         self._objects = self.program("objects.vert")
         self._ground = self.program(self.tile_shader)
         self._grid = Program("grid.vert", "grid.frag", ()) if volume else None
+        self._far = None if volume else Program("far.vert", "far.frag", SAMPLERS)
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._frame = np.zeros(40, np.float32)
         self._frame_buffer = generate(gl.glGenBuffers)
@@ -62,6 +63,7 @@ class Renderer:
         arrays = scene.textures.texture, scene.height_field.heights, scene.height_field.shadows
         self._bindings = [(gl.GL_TEXTURE_BUFFER, buffer.texture) for buffer in buffers]
         self._bindings += [(gl.GL_TEXTURE_2D_ARRAY, texture) for texture in arrays]
+        self._bindings.append((gl.GL_TEXTURE_2D, scene.far_ground.texture))
 
     @property
     def tile_shader(self) -> str:
@@ -80,6 +82,9 @@ class Renderer:
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
         self._ground.use()
         self._draw(drawn.firsts[GROUND], drawn.counts[GROUND])
+        if self._far and self._scene.far_ground.nbytes:
+            self._far.use()
+            self._draw(drawn.firsts[FAR_GROUND], drawn.counts[FAR_GROUND])
         if self._grid and shot.grid_level is not None:
             self._draw_grid(self._grid)
         self._objects.use()
@@ -148,7 +153,7 @@ class Renderer:
         gl.glDepthMask(True)
 
     def delete(self) -> None:
-        for program in filter(None, (self._objects, self._ground, self._grid)):
+        for program in filter(None, (self._objects, self._ground, self._grid, self._far)):
             program.delete()
         delete(gl.glDeleteVertexArrays, self._no_attributes)
         delete(gl.glDeleteBuffers, self._frame_buffer)

@@ -11,6 +11,7 @@ from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.gpu.blend_order import BlendOrder
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
 from tilewright.engine.gpu.culling import SectionTable
+from tilewright.engine.gpu.far_ground import PATCH_VERTICES, FarGround, first_vertex
 from tilewright.engine.gpu.height_field import HeightField
 from tilewright.engine.gpu.light_volume import LightVolume
 from tilewright.engine.gpu.runs import SharedRuns
@@ -38,6 +39,7 @@ class Scene:
         self.palette = TextureBuffer(gl.GL_RGBA8)
         self.textures = TextureArray()
         self.height_field = HeightField()
+        self.far_ground = FarGround()
         self.light = LightVolume()
         self.blend_order = BlendOrder(self.clusters)
         self.table = SectionTable()
@@ -54,7 +56,7 @@ class Scene:
 
     @property
     def nbytes(self) -> int:
-        return sum(buffer.nbytes for buffer in self.buffers) + self.textures.nbytes + self.height_field.nbytes
+        return sum(owner.nbytes for owner in (*self.buffers, self.textures, self.height_field, self.far_ground))
 
     @property
     def uploaded_bytes(self) -> int:
@@ -71,11 +73,21 @@ class Scene:
         self._open_tickets.remove(ticket)
         self._collect()
 
-    def add(self, batch: Batch) -> None:
-        """Replaces the batch's sections."""
+    def animated_in(self, names: Iterable[Hashable]) -> Array:
+        """The handles of the objects that move."""
+        held = [self.sections[name].animated for name in names if name in self.sections]
+        return np.concatenate([np.empty(0, np.uint32), *held])
+
+    def add(self, batch: Batch, instead_of: Iterable[Hashable] = ()) -> None:
+        """Replaces the batch's sections, and any others that are named."""
+        self._drop(instead_of)
         self._replace(batch.sections, batch)
         if batch.shadows:
             self.height_field.write_shadows(*batch.shadows)
+        if batch.far_ground:
+            self.far_ground.write(*batch.far_ground)
+            slot = self.sections[batch.sections[0]].slot
+            self.table.add_far_ground(slot, first_vertex(batch.far_ground[0]), PATCH_VERTICES)
 
     def add_loose(self, name: str, batch: Batch) -> None:
         """Holds a batch of one section apart from the world, to be drawn by name."""
@@ -97,6 +109,7 @@ class Scene:
             buffer.delete()
         self.textures.delete()
         self.height_field.delete()
+        self.far_ground.delete()
 
     def _replace(self, names: Iterable[Hashable], batch: Batch) -> None:
         names = list(names)

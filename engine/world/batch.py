@@ -106,6 +106,8 @@ class Batch:
     ground_counts: Array
     textures: dict[int, Texture]
     shadows: tuple[Box, Array] | None = None  # what to take from the light of the height field's corners
+    heights: tuple[Box, Array] | None = None  # of the corners in and around it, as they were when it was built
+    far_ground: tuple[Box, Array] | None = None  # RGBA for each tile of a far chunk's lowest plane
     blended_centres: Array | None = None  # one for each blended cluster, if they are to be sorted
 
     @property
@@ -115,6 +117,11 @@ class Batch:
 
 def grades_of(areas: Array) -> Array:
     return np.clip(np.log2(COARSEST_AREA / (areas + 1e-9)), 0, GRADES - 1).astype(np.uint16)
+
+
+def far_section(key: Index) -> Index:
+    """The name of the one section of a chunk that is drawn simplified."""
+    return -1 - key[0], key[1], key[2]
 
 
 def picked_handle(pick: int) -> int | None:

@@ -33,6 +33,9 @@ class Ground(Protocol):
     def heights(self, box: Box) -> Array:
         """Corner heights in 128ths of a tile, carried a little way past the edge of the world."""
 
+    def far_job(self, key: Index, known: Known) -> Job:
+        """As `Scenery.job`, for a whole chunk, simplified."""
+
 
 class Volume(Protocol):
     """Light that is held for each cell, and looked up on the GPU. Cells are indexed as view space is."""

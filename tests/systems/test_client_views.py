@@ -7,7 +7,7 @@ from support.real_data import facts, real
 from support.rendering import aim, difference, picture
 from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world.box import Box
-from tilewright.systems.streaming import show_block
+from tilewright.systems.planning import show_block
 
 
 def small(image):

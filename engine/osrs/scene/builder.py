@@ -11,7 +11,7 @@ from tilewright.engine.osrs.scene import streams
 from tilewright.engine.osrs.scene.bending import bends
 from tilewright.engine.osrs.scene.colours import TEXTURED
 from tilewright.engine.osrs.scene.ground import ground_triangles
-from tilewright.engine.osrs.scene.instances import instance_bounds, make_clusters, make_instances
+from tilewright.engine.osrs.scene.instances import grade_clusters, instance_bounds, make_clusters, make_instances
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.lighting import corner_colours
 from tilewright.engine.osrs.scene.meshes import Mesh
@@ -21,7 +21,7 @@ from tilewright.engine.osrs.scene.sharing import SharedLight
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import LAST_TEXTURE, NO_KEY, TEXTURE_BITS, Batch, Known, Pack
-from tilewright.engine.world.box import Box
+from tilewright.engine.world.box import Box, Index
 
 SECTION_TILES = 16
 SECTION_SHAPE = (PLANES, SECTION_TILES, SECTION_TILES)
@@ -39,15 +39,19 @@ class Layout:
     shared: SharedLight | None
 
     @classmethod
-    def of(cls, rows: Array, window: Window, library: Library) -> "Layout":
+    def of(cls, rows: Array, window: Window, library: Library, *, share_light: bool = True) -> "Layout":
         placements = place(rows, window, library)
         models = Models.of(placements)
         reach, uneven = bends(placements, models, window)
         sharing = np.flatnonzero(placements.recipes["shares"][models.placement])
         shared = None
-        if len(sharing):
+        if share_light and len(sharing):
             shared = SharedLight(placements, models.take(sharing), reach[sharing], uneven[sharing], window)
         return cls(placements, models, reach, sharing, shared)
+
+    def shadows(self, box: Box, window: Window) -> tuple[Box, Array]:
+        corners = Box(box.low, (PLANES, box.high[1] + 1, box.high[2] + 1))
+        return corners, softened(shadow_map(window, self.placements), window, corners)
 
 
 def build(box: Box, window: Window, library: Library, known: Known) -> Batch:
@@ -55,29 +59,39 @@ def build(box: Box, window: Window, library: Library, known: Known) -> Batch:
     layout = Layout.of(relevant(window.rows(), box, library), window, library)
     ground = ground_triangles(window, library.definitions, box)
     batch = assemble(box, layout, ground, window, library, known)
-    corners = Box(box.low, (PLANES, box.high[1] + 1, box.high[2] + 1))
-    batch.shadows = corners, softened(shadow_map(window, layout.placements), window, corners)
+    batch.shadows = layout.shadows(box, window)
     return batch
 
 
-def assemble(box: Box, layout: Layout, ground: Array, window: Window, library: Library, known: Known) -> Batch:
-    sections = list(box.chunk_keys(SECTION_SHAPE))
+def assemble(
+    box: Box,
+    layout: Layout,
+    ground: Array,
+    window: Window,
+    library: Library,
+    known: Known,
+    shape: Index = SECTION_SHAPE,
+    finest: int | None = None,
+) -> Batch:
+    """With a `finest` grade, what is finer is left out and nothing moves."""
+    sections = list(box.chunk_keys(shape))
     placements = layout.placements
     rows = placements.rows.take(layout.models.placement)
-    section = _section_of(rows["x"], rows["y"], box)
-    own = np.flatnonzero(section >= 0)
+    section = _section_of(rows["x"], rows["y"], box, shape)
+    graded = grade_clusters(placements.meshes, layout.models.mesh, rows["shape"], finest)
+    own = np.flatnonzero((section >= 0) & (finest is None or graded.counts[layout.models.mesh] > 0))
     own = own[np.argsort((section * PLANES + rows["plane"])[own].astype(np.uint16), kind="stable")]
     models, section, rows = layout.models.take(own), section[own], rows.take(own)
 
     levels = window.levels(box)[rows["plane"], rows["x"] - box.low[1], rows["y"] - box.low[2]]
     instances = make_instances(placements, models, layout.reach[own], levels)
-    clusters, cluster_counts = make_clusters(placements.meshes, models.mesh, rows["shape"], section, len(sections))
-    keys, packs = _streams(layout, own, known)
+    clusters, cluster_counts = make_clusters(graded, models.mesh, section, len(sections))
+    keys, packs = _streams(layout, own, known, moving=finest is None)
 
-    ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box)
+    ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box, shape)
     order = np.argsort(ground_section.astype(np.uint16), kind="stable")
     ground, ground_section = ground.take(order, 0), ground_section[order]
-    bounds = _ground_bounds(sections, ground, ground_section, window)
+    bounds = _ground_bounds([Box.of_chunk(key, shape) for key in sections], ground, ground_section, window)
     low, high = instance_bounds(placements, models, instances)
     for axis, room in enumerate((0, BEND_ROOM, 0)):
         np.minimum.at(bounds[:, 0, axis], section, low[:, axis] - room)
@@ -99,28 +113,29 @@ def assemble(box: Box, layout: Layout, ground: Array, window: Window, library: L
     )
 
 
-def _section_of(x: Array, y: Array, box: Box) -> Array:
+def _section_of(x: Array, y: Array, box: Box, shape: Index) -> Array:
     """The number of each tile's section within the box, or -1."""
-    east, north = (x.astype(np.intp) - box.low[1]) // SECTION_TILES, (y.astype(np.intp) - box.low[2]) // SECTION_TILES
-    across, along = box.shape[1] // SECTION_TILES, box.shape[2] // SECTION_TILES
+    east, north = (x.astype(np.intp) - box.low[1]) // shape[1], (y.astype(np.intp) - box.low[2]) // shape[1]
+    across, along = box.shape[1] // shape[1], box.shape[2] // shape[1]
     return np.where((east >= 0) & (east < across) & (north >= 0) & (north < along), east * along + north, -1)
 
 
-def _ground_bounds(sections: Sequence[tuple[int, int, int]], ground: Array, section: Array, window: Window) -> Array:
+def _ground_bounds(sections: Sequence[Box], ground: Array, section: Array, window: Window) -> Array:
     top_planes = np.zeros(len(sections), np.uint32)
     np.maximum.at(top_planes, section, ground[:, 0] >> 28 & 3)
     bounds = []
-    for key, top in zip(sections, top_planes.tolist(), strict=True):
-        (_, west, south), (_, east, north) = Box.of_chunk(key, SECTION_SHAPE)
+    for ((_, west, south), (_, east, north)), top in zip(sections, top_planes.tolist(), strict=True):
         heights = window.heights[Box((0, west, south), (top + 1, east + 1, north + 1)).within(window.box)]
         bounds.append(((west, heights[0].min() / TILE, -north), (east, heights[-1].max() / TILE, -south)))
     return np.array(bounds)
 
 
-def _streams(layout: Layout, own: Array, known: Known) -> tuple[dict[str, Array], dict[str, Pack]]:
+def _streams(layout: Layout, own: Array, known: Known, *, moving: bool) -> tuple[dict[str, Array], dict[str, Pack]]:
     """Each instance's keys, and the runs that the renderer lacks."""
     meshes, mesh = layout.placements.meshes, layout.models.mesh[own]
-    table = np.array([(each.part.key, each.key, each.key if each.poses else NO_KEY) for each in meshes], np.int64)
+    table = np.array(
+        [(each.part.key, each.key, each.key if moving and each.poses else NO_KEY) for each in meshes], np.int64
+    )
     keys = dict(zip(("corners", "points", "timeline"), table.reshape(-1, 3)[mesh].T.copy(), strict=True))
     colour_keys = table.reshape(-1, 3)[layout.models.mesh, 1]
     if layout.shared:

@@ -1,9 +1,11 @@
 """The renderer's record of each drawn model, its bounds and its clusters."""
 
+from typing import NamedTuple
+
 import numpy as np
 from pyrr import quaternion
 
-from tilewright.engine.arrays import Array, mix, spans, starts_of
+from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
@@ -77,21 +79,33 @@ def instance_bounds(placements: Placements, models: Models, instances: Array) ->
     return np.array([x - radius, height + bottom, z - radius]).T, np.array([x + radius, height + top, z + radius]).T
 
 
-def make_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, section: Array, sections: int) -> tuple[Array, Array]:
-    """The clusters of instances of these meshes, sorted by section, pass and grade, and their counts."""
-    sizes = np.array([each.part.surface.clusters.shape[1] for each in meshes], int)
+class Graded(NamedTuple):
+    """The clusters of several meshes, end to end."""
+
+    counts: Array
+    words: Array
+    ranks: Array  # by pass, then grade
+
+
+def grade_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, finest: int | None) -> Graded:
+    """`mesh` and `shapes` tell what the meshes are used for."""
     tables = [each.part.surface.clusters for each in meshes]
+    owner = owners(np.array([table.shape[1] for table in tables], int))
     words, passes, lost, largest = np.concatenate([np.empty((4, 0)), *tables], 1)
     leeways = np.ones(len(meshes))
     leeways[mesh] = LEEWAYS[shapes]
-    areas = np.clip(largest, lost / np.repeat(leeways, sizes), lost)
-    areas *= np.repeat([(max(each.look.scale) / 128) ** 2 for each in meshes], sizes)
-    grades = grades_of(areas)
+    scales = np.array([max(each.look.scale) / 128 for each in meshes])
+    grades = grades_of(np.clip(largest, lost / leeways[owner], lost) * scales[owner] ** 2)
+    kept = grades <= (GRADES if finest is None else finest)
     ranks = passes.astype(np.uint16) * GRADES + grades
+    return Graded(np.bincount(owner[kept], minlength=len(meshes)), words[kept].astype("<u8"), ranks[kept])
 
-    counts = sizes[mesh]
-    chosen = spans(starts_of(sizes)[mesh], counts)
-    ranks = ranks[chosen] + np.repeat((section * 2 * GRADES).astype(np.uint16), counts)
-    clusters = words.astype("<u8")[chosen] << np.uint64(32) | np.repeat(np.arange(len(mesh), dtype="<u8"), counts)
+
+def make_clusters(graded: Graded, mesh: Array, section: Array, sections: int) -> tuple[Array, Array]:
+    """The clusters of instances of these meshes, sorted by section, pass and grade, and their counts."""
+    counts = graded.counts[mesh]
+    chosen = spans(starts_of(graded.counts)[mesh], counts)
+    ranks = graded.ranks[chosen] + np.repeat((section * 2 * GRADES).astype(np.uint16), counts)
+    clusters = graded.words[chosen] << np.uint64(32) | np.repeat(np.arange(len(mesh), dtype="<u8"), counts)
     totals = np.bincount(ranks, minlength=sections * 2 * GRADES).reshape(sections, 2, GRADES)
     return clusters[np.argsort(ranks, kind="stable")].view("<u4").reshape(-1, 2), totals

@@ -1,7 +1,7 @@
 """The work that an OSRS world hands to worker processes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
 from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.osrs.scene.builder import build
+from tilewright.engine.osrs.scene.far import build_far
 from tilewright.engine.osrs.scene.ground import ground_triangles
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.placement import Models, place
@@ -69,11 +70,15 @@ class BuildJob:
     edited: dict[Index, Chunk]
     stored: list[Index]
     wanted: list[Index]
+    far: bool = field(default=False, kw_only=True)
 
     def __call__(self, workshop: Workshop) -> Outcome:
         reader = Reader.of(workshop, self.folder, self.keys)
         chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
-        batch = build(self.box, Window.around(self.box, chunks.get), reader.library, self.known)
+        window = Window.around(self.box, chunks.get)
+        batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
+        if self.box.shape == REGION_SHAPE:
+            batch.heights = window.box, window.heights.astype(np.int16)
         regions = [reader.region(key) for key in self.wanted]
         regions = [replace(region, chunk=region.chunk and region.chunk.copy()) for region in regions]
         return Outcome(batch, regions, None if self.key in self.edited else self.key)

@@ -1,5 +1,6 @@
 """What the systems need to draw an OSRS world."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,9 @@ class OsrsGround:
 
     def heights(self, box: Box) -> Array:
         return ground_heights(self._world.store.chunk, all_planes(box))
+
+    def far_job(self, key: Index, known: Known) -> BuildJob:
+        return replace(self._world.scenery.job(key, Box.of_chunk(key, REGION_SHAPE), known), far=True)
 
 
 class OsrsScenery:
