@@ -104,6 +104,9 @@ class Replace(_OneClick):
     def modes(self, app: App) -> None:
         self.spread = mode_buttons(self.spread, REPLACE_TIPS)
 
+    def looks(self, app: App) -> None:
+        """What is replaced keeps its own turn and tint."""
+
     def _plan(self, document: Document, row: Array, limits: Box) -> Plan:
         world, old, new = block_world(document), int(row["id"][0]), document.state(Hand).number
         if old == new:

@@ -53,21 +53,24 @@ class HandTool(PlanningTool):
             hand.rotation = (hand.rotation + steps) % 4
 
     def options(self, app: App) -> None:
-        hand, name = app.document.state(Hand), held_name(app)
-        if not name:
+        if not (name := held_name(app)):
             widgets.bar_text("Choose a tile in the Tiles panel.", theme.DIM)
             return
         self.modes(app)
         imgui.same_line(spacing=theme.GAP)
+        widgets.bar_text(name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 2]}...")
+        self.looks(app)
+
+    def looks(self, app: App) -> None:
+        hand = app.document.state(Hand)
+        imgui.same_line(spacing=theme.GAP)
         level_button(app)
-        imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_ROTATE_RIGHT, "Turn (R)"):
-            self.turn(app, 1)
         imgui.same_line()
         hand.tint = widgets.colour_edit("##Tint of new pieces", hand.tint, imgui.ColorEditFlags_.no_inputs)[1]
         imgui.set_item_tooltip("Tint of new pieces")
-        imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 2]}...")
+        imgui.same_line()
+        if widgets.icon_button(icons.ICON_FA_ROTATE_RIGHT, "Turn (R)"):
+            self.turn(app, 1)
         imgui.same_line()
         widgets.bar_text("reversed" * hand.reversed if holds_wall(app) else f"{hand.rotation * 90}°", theme.DIM)
 

@@ -9,7 +9,6 @@ from tilewright.editor import file_actions
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected
 from tilewright.editor.blocks.hand import block_world
-from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.toolbox import Toolbox
@@ -20,13 +19,11 @@ from tilewright.engine.blocks.links import Link
 def draw(app: App) -> None:
     document, toolbox = app.document, app.state(Toolbox)
     links, chosen = block_world(document).links, selected.link(document)
-    if not links:
-        return
-    imgui.separator_text(counted(len(links), "linked placement"))
     # A click on part of a placement is enough to say which one is meant.
     box = selected.bounds(document)
     chosen = chosen or (block_world(document).link_at(box.low) if box and not document.selection.box else None)
     _buttons(app, chosen)
+    imgui.begin_child("placements")
     for place in widgets.visible_rows(len(links)):
         link = links[place]
         detail = f"{spelled(link.at)}  ·  {link.turns * 90}°{'  ·  mirrored' * link.mirror}"
@@ -37,6 +34,7 @@ def draw(app: App) -> None:
             document.selection.set(box=link.box)
             if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
                 document.look_at_box(link.box)
+    imgui.end_child()
 
 
 def open_prefab(app: App, path: Path) -> None:

@@ -32,6 +32,7 @@ class Shelf:
     name: str = ""
     paths: list[Path] = field(default_factory=list)
     listed: float | None = None
+    shows_placed: bool = False
 
 
 def folder_of(document: Document) -> Path:
@@ -42,6 +43,13 @@ def folder_of(document: Document) -> Path:
 
 def draw(app: App) -> None:
     document, shelf = app.document, app.document.state(Shelf)
+    if links := block_world(document).links:
+        shelf.shows_placed = bool(
+            widgets.segmented("list", ["Library", f"Linked here ({len(links):,})"], shelf.shows_placed)
+        )
+    if links and shelf.shows_placed:
+        placements.draw(app)
+        return
     _saver(app, shelf)
     if shelf.listed is None or time.monotonic() - shelf.listed > RELIST_SECONDS:
         found = (path for path in folder_of(document).glob("*") if path.name.lower().endswith(PREFAB_SUFFIX))
@@ -53,7 +61,6 @@ def draw(app: App) -> None:
         imgui.push_id(str(path))
         _entry(app, path)
         imgui.pop_id()
-    placements.draw(app)
 
 
 def _saver(app: App, shelf: Shelf) -> None:

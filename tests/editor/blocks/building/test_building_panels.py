@@ -38,7 +38,7 @@ def test_a_prefab_edited_in_a_tab_changes_its_placements(site):
 def test_a_placement_is_written_back_moved_unlinked_and_removed(site):
     path = stamped_twice(site)
     site.put("wood", (3, 0, 8))
-    site.click(site.find("Hütte 1", "Prefabs").point())
+    site.menu("Linked here (2)", "Hütte 1")
     assert site.document.selection.box.low == (7, 0, 7)
     site.keys("Ctrl+Right", "R")
     assert (site.world.links[-1].at, site.world.links[-1].turns) == ((8, 0, 7), 2)
