@@ -8,8 +8,8 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import OBJECT, WHITE
 from tilewright.engine.camera import Point
-from tilewright.engine.ecs.entities import Entity
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.world import World
 
 OFFSET_COLUMNS = ("dx", "dy", "dz")
@@ -20,12 +20,7 @@ _ORDER = ("y", "x", "z", "id", *OFFSET_COLUMNS, "rotation", "tint")
 
 
 @dataclass(slots=True, frozen=True)
-class PlacedPiece:
-    """An object as it was when asked for. Two compare by value; `entity` gives the live view."""
-
-    _world: World = field(compare=False, repr=False)
-    handle: int = field(compare=False, repr=False)
-    id: int
+class PlacedPiece(Placed):
     x: int
     y: int
     z: int
@@ -33,10 +28,6 @@ class PlacedPiece:
     rotation: int
     tint: int
     name: str = field(compare=False)
-
-    @property
-    def entity(self) -> Entity:
-        return self._world.entities.of_object(self.handle)
 
 
 def placed_pieces(world: World, rows: Array) -> list[PlacedPiece]:

@@ -37,6 +37,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Blank
 from tilewright.engine.world.prefab import PrefabWorld, quarter_turns
+from tilewright.engine.world.store import Store
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
         light: LightSettings | None = None,
     ) -> None:
         grid.check_shape(size, chunk)
-        super().__init__(path, chunk, Blank(chunk, FILLS, {OBJECTS: OBJECT}))
+        super().__init__(path, Store(chunk, Blank(chunk, FILLS, {OBJECTS: OBJECT})))
         self.store.values |= {grid.SIZE: size, grid.LIGHT: light or LightSettings(), grid.PIECES: pieces}
         self.store.values |= {grid.FLAG_NAMES: (), grid.LINKS: ()}
         self.cramped: set[Index] = set()  # the roots of large tiles that have at some time had no room
@@ -192,26 +193,12 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
         self.put_rows(rows := np.array([(self.store.new_handles(1)[0], *values)], OBJECT))
         return placed_pieces(self, rows)[0]
 
-    def remove(self, obj: PlacedPiece) -> None:
-        self.store.require_transaction()
-        if not isinstance(obj, PlacedPiece) or obj._world is not self or not len(self.rows_of(np.array([obj.handle]))):
-            raise TilewrightError(f"{obj!r:.120} is not an object of this map. It may have been removed already.")
-        self.remove_rows(np.array([obj.handle]))
-
     def objects(
         self, *, box: Sequence[int] | Box | None = None, id: int | None = None, name: str | None = None
     ) -> list[PlacedPiece]:
         """The objects that pass every filter, as a snapshot. `name` is a whole name in any case."""
         self._require_open()
-        rows = self.rows_in(self.bounds if box is None else self.box_of(box))
-        if id is not None:
-            rows = rows[rows["id"] == id]
-        if name is not None:
-            ids = np.unique(rows["id"]).tolist()
-            rows = rows[
-                np.isin(rows["id"], [id_ for id_ in ids if self.name_of(id_).casefold() == str(name).casefold()])
-            ]
-        return placed_pieces(self, rows)
+        return placed_pieces(self, self._matching(self.bounds if box is None else self.box_of(box), name, {"id": id}))
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -338,9 +325,6 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
     def _amend_again(self) -> None:
         with self._amending():
             self.watcher.catch_up()
-
-    def _load_chunk(self, key: Index) -> None:
-        """A map is read whole."""
 
     def _write(self, overwrite: bool) -> None:
         self.saver.save(overwrite)

@@ -1,11 +1,14 @@
 """The components of tiles and objects. They are live views: the values stay in the world's arrays."""
 
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.layers import Layer
+from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
@@ -21,10 +24,15 @@ class Tile:
         self.index = index
 
     def __getitem__(self, layer: str) -> int:
-        return int(self._world.layers[layer][self.index])
+        return int(self._layer(layer)[self.index])
 
     def __setitem__(self, layer: str, value: int) -> None:
-        self._world.layers[layer][self.index] = value
+        self._layer(layer)[self.index] = value
+
+    def _layer(self, name: str) -> Layer:
+        if not isinstance(name, str) or name not in self._world.layers:
+            raise TilewrightError(f"There is no layer {name!r:.40}. Use one of: {', '.join(self._world.layers)}.")
+        return self._world.layers[name]
 
     def __repr__(self) -> str:
         return f"Tile{self.index}"
@@ -44,12 +52,17 @@ class Placement:
     def __getattr__(self, column: str) -> Any:
         return self._row(column)[column][0].item()
 
-    def __setattr__(self, column: str, value: float) -> None:
+    def __setattr__(self, column: str, value: Any) -> None:
         row = self._row(column)
+        if row.dtype[column].kind != "f":
+            value = whole_number(f"An object's {column}", value)
+        elif not isinstance(value, Real):
+            raise TilewrightError(f"An object's {column} must be a number, not {value!r:.40}.")
         try:
-            row[column] = value
-        except (OverflowError, TypeError, ValueError):
-            raise TilewrightError(f"An object's {column} cannot be {value!r}.") from None
+            with np.errstate(over="raise"):
+                row[column] = value
+        except (OverflowError, FloatingPointError):
+            raise TilewrightError(f"An object's {column} cannot be {value!r:.40}.") from None
         self._world.put_rows(row)
 
     @property
@@ -59,6 +72,7 @@ class Placement:
     def _row(self, column: str) -> Any:
         if column == "handle" or column not in (self._world.object_type.names or ()):
             raise AttributeError(column)
+        self._world._require_open()
         rows = self._world.rows_of(np.array([self.handle]))
         if not len(rows):
             raise TilewrightError("This object has been removed from the world.")

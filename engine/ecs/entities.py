@@ -53,19 +53,22 @@ class Entities:
         self._world = world
         self._tiles: dict[Index, int] = {}
         self._objects: dict[int, int] = {}
+        self._chunks: dict[Index, int] = {}
         self._handed_out: set[int] = set()
         world.store.listeners.append(self._follow)
         world.store.arrival_listeners.append(self._add_chunk)
+        world.store.departure_listeners.append(self._drop_chunk)
 
     @contextmanager
     def current(self) -> Iterator[None]:
         """Makes this world the one that esper's functions act on."""
+        self._world._require_open()
         previous = esper.current_world
         esper.switch_world(self.name)
         try:
             yield
         finally:
-            esper.switch_world(previous)
+            esper.switch_world(previous if previous in esper.list_worlds() else "default")  # it may have closed
 
     def close(self) -> None:
         if esper.current_world == self.name:
@@ -96,11 +99,7 @@ class Entities:
         """Deletes these objects' entities, except those that someone may have kept or added to."""
         with self.current():
             for handle in handles.tolist():
-                entity = self._objects.get(handle)
-                if entity is None or entity in self._handed_out:
-                    continue
-                parts: tuple[object, ...] = esper.components_for_entity(entity)
-                if all(isinstance(part, Placement | Animated) for part in parts):
+                if handle in self._objects and self._unclaimed(self._objects[handle]):
                     esper.delete_entity(self._objects.pop(handle), immediate=True)
 
     def query(self, components: Sequence[type], box: Box | None) -> list[tuple[Entity, tuple[Any, ...]]]:
@@ -142,6 +141,10 @@ class Entities:
         entity._entities = self
         return entity
 
+    def _unclaimed(self, entity: int) -> bool:
+        parts: tuple[object, ...] = esper.components_for_entity(entity)
+        return entity not in self._handed_out and all(isinstance(part, Placement | Animated | Chunk) for part in parts)
+
     def _dress(self, rows: Array) -> None:
         for handle, object_id in zip(rows["handle"].tolist(), rows["id"].tolist(), strict=True):
             entity = self._objects.get(handle)
@@ -164,7 +167,17 @@ class Entities:
 
     def _add_chunk(self, chunk: Chunk) -> None:
         with self.current():
-            esper.create_entity(chunk)
+            if chunk.key in self._chunks:
+                esper.add_component(self._chunks[chunk.key], chunk)
+            else:
+                self._chunks[chunk.key] = esper.create_entity(chunk)
+
+    def _drop_chunk(self, key: Index) -> None:
+        with self.current():
+            if self._unclaimed(self._chunks[key]):
+                esper.delete_entity(self._chunks.pop(key), immediate=True)
+            else:
+                esper.try_remove_component(self._chunks[key], Chunk)
 
 
 def _lies_in(entity: int, box: Box, handles: set[int]) -> bool:

@@ -1,11 +1,11 @@
 """What the columns of a placed object may hold."""
 
-import operator
 from typing import Any
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES, WORLD_TILES
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
+from tilewright.engine.world.object_table import whole_number
 
 COLUMN_LIMITS = {
     "id": 2**31 - 1,
@@ -15,13 +15,6 @@ COLUMN_LIMITS = {
     "shape": len(SHAPE_NAMES) - 1,
     "rotation": 3,
 }
-
-
-def whole_number(what: str, value: Any) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TilewrightError(f"{what} must be a whole number, not {value!r:.40}.") from None
 
 
 def column_value(column: str, value: Any) -> int:

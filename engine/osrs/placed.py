@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from tilewright.engine.ecs.entities import Entity
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.world import World
 
 
 @dataclass(slots=True, frozen=True)
-class PlacedObject:
-    """An object as it was when asked for. Two compare by value; `entity` gives the live view."""
-
-    _world: World = field(compare=False, repr=False)
-    handle: int = field(compare=False, repr=False)
-    id: int
+class PlacedObject(Placed):
     x: int
     y: int
     plane: int
@@ -20,7 +18,10 @@ class PlacedObject:
     rotation: int
     name: str = field(compare=False)
 
-    @property
-    def entity(self) -> Entity:
-        self._world._require_open()
-        return self._world.entities.of_object(self.handle)
+
+def placed_objects(world: World, rows: Array) -> list[PlacedObject]:
+    names = {id_: world.name_of(id_) for id_ in np.unique(rows["id"]).tolist()}
+    return [
+        PlacedObject(world, handle, id_, x, y, plane, shape, rotation, names[id_])
+        for handle, id_, x, y, plane, shape, rotation in rows.tolist()
+    ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs import region_editing
 from tilewright.engine.osrs.cache import Cache, find_key_file, read_key_file
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.describing import OsrsDescriber
@@ -24,15 +25,18 @@ from tilewright.engine.osrs.grid import (
     region_key,
 )
 from tilewright.engine.osrs.heights import HeightLayer
-from tilewright.engine.osrs.object_rules import COLUMN_LIMITS, column_value, whole_number
-from tilewright.engine.osrs.placed import PlacedObject
-from tilewright.engine.osrs.region_saving import EditedFile, edited_files, group_writes, mark_saved
+from tilewright.engine.osrs.object_rules import COLUMN_LIMITS, column_value
+from tilewright.engine.osrs.placed import PlacedObject, placed_objects
+from tilewright.engine.osrs.region_records import RegionRecords
+from tilewright.engine.osrs.region_saving import EditedFile, edited_files, group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.layers import Axis, Layer, Space
+from tilewright.engine.world.object_table import whole_number
+from tilewright.engine.world.paging import PagedStore
 from tilewright.engine.world.world import World
 
 EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
@@ -45,20 +49,22 @@ class OsrsWorld(World):
     cell_columns = ("plane", "x", "y")
     after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
+    store: PagedStore
 
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
         cache = Cache(folder)
         try:
             self._key_file = read_key_file(key_file or find_key_file(folder))
-            self.files = RegionFiles(cache, self._key_file.keys)
-            if not self.files.ids:
+            files = RegionFiles(cache, self._key_file.keys)
+            if not files.ids:
                 raise TilewrightError(f"{folder} holds no maps. Use a complete cache.")
         except TilewrightError:
             cache.close()
             raise
-        super().__init__(folder, REGION_SHAPE)
+        self._records = RegionRecords(files)
+        super().__init__(folder, self._records.store)
         self.definitions = Definitions(cache)
-        self.read_regions: dict[int, Region] = {}
+        self.read_regions = self._records.read
         self.scenery = OsrsScenery(self)
         self.describer = OsrsDescriber(self)
         axes = Axis("plane", PLANES), Axis("x", WORLD_TILES, True), Axis("y", WORLD_TILES, True)
@@ -73,9 +79,14 @@ class OsrsWorld(World):
         self.layers = {layer.name: layer for layer in layers}
 
     @property
+    def files(self) -> RegionFiles:
+        """The regions as they are on disk. `regions` and `store.exists` follow edits too."""
+        return self._records.files
+
+    @property
     def regions(self) -> list[int]:
         """The ids of all regions, sorted."""
-        return list(self.files.ids)
+        return sorted(map(region_id, self.store.keys))
 
     @property
     def warnings(self) -> list[str]:
@@ -87,25 +98,28 @@ class OsrsWorld(World):
         problems = [region.problem for id_, region in regions if box.holds(region_box(id_).low)]
         return [problem for problem in (self.definitions.objects.problem, *problems) if problem]
 
+    def create_region(self, region: int, height: int = 0, underlay: int | None = None, sea: bool = False) -> None:
+        """Adds level ground, of grass unless an underlay is given. With `sea`, it is an island with a beach."""
+        self._require_editing()
+        region_editing.create(self, region, height, underlay, sea)
+
+    def copy_region(self, source: int, target: int) -> None:
+        """Adds a region with all the planes and objects of another."""
+        self._require_editing()
+        region_editing.copy(self, source, target)
+
+    def delete_region(self, region: int) -> None:
+        self._require_editing()
+        region_editing.delete(self, region)
+
     def place(self, id: int, x: int, y: int, plane: int = 0, shape: int = SCENERY, rotation: int = 0) -> PlacedObject:
         """Adds an object with its south-west corner on a tile."""
-        self._require_open()
-        self.store.require_transaction()
+        self._require_editing()
         values = {"id": id, "x": x, "y": y, "plane": plane, "shape": shape, "rotation": rotation}
         row = (int(self.store.new_handles(1)[0]), *(column_value(*pair) for pair in values.items()))
         rows = np.array([row], OBJECT)
         self.put_rows(rows)
-        return self._snapshots(rows)[0]
-
-    def remove(self, obj: PlacedObject) -> None:
-        self._require_open()
-        self.store.require_transaction()
-        if not isinstance(obj, PlacedObject):
-            raise TilewrightError(f"remove takes one object from place() or objects(), not {obj!r:.40}.")
-        handles = np.array([obj.handle])
-        if obj._world is not self or not len(self.rows_of(handles)):
-            raise TilewrightError(f"{obj} is not in this world. It may have been removed already.")
-        self.remove_rows(handles)
+        return placed_objects(self, rows)[0]
 
     def objects(
         self,
@@ -124,23 +138,7 @@ class OsrsWorld(World):
             region = whole_number("A region id", region)
             self.require_region(region)
             area = area.overlap(region_box(region))
-        rows = self.rows_in(area)
-        for column, value in (("id", id), ("shape", shape), ("plane", plane)):
-            if value is not None:
-                rows = rows[rows[column] == whole_number(f"An object's {column}", value)]
-        if name is not None:
-            if not isinstance(name, str):
-                raise TilewrightError(f"An object's name must be text, not {name!r:.40}. For a number, use id=.")
-            named = [id_ for id_ in np.unique(rows["id"]).tolist() if self.name_of(id_).casefold() == name.casefold()]
-            rows = rows[np.isin(rows["id"], named)]
-        return self._snapshots(rows)
-
-    def _snapshots(self, rows: Array) -> list[PlacedObject]:
-        names = {id_: self.name_of(id_) for id_ in np.unique(rows["id"]).tolist()}
-        return [
-            PlacedObject(self, handle, id_, x, y, plane, shape, rotation, names[id_])
-            for handle, id_, x, y, plane, shape, rotation in rows.tolist()
-        ]
+        return placed_objects(self, self._matching(area, name, {"id": id, "shape": shape, "plane": plane}))
 
     def name_of(self, object_id: int) -> str:
         return self.definitions.name_of(object_id)
@@ -150,7 +148,10 @@ class OsrsWorld(World):
         return definition.sequence if definition else -1
 
     def chunk_keys(self) -> list[Index]:
-        return [region_key(region) for region in self.files.ids]
+        return sorted(self.store.keys)
+
+    def chunk_keys_in(self, box: Box) -> list[Index]:
+        return list(filter(self.store.exists, box.overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)))
 
     def box_of(self, bounds: Sequence[int]) -> Box:
         try:
@@ -161,7 +162,7 @@ class OsrsWorld(World):
 
     def block(self, at: Sequence[int] | None, radius: int) -> Box:
         if at is None:
-            ids = self.files.ids
+            ids = self.regions
             region = LUMBRIDGE if LUMBRIDGE in ids else ids[len(ids) // 2]
         elif len(at) == 1:
             region = at[0]
@@ -172,36 +173,28 @@ class OsrsWorld(World):
         self._require_listed(region)
         return region_box(region).grown((0, radius * REGION_TILES, radius * REGION_TILES))
 
-    def require_region(self, region: int) -> None:
+    def require_region(self, region: int) -> Chunk:
         self._require_open()
         self._require_listed(region)
-        if self.store.chunk(region_key(region)) is None:
+        if (chunk := self.store.chunk(region_key(region))) is None:
             raise TilewrightError(self.read_regions[region].problem)
+        return chunk
 
     def require_regions(self, box: Box) -> None:
         for key in box.chunk_keys(REGION_SHAPE):
             self.require_region(region_id(key))
 
     def adopt(self, region: Region) -> None:
-        """Takes a region that was decoded elsewhere, unless it has been read here meanwhile."""
-        if self.read_regions.setdefault(region.id, region) is region and region.chunk:
-            self.store.adopt(region.chunk)
+        self._records.adopt(region)
 
     def _require_listed(self, region: int) -> None:
-        if not self.files.exists(region_key(region)):
+        if not self.store.exists(region_key(region)):
             _, x, y = region_key(region)
-            nearest = min(self.files.ids, key=lambda other: ((other >> 8) - x) ** 2 + ((other & 255) - y) ** 2)
+            nearest = min(self.regions, key=lambda other: ((other >> 8) - x) ** 2 + ((other & 255) - y) ** 2)
             raise TilewrightError(f"Region {region} does not exist in {self.path}. The nearest that does is {nearest}.")
 
     def _is_wide(self, key: Index) -> bool:
         return self.read_regions[region_id(key)].wide
-
-    def _load_chunk(self, key: Index) -> Chunk | None:
-        if not self.files.exists(key):
-            return None
-        if (region := region_id(key)) not in self.read_regions:
-            self.read_regions[region] = self.files.read(region)
-        return self.read_regions[region].chunk
 
     def turned_rows(self, rows: Array, steps: int) -> Array:
         rows = rows.copy()
@@ -227,7 +220,7 @@ class OsrsWorld(World):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
             cache.write(group_writes(edited, cache, self.files.keys, overwrite=overwrite), overwrite=overwrite)
-            mark_saved(edited)
+            self._records.mark_saved(edited)
             if overwrite:
                 self._switch_to(cache)
 
@@ -236,16 +229,18 @@ class OsrsWorld(World):
         cache = self.files.cache.copy_to(
             path, self._key_file.data, lambda copy: group_writes(edited, copy, self.files.keys, overwrite=True)
         )
-        mark_saved(edited)
+        self._records.mark_saved(edited)
         self._switch_to(cache)
 
     def _edited_files(self) -> list[EditedFile]:
-        return edited_files(self.read_regions[region_id(key)] for key in sorted(self.store.touched))
+        return edited_files(map(self._records.whole, sorted(self.store.touched)))
 
     def _switch_to(self, cache: Cache) -> None:
-        self._release()
-        self.files, self.definitions = RegionFiles(cache, self.files.keys), Definitions(cache)
+        self.files.cache.close()
+        self._records.switch_to(RegionFiles(cache, self.files.keys))
+        self.definitions = Definitions(cache)
         self.scenery.forget_files()
 
     def _release(self) -> None:
         self.files.cache.close()
+        self.store.close()

@@ -1,7 +1,7 @@
 """The unit in which a world's data is held."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,8 +21,15 @@ class Chunk:
     key: Index
     layers: dict[str, Array]
     tables: dict[str, Array]
+    files: dict[str, bytes] = field(default_factory=dict)  # what it was read from, if saving needs that
+
+    @property
+    def nbytes(self) -> int:
+        arrays = *self.layers.values(), *self.tables.values()
+        return sum(array.nbytes for array in arrays) + sum(map(len, self.files.values()))
 
     def copy(self) -> "Chunk":
+        """Without its files."""
         return Chunk(self.key, {name: layer.copy() for name, layer in self.layers.items()}, dict(self.tables))
 
 

@@ -3,8 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from tilewright.engine.arrays import Array
-from tilewright.engine.world.box import Index
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.spill import Spilled, SpillFile
+
+PATCH_BYTES = 600  # what a patch costs beside the contents of its arrays
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,10 @@ class CellPatch:
     cells: Array
     before: Array
     after: Array
+
+    def box(self, chunk_shape: Index) -> Box:
+        box = Box.around(np.array(np.unravel_index(self.cells, chunk_shape)).T)
+        return box.moved(Box.of_chunk(self.key, chunk_shape).low)
 
 
 @dataclass(frozen=True)
@@ -37,25 +46,54 @@ class ValuePatch:
     after: Any
 
 
-@dataclass(frozen=True, eq=False)
+Patches = tuple[list[CellPatch], list[RowPatch]]
+
+
 class Edit:
-    name: str
-    cells: list[CellPatch]
-    rows: list[RowPatch]
-    values: list[ValuePatch] = field(default_factory=list)
+    """An old one keeps its arrays on disk, and reads them each time that they are asked for."""
+
+    __slots__ = ("_patches", "name", "values")
+
+    def __init__(self, name: str, cells: list[CellPatch], rows: list[RowPatch], values: list[ValuePatch]) -> None:
+        self.name = name
+        self.values = values
+        self._patches: Patches | Spilled[Patches] = cells, rows
+
+    @property
+    def patches(self) -> Patches:
+        return self._patches if isinstance(self._patches, tuple) else self._patches.read()
+
+    @property
+    def held_bytes(self) -> int:
+        if not isinstance(self._patches, tuple):
+            return 0
+        cells, rows = self._patches
+        total = 0
+        for patch in cells:
+            total += PATCH_BYTES + patch.cells.nbytes + 2 * patch.after.nbytes
+        for exchange in rows:
+            total += PATCH_BYTES + exchange.before.nbytes + exchange.after.nbytes
+        return total
+
+    def spill(self, file: SpillFile) -> bool:
+        spilled = file.put(self.patches)
+        self._patches = spilled or self._patches
+        return spilled is not None
 
     def reversed(self) -> "Edit":
+        cells, rows = self.patches
         return Edit(
             self.name,
-            [CellPatch(p.layer, p.key, p.cells, p.after, p.before) for p in reversed(self.cells)],
-            [RowPatch(p.table, p.key, p.after, p.before) for p in reversed(self.rows)],
+            [CellPatch(p.layer, p.key, p.cells, p.after, p.before) for p in reversed(cells)],
+            [RowPatch(p.table, p.key, p.after, p.before) for p in reversed(rows)],
             [ValuePatch(p.name, p.after, p.before) for p in reversed(self.values)],
         )
 
     def following(self, earlier: "Edit | None") -> "Edit":
         if earlier is None:
             return self
-        return Edit(self.name, earlier.cells + self.cells, earlier.rows + self.rows, earlier.values + self.values)
+        (first_cells, first_rows), (cells, rows) = earlier.patches, self.patches
+        return Edit(self.name, first_cells + cells, first_rows + rows, earlier.values + self.values)
 
 
 @dataclass
@@ -70,6 +108,10 @@ class History:
     position: int = 0
     saved: Edit | None = None
     amendment: Edit | None = None
+    budget: int = 32 << 20  # bytes; past it the oldest edits spill to disk
+    held_bytes: int = 0
+    _spilled: int = 0  # how many have
+    _file: SpillFile = field(default_factory=SpillFile)
 
     @property
     def last(self) -> Edit | None:
@@ -84,9 +126,23 @@ class History:
         return self.last is not self.saved
 
     def record(self, edit: Edit) -> None:
-        self.edits[self.position :] = [edit.following(self.amendment)]
-        self.amendment = None
+        edit, self.amendment = edit.following(self.amendment), None
+        while len(self.edits) > self.position:
+            self.held_bytes -= self.edits.pop().held_bytes
+        self._spilled = min(self._spilled, self.position)
+        self.edits.append(edit)
         self.position += 1
+        self.held_bytes += edit.held_bytes
+        while self.held_bytes > self.budget:
+            oldest = self.edits[self._spilled]
+            size = oldest.held_bytes
+            if not oldest.spill(self._file):
+                break
+            self.held_bytes -= size
+            self._spilled += 1
 
     def mark_saved(self) -> None:
         self.saved = self.last
+
+    def close(self) -> None:
+        self._file.close()

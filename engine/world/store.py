@@ -1,8 +1,7 @@
-"""A world's chunks, and the only code that changes them."""
+"""The only code that changes a world's chunks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,112 +9,22 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Blank, Chunk, ChunkSource, by_chunk, gather_layer, join_rows
-from tilewright.engine.world.history import Edit, RowPatch
+from tilewright.engine.world.changes import CHUNKS, Announcer, CellsChanged, Change, RowsChanged, ValueChanged
+from tilewright.engine.world.chunks import Blank, Chunk, by_chunk
+from tilewright.engine.world.history import CellPatch, Edit, RowPatch
+from tilewright.engine.world.holdings import Holdings
 from tilewright.engine.world.transaction import Transaction
 
-
-@dataclass(frozen=True)
-class CellsChanged:
-    layer: str
-    box: Box
+__all__ = ["CHUNKS", "CellsChanged", "Change", "RowsChanged", "Store", "ValueChanged"]
 
 
-@dataclass(frozen=True)
-class RowsChanged:
-    table: str
-    removed: Array
-    added: Array
-
-
-@dataclass(frozen=True)
-class ValueChanged:
-    name: str
-    before: Any
-    after: Any
-
-
-Change = CellsChanged | RowsChanged | ValueChanged
-
-
-class Store:
-    """Given a `blank`, the world is sparse: a chunk is made when it is first written to."""
-
-    def __init__(self, shape: Index, load: ChunkSource, blank: Blank | None = None) -> None:
-        self.shape = shape
-        self.chunks: dict[Index, Chunk] = {}
-        self.values: dict[str, Any] = {}  # immutable, and about the world as a whole
+class Store(Holdings, Announcer):
+    def __init__(self, shape: Index, blank: Blank | None = None) -> None:
+        Holdings.__init__(self, shape, blank)
+        Announcer.__init__(self)
         self.writes = 0
         self.touched: dict[Index, int] = {}  # every chunk written to since opening, with `writes` as it then was
-        self.listeners: list[Callable[[Change], None]] = []
-        self.arrival_listeners: list[Callable[[Chunk], None]] = []
-        self.first_handles: dict[tuple[str, Index], int] = {}
-        self._load = load
-        self._blank = blank
-        self._unannounced: list[Change] | None = None
         self._open: list[Transaction] = []
-        self._next_handle = 1
-        self._keys: list[Index] = []
-        self._numbers: dict[Index, int] = {}
-        self._homes = np.zeros(1024, np.int32)  # by handle: the number of the chunk that last held the row
-
-    def chunk(self, key: Index) -> Chunk | None:
-        """The chunk, decoded now if need be. None where the world has none."""
-        if key not in self.chunks and (chunk := self._load(key)):
-            self.adopt(chunk)
-        return self.chunks.get(key)
-
-    def adopt(self, chunk: Chunk) -> None:
-        """Takes a decoded chunk whose handles count from 0. One that is already here may hold edits, so it wins."""
-        if chunk.key in self.chunks:
-            return
-        self._numbers[chunk.key] = len(self._keys)
-        self._keys.append(chunk.key)
-        for name, rows in chunk.tables.items():
-            self.first_handles[name, chunk.key] = self._next_handle
-            rows = chunk.tables[name] = join_rows([rows])
-            rows["handle"] = self.new_handles(len(rows))
-            self._homes[rows["handle"]] = self._numbers[chunk.key]
-        self.chunks[chunk.key] = chunk
-        for listener in self.arrival_listeners:
-            listener(chunk)
-
-    def new_handles(self, count: int) -> Array:
-        self._next_handle += count
-        if self._next_handle > len(self._homes):
-            self._homes = np.pad(self._homes, (0, self._next_handle))
-        return np.arange(self._next_handle - count, self._next_handle, dtype=np.uint32)
-
-    def read(self, layer: str, box: Box, fill: np.generic) -> Array:
-        return gather_layer(layer, box, self.shape, self.chunk, fill)
-
-    def array(self, layer: str, key: Index) -> Array:
-        """A chunk's layer in a sparse world, to read now and not to keep."""
-        holder = self.chunks.get(key) or self._blank
-        assert holder
-        return holder.layers[layer]
-
-    def read_cells(self, layer: str, cells: Array, fill: np.generic) -> Array:
-        """The values at (n, 3) scattered cells."""
-        values = np.full(len(cells), fill)
-        for key, places in by_chunk(cells, self.shape):
-            if chunk := self.chunk(key):
-                values[places] = chunk.layers[layer][tuple((cells[places] % self.shape).T)]
-        return values
-
-    def find(self, table: str, handles: Array) -> dict[Index, Array]:
-        """The rows with these handles that exist now, by chunk."""
-        handles = handles[(handles > 0) & (handles < self._next_handle)]
-        homes = self._homes[handles]
-        found = {}
-        for number in np.unique(homes).tolist() if self._keys else ():
-            rows = self.chunks[self._keys[number]].tables[table]
-            if len(rows):
-                wanted = handles[homes == number]
-                near = rows.take(np.searchsorted(rows["handle"], wanted), mode="clip")
-                if (present := near["handle"] == wanted).any():
-                    found[self._keys[number]] = near[present]
-        return found
 
     def write(self, layer: str, box: Box, values: Array) -> None:
         """Writes a box of a layer. Cells of chunks that cannot exist are passed over."""
@@ -164,8 +73,9 @@ class Store:
             self._open[-1].absorb(transaction)
             return None
         edit = transaction.difference(self.chunks, self.values)
-        self._share_blank_layers(edit)
-        return edit if edit.cells or edit.rows or edit.values else None
+        cells, rows = edit.patches
+        self._share_blank_layers(cells)
+        return edit if cells or rows or edit.values else None
 
     def roll_back(self) -> None:
         self.apply(self._open.pop().difference(self.chunks, self.values).reversed())
@@ -190,41 +100,21 @@ class Store:
         finally:
             self._open.pop()
 
-    @contextmanager
-    def announcing_later(self) -> Iterator[None]:
-        """Listeners hear of the changes when all are made, and of each value only where it ends up."""
-        if self._unannounced is not None:
-            yield
-            return
-        changes: list[Change] = []
-        self._unannounced, before = changes, dict(self.values)
-        try:
-            yield
-        finally:
-            self._unannounced = None
-            values = [ValueChanged(name, old, now) for name, old in before.items() if old != (now := self.values[name])]
-            for change in (*values, *(change for change in changes if not isinstance(change, ValueChanged))):
-                self._announce(change)
-
     def apply(self, edit: Edit) -> None:
+        cells, exchanges = edit.patches
         with self.announcing_later():
             self.values.update((value.name, value.after) for value in edit.values)
-            for patch in edit.cells:
+            for patch in cells:
                 self._own(patch.layer, patch.key).put(patch.cells, patch.after)
-                box = Box.around(np.array(np.unravel_index(patch.cells, self.shape)).T)
-                self._announce(CellsChanged(patch.layer, box.moved(Box.of_chunk(patch.key, self.shape).low)))
-            for rows in edit.rows:
+                self._announce(CellsChanged(patch.layer, patch.box(self.shape)))
+            for rows in exchanges:
                 self._apply_rows(rows)
-            self._share_blank_layers(edit)
-
-    def _made(self, key: Index) -> Chunk:
-        if self._blank and key not in self.chunks:
-            self.adopt(self._blank.chunk(key))
-        return self.chunks[key]
+            self._share_blank_layers(cells)
 
     def _touch(self, key: Index) -> Chunk:
+        chunk = self._made(key)
         self.touched[key] = self.writes = self.writes + 1
-        return self._made(key)
+        return chunk
 
     def _own(self, layer: str, key: Index) -> Array:
         layers = self._touch(key).layers
@@ -241,16 +131,16 @@ class Store:
         self._own(layer, key)[where] = values
         return True
 
-    def _share_blank_layers(self, edit: Edit) -> None:
+    def _share_blank_layers(self, patches: list[CellPatch]) -> None:
         if self._blank:
-            for patch in edit.cells:
+            for patch in patches:
                 layers, blank = self.chunks[patch.key].layers, self._blank.layers[patch.layer]
                 if patch.after[0] == blank[0, 0, 0] and np.array_equal(layers[patch.layer], blank):
                     layers[patch.layer] = blank
 
     def _apply_rows(self, patch: RowPatch) -> None:
-        tables = self._touch(patch.key).tables
-        rows = tables[patch.table]
+        chunk = self._touch(patch.key)
+        rows = chunk.tables[patch.table]
         records = rows.view((np.void, rows.itemsize))
         if len(patch.before):
             records = np.delete(records, np.searchsorted(rows["handle"], patch.before["handle"]))
@@ -259,12 +149,8 @@ class Store:
             places = np.searchsorted(records.view(rows.dtype)["handle"], added["handle"])
             records = np.insert(records, places, added.view(records.dtype))
             self._homes[added["handle"]] = self._numbers[patch.key]
-        tables[patch.table] = records.view(rows.dtype)
+        self._replace_table(chunk, patch.table, records.view(rows.dtype))
         self._announce(RowsChanged(patch.table, patch.before, patch.after))
 
-    def _announce(self, change: Change) -> None:
-        if self._unannounced is not None:
-            self._unannounced.append(change)
-            return
-        for listener in self.listeners:
-            listener(change)
+    def _replace_table(self, chunk: Chunk, table: str, rows: Array) -> None:
+        chunk.tables[table] = rows

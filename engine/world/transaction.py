@@ -27,18 +27,16 @@ class Transaction:
         self.values = inner.values | self.values
 
     def difference(self, chunks: Mapping[Index, Chunk], values: Mapping[str, Any]) -> Edit:
-        edit = Edit(self.name, [], [])
+        patches, rows = [], []
         for (layer, key), before in self.layers.items():
             after = chunks[key].layers[layer]
             if len(cells := np.flatnonzero(before != after)):
-                edit.cells.append(CellPatch(layer, key, cells.astype(np.uint32), before.take(cells), after.take(cells)))
+                patches.append(CellPatch(layer, key, cells.astype(np.uint32), before.take(cells), after.take(cells)))
         for (table, key), before in self.tables.items():
             after = chunks[key].tables[table]
             _, old, new = np.intersect1d(before["handle"], after["handle"], assume_unique=True, return_indices=True)
             same = before.take(old) == after.take(new)
             if not same.sum() == len(before) == len(after):
-                edit.rows.append(RowPatch(table, key, np.delete(before, old[same]), np.delete(after, new[same])))
-        edit.values.extend(
-            ValuePatch(name, old, values[name]) for name, old in self.values.items() if old != values[name]
-        )
-        return edit
+                rows.append(RowPatch(table, key, np.delete(before, old[same]), np.delete(after, new[same])))
+        changed = [ValuePatch(name, old, values[name]) for name, old in self.values.items() if old != values[name]]
+        return Edit(self.name, patches, rows, changed)

@@ -67,7 +67,7 @@ class BareWorld:
     remove_rows, cells_of = World.remove_rows, World.cells_of
 
     def __init__(self, size, pieces, chunk=(32, 32, 32), **light):
-        self.store = Store(chunk, lambda key: None, Blank(chunk, FILLS, {"objects": OBJECT}))
+        self.store = Store(chunk, Blank(chunk, FILLS, {"objects": OBJECT}))
         self.store.values |= {SIZE: size, LIGHT: LightSettings(**light), "pieces": (None, *pieces)}
         self.edits = []
 

@@ -22,6 +22,7 @@ from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
@@ -65,7 +66,8 @@ class OsrsScenery:
             tiles = {STORED: MARGIN // 2, "underlays": BLEND_AFTER}.get(change.layer, 0)
             return [all_planes(change.box).grown((0, tiles, tiles))]
         if not isinstance(change, RowsChanged):
-            return []
+            keys = change.before ^ change.after if change.name == CHUNKS else ()
+            return [Box.of_chunk(key, REGION_SHAPE).grown((0, USUAL_REACH, USUAL_REACH)) for key in keys]
         rows = np.concatenate([change.removed, change.added])
         definitions = [self._world.definitions.objects[id_] or DEFAULT for id_ in np.unique(rows["id"]).tolist()]
         size = max(max(definition.width, definition.length) for definition in definitions)
@@ -88,7 +90,7 @@ class OsrsScenery:
     def job(self, key: Index, box: Box, known: Known) -> BuildJob:
         world, files = self._world, self._world.files
         around = box.grown((0, MARGIN + 2, MARGIN + 2)).chunk_keys(REGION_SHAPE)
-        near = [other for other in around if files.exists(other)]
+        near = [other for other in around if world.store.exists(other)]
         stored = [other for other in near if other not in world.store.touched]
         return BuildJob(
             folder=files.cache.folder,
@@ -96,9 +98,9 @@ class OsrsScenery:
             key=key,
             box=box,
             known=known,
-            edited={other: world.store.chunks[other].copy() for other in near if other in world.store.touched},
+            edited={other: world.store.written(other).copy() for other in near if other in world.store.touched},
             stored=stored,
-            wanted=[other for other in stored if region_id(other) not in world.read_regions],
+            wanted=[other for other in stored if world.store.lacks(other)],
         )
 
     def census(self, key: Index) -> CensusJob:

@@ -68,7 +68,7 @@ def test_writing_a_tile_touches_only_the_collidable_flag(level):
         (lambda w: w.place(1, 1, 1, 10**9), "not inside"),
         (lambda w: w.place(1, 1, 1, 1, offset=(0, float("nan"), 0)), "offset"),
         (lambda w: w.place(1, 1, 1, 1, tint=-1), "0xRRGGBBAA"),
-        (lambda w: w.remove("lamp"), "not an object"),
+        (lambda w: w.remove("lamp"), "remove takes one object"),
         (lambda w: w.resize((5000, 1, 1)), "4,096"),
         (lambda w: w.name_flag(32, "Ice"), "other than"),
         (lambda w: w.copy((0, 0, 4, 4)), "x0, y0, z0"),

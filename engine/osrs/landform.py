@@ -1,0 +1,75 @@
+"""The ground of a new region: a plain, or an island with a beach."""
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.formats.floors import Overlay
+from tilewright.engine.osrs.grid import BLOCKED, REGION_TILES
+from tilewright.engine.osrs.scene.colours import palette
+
+GRASS, SAND, SEA = 0x35720A, 0xCBBA76, 0x5078B4
+GAME_WATER, GAME_WATER_TEXTURE = 5, 1
+COAST = 26  # tiles from the middle, give or take the bays
+BEACH, SLOPE = 3, 10  # tiles from the water
+HALF_TILE = 1  # the overlay shape that covers the south-west half
+
+
+def plain(height: int, underlay: int) -> dict[str, Array]:
+    """What the layers of plane 0 hold."""
+    return {"heights": np.array(height), "underlays": np.array(underlay)}
+
+
+def island(definitions: Definitions, height: int, underlay: int, seed: int) -> dict[str, Array]:
+    """As `plain`. The sea lies at height 0 along all four borders, and cannot be walked on."""
+    inland = _distance_inland(seed)
+    wet = inland <= 0
+    # Clockwise from the south-west, as rotations count.
+    corners = np.stack([wet[:-1, :-1], wet[:-1, 1:], wet[1:, 1:], wet[1:, :-1]])
+    water, half = corners.sum(0) >= 3, corners.sum(0) == 3
+    rise = (inland[:-1, :-1] / SLOPE).clip(0, 1)
+    return {
+        "heights": np.rint(height * rise * rise * (3 - 2 * rise)),
+        "underlays": np.where(inland[:-1, :-1] < BEACH, underlay_like(definitions, SAND), underlay),
+        "overlays": np.where(water, _water(definitions), -1),
+        "overlay_shapes": np.where(half, HALF_TILE, 0),
+        "overlay_rotations": np.where(half, corners.argmin(0) + 2 & 3, 0),
+        "flags": np.where(water, BLOCKED, 0),
+    }
+
+
+def underlay_like(definitions: Definitions, rgb: int) -> int:
+    """The one nearest in colour, or -1 if the cache has none."""
+    floors = {id_: floor.rgb for id_ in definitions.underlays.files if (floor := definitions.underlays[id_])}
+    return min(floors, key=lambda id_: _difference(floors[id_], rgb), default=-1)
+
+
+def _distance_inland(seed: int) -> Array:
+    """For each corner of a tile. The outline is a rounded square, with bays that differ from region to region."""
+    x, y = np.indices((REGION_TILES + 1, REGION_TILES + 1)) - REGION_TILES / 2
+    angle, phases = np.arctan2(y, x), np.random.default_rng(seed).uniform(0, 2 * np.pi, 3)
+    bays = sum(
+        depth * np.sin(n * angle + phase) for n, depth, phase in zip((3, 5, 9), (1.3, 1, 0.6), phases, strict=True)
+    )
+    return COAST + bays - (np.abs(x) ** 3 + np.abs(y) ** 3) ** (1 / 3)
+
+
+def _water(definitions: Definitions) -> int:
+    """The game's own, or else the most like the sea in colour, and one that flows before one that does not."""
+    overlays = {id_: overlay for id_ in definitions.overlays.files if (overlay := definitions.overlays[id_])}
+    if not overlays:
+        raise TilewrightError("This cache has no overlay to make a sea of. Create the region without a sea.")
+    if overlays.get(GAME_WATER, Overlay()).texture == GAME_WATER_TEXTURE:
+        return GAME_WATER
+
+    def unlikeness(id_: int) -> tuple[bool, int]:
+        if texture := definitions.textures[overlays[id_].texture]:
+            return not texture.speed, _difference(int.from_bytes(palette()[texture.average, :3].tobytes()), SEA)
+        return True, _difference(overlays[id_].rgb, SEA)
+
+    return min(overlays, key=unlikeness)
+
+
+def _difference(one: int, other: int) -> int:
+    return sum(((one >> shift & 255) - (other >> shift & 255)) ** 2 for shift in (0, 8, 16))

@@ -1,0 +1,95 @@
+"""The part of a world that makes edits, and takes them back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.history import Edit, History
+from tilewright.engine.world.store import Store
+
+
+class Undoable:
+    def __init__(self, path: Path, store: Store) -> None:
+        self.path = path
+        self.store = store
+        self.history = History()
+        self.closed = False
+
+    @contextmanager
+    def edit(self, name: str) -> Iterator[None]:
+        """Makes everything done inside one undo step. An exception rolls it all back."""
+        self.begin_edit(name)
+        try:
+            yield
+        except BaseException:
+            self.cancel_edit()
+            raise
+        self.finish_edit()
+
+    def begin_edit(self, name: str) -> None:
+        """Opens an edit that spans frames, such as a drag. It must be finished or cancelled."""
+        self._require_open()
+        self.store.begin(name)
+
+    def finish_edit(self) -> None:
+        if edit := self.store.commit():
+            self.history.record(edit)
+
+    def cancel_edit(self) -> None:
+        self.store.roll_back()
+
+    def undo(self) -> bool:
+        """Takes the last edit back. False if there is none."""
+        self._require_idle("undo")
+        if edit := self.history.last:
+            self._travel(edit.reversed(), -1)
+        return edit is not None
+
+    def redo(self) -> bool:
+        """Makes the last undone edit again. False if there is none."""
+        self._require_idle("redo")
+        if edit := self.history.next:
+            self._travel(edit, 1)
+        return edit is not None
+
+    @property
+    def modified(self) -> bool:
+        """Whether there are edits that are not saved."""
+        return self.history.modified
+
+    @contextmanager
+    def _amending(self) -> Iterator[None]:
+        """For changes that come from files and not from the user. See `History.amendment`."""
+        self.store.begin("")
+        try:
+            yield
+        except BaseException:
+            self.store.roll_back()
+            raise
+        if edit := self.store.commit():
+            self.history.amendment = edit.following(self.history.amendment)
+
+    def _travel(self, edit: Edit, steps: int) -> None:
+        with self.store.announcing_later():
+            amendment = self.history.amendment
+            self.store.apply(edit.following(amendment.reversed() if amendment else None))
+            self.history.amendment = None
+            self.history.position += steps
+            self._amend_again()
+
+    def _amend_again(self) -> None:
+        """Brings a state that undo or redo has restored up to date with the files that were taken in since."""
+
+    def _require_open(self) -> None:
+        if self.closed:
+            raise TilewrightError(f"{self.path} has been closed. Open it again.")
+
+    def _require_editing(self) -> None:
+        self._require_open()
+        self.store.require_transaction()
+
+    def _require_idle(self, action: str) -> None:
+        self._require_open()
+        if self.store.editing:
+            raise TilewrightError(f"Cannot {action} inside an edit. End the `with world.edit(...)` block first.")
