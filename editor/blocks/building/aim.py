@@ -115,13 +115,6 @@ def screen_gaps(document: Document, pointer: Pointer, points: Array) -> Array:
     return np.where(depths > 0, np.linalg.norm(places - places[-1], axis=1), np.inf)[:-1]
 
 
-def screen_gaps(document: Document, pointer: Pointer, points: Array) -> Array:
-    """How far from the cursor these points show, in the window's units."""
-    view = document.view
-    places, depths = document.camera.project(np.vstack([pointer.origin + pointer.direction, points]), view.size)
-    return np.where(depths[1:] > 0, np.linalg.norm(places[1:] - places[0], axis=1) / view.pixel_ratio, np.inf)
-
-
 def _on_plane(pointer: Pointer, axis: int, coordinate: float) -> Array | None:
     gap, speed = coordinate - pointer.origin[axis], pointer.direction[axis]
     if gap * speed <= 0 or abs(gap) > abs(speed) * 2 * MOST_CELLS_A_SIDE:

@@ -101,3 +101,16 @@ def test_the_inspector_edits_tiles_and_objects(site):
     site.fill("X", 9)
     site.menu("Piece", "torch")
     assert site.spots("torch") == [(9.5, 0.5, 5.5)]
+
+
+def test_building_and_selecting_from_straight_above(site):
+    site.hold("stone", "5")
+    site.keys("T")
+    site.sweep((3.5, 0, 7.5), (5.5, 0, 9.5))
+    site.hover((5.5, 0, 7.5))
+    site.click()
+    assert len(site.cells("stone")) == 27
+    site.keys("1")
+    site.sweep((2.5, 0, 6.5), (5.5, 0, 9.5))
+    site.sweep((6, 0, 8), (9, 0, 8))
+    assert site.document.selection.box == Box((2, 0, 6), (9, 3, 10))
