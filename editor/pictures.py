@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
 from tilewright.editor.plugins import blaming_plugins, try_plugins
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.camera import Point
 from tilewright.engine.files import replace_file
+from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
     from tilewright.editor.document import Document
@@ -38,7 +40,8 @@ def render_picture(
 ) -> tuple[Image.Image, list[str]]:
     """The picture, and warnings about what is missing from it."""
     with open_world(path, keys) as world:
-        block = world.block(framing.at, framing.radius)
+        at = framing.at or _place_seen(world, framing)
+        block = world.block(at, framing.radius)
         if (framing.plane or 0) >= world.scenery.levels:
             raise TilewrightError(f"{world.path} has no plane {framing.plane}. Use 0 to {world.scenery.levels - 1}.")
         if framing.view == "minimap":
@@ -47,13 +50,41 @@ def render_picture(
             picture = picture.resize(framing.size or picture.size, Image.Resampling.BOX)
             return picture, warnings + world.warnings_in(block)
         with headless_app(plugins) as app, blaming_plugins(app):
-            picture = _draw(app.adopt(world, framing.at, framing.radius), framing)
+            picture = _draw(app, world, at, framing)
             return picture, [notice.text for notice in app.notices] + world.warnings_in(block)
 
 
-def _draw(document: "Document", framing: Framing) -> Image.Image:
+def _place_seen(world: World, framing: Framing) -> Sequence[int] | None:
+    """Where the camera looks or, if that is outside the world, where it stands."""
+    if not (framing.eye and framing.look):
+        return None
+    try:
+        world.block(place := (int(framing.look[0]), int(framing.look[1])), 0)
+    except TilewrightError:
+        return int(framing.eye[0]), int(framing.eye[1])
+    return place
+
+
+def _draw(app: App, world: World, at: Sequence[int] | None, framing: Framing) -> Image.Image:
+    # Plugins' systems run for one frame. If they ran while it loads, one that keeps editing would never let it end.
+    foreign = [pair for pair in app.systems if pair[0] in app.plugin_systems]
+    app.systems = [pair for pair in app.systems if pair not in foreign]
+    document = app.adopt(world, at, framing.radius)
+    _aim(document, framing)
+    document.catch_up()
+    for system, stage in foreign:
+        app.add_system(system, stage)
+    document.frame(framing.seconds or 0)
+    for system, _ in foreign:
+        app.switch_off(system)
+    document.catch_up()
+    document.frame(0)
+    return Image.fromarray(document.view.target.read_colours())
+
+
+def _aim(document: "Document", framing: Framing) -> None:
     view, scenery = document.view, document.world.scenery
-    view.size = framing.size or ((TOP_SIDE, TOP_SIDE) if framing.view == "top" else (1280, 720))
+    view.size = framing.size or (_plan_size(document) if framing.view == "top" else (1280, 720))
     view.seconds, view.camera.fov = framing.seconds, framing.fov
     view.shot.lost_pixels = 0  # one picture is worth its full detail
     if framing.plane is not None:
@@ -63,12 +94,14 @@ def _draw(document: "Document", framing: Framing) -> Image.Image:
     elif framing.eye and framing.look:
         view.camera.eye = scenery.to_view(framing.eye)
         view.camera.look_at(scenery.to_view(framing.look))
-    document.catch_up()
-    document.frame(framing.seconds or 0)
-    if view.busy:  # a plugin's system has edited the world
-        document.catch_up()
-        document.frame(0)
-    return Image.fromarray(view.target.read_colours())
+        if framing.eye[:2] == framing.look[:2]:
+            view.camera.yaw = 0  # straight down, with north up
+
+
+def _plan_size(document: "Document") -> tuple[int, int]:
+    (west, _, north), (east, _, south) = document.world.scenery.corners(document.block)
+    scale = TOP_SIDE / max(east - west, south - north)
+    return max(round((east - west) * scale), 1), max(round((south - north) * scale), 1)
 
 
 def save_picture(picture: Image.Image, path: Path) -> None:

@@ -4,7 +4,9 @@ import importlib
 import importlib.util
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from copy import copy
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -15,6 +17,7 @@ from tilewright.editor.folders import plugin_folder
 from tilewright.engine import TilewrightError
 
 ENTRY_POINTS = "tilewright.plugins"
+REGISTRIES = ("systems", "tools", "panels", "actions", "drop_takers")
 
 
 def load_plugins(app: App, named: Sequence[str]) -> None:
@@ -22,7 +25,7 @@ def load_plugins(app: App, named: Sequence[str]) -> None:
     found: list[tuple[str, Callable[[], Any]]] = [
         (entry.name, entry.load) for entry in entry_points(group=ENTRY_POINTS)
     ]
-    files = sorted([*plugin_folder().glob("*.py"), *plugin_folder().glob("*/__init__.py")])
+    files = sorted([*plugin_folder().glob("[!._]*.py"), *plugin_folder().glob("[!._]*/__init__.py")])
     found += [(str(file), partial(_import_file, file)) for file in files]
     registered: set[object] = set()
     for name, load in found:
@@ -32,6 +35,24 @@ def load_plugins(app: App, named: Sequence[str]) -> None:
             app.notify(str(error), "warning")
     for name in named:
         _register(app, name, partial(_import_named, name), registered)
+
+
+def try_plugins(named: Sequence[str]) -> list[str]:
+    """Loads them for a command that runs no systems, and gives their warnings. What they print is not its output."""
+    with redirect_stdout(sys.stderr):
+        load_plugins(app := App(), named)
+    return [notice.text for notice in app.notices]
+
+
+@contextmanager
+def blaming_plugins(app: App) -> Iterator[None]:
+    """Without a window, a plugin's system that fails is bad input, and ends the command."""
+    try:
+        yield
+    except Exception as error:
+        if system := app.culprit(error):
+            raise TilewrightError(f"The plugin system {type(system).__name__} failed. {describe(error)}") from error
+        raise
 
 
 def describe(error: BaseException) -> str:
@@ -47,6 +68,7 @@ def describe(error: BaseException) -> str:
 
 
 def _register(app: App, name: str, load: Callable[[], Any], registered: set[object]) -> None:
+    before = {registry: copy(getattr(app, registry)) for registry in REGISTRIES}
     try:
         plugin = load()
         register = plugin if callable(plugin) else getattr(plugin, "register", None)
@@ -55,7 +77,8 @@ def _register(app: App, name: str, load: Callable[[], Any], registered: set[obje
         if register not in registered:
             registered.add(register)
             register(app)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        vars(app).update(before)  # half a plugin is worse than none
         raise TilewrightError(f"The plugin {name} did not load. {describe(error)}") from error
 
 

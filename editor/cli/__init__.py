@@ -1,10 +1,12 @@
 """The command line. Exit 0 is success and 2 is bad input. Each command imports what it needs when it runs."""
 
 import sys
+from io import TextIOWrapper
 
 import click
 
 from tilewright.editor.cli.bench import bench
+from tilewright.editor.cli.caches import caches
 from tilewright.editor.cli.edit import edit
 from tilewright.editor.cli.info import info
 from tilewright.editor.cli.new import new
@@ -31,7 +33,7 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, render, bench],
+    commands=[edit, new, info, render, bench, caches],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")
@@ -43,6 +45,8 @@ def tilewright() -> None:
 
 
 def main(args: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot hold every name
     try:
         status = tilewright.main(args, "tilewright", standalone_mode=False)
     except (TilewrightError, click.ClickException) as error:

@@ -19,7 +19,6 @@ def edit(
     from tilewright.editor.demo import demo_path
     from tilewright.engine.gpu.context import has_display
 
-    path = path or demo_path()
     if has_display():
         from tilewright.editor.start import run_editor
 
@@ -27,8 +26,13 @@ def edit(
         return
     from tilewright.editor.pictures import Framing, render_picture, save_picture
     from tilewright.engine.files import unused_name
+    from tilewright.engine.opening import world_path
+    from tilewright.engine.osrs.downloads.clients import WARNING, is_client_cache
 
+    path = path or demo_path()
     picture, warnings = render_picture(path, keys, plugins, Framing(at, 1 if radius is None else radius))
+    if is_client_cache(world_path(path)):
+        print_warnings([f"{path} is the game's own cache, so edit a copy of it. {WARNING}"])
     print_warnings(warnings)
     save_picture(picture, output := unused_name(PICTURE))
     click.echo(f"There is no display, so the editor cannot open. Rendered {path} to {output.absolute()} instead.")

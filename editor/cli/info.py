@@ -24,13 +24,11 @@ def info(
     as_json: bool,
 ) -> None:
     """Count the regions or chunks, objects and triangles of a world, or of the block at --at."""
-    from tilewright.editor.app import App
-    from tilewright.editor.plugins import load_plugins
+    from tilewright.editor.plugins import try_plugins
     from tilewright.engine import open_world
     from tilewright.engine.workers import Workers
 
-    app = App()
-    load_plugins(app, plugins)
+    warnings = try_plugins(plugins)
     with open_world(path, keys) as world:
         chunks = world.chunk_keys()
         if at is not None or radius is not None:
@@ -39,7 +37,7 @@ def info(
             futures = [workers.submit(world.scenery.census(key)) for key in chunks]
             with click.progressbar(futures, label="Counting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
                 counts = [future.result() for future in bar]
-        warnings = [notice.text for notice in app.notices] + [count.warning for count in counts if count.warning]
+        warnings += [count.warning for count in counts if count.warning]
         volume = world.scenery.volume
         if volume:
             warnings += world.warnings_in(world.block(None, 0))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tilewright.editor.cli.options import FILE, keys_option, plugin_option
+from tilewright.editor.cli.options import FILE, keys_option, plugin_option, print_warnings
 from tilewright.editor.demo import DEMOS, write_demo
 
 
@@ -15,9 +15,8 @@ from tilewright.editor.demo import DEMOS, write_demo
 @plugin_option
 def new(folder: Path, kind: str, keys: Path | None, plugins: tuple[str, ...]) -> None:
     """Write a demo world into a new or empty folder."""
-    from tilewright.editor.app import App
-    from tilewright.editor.plugins import load_plugins
+    from tilewright.editor.plugins import try_plugins
 
-    load_plugins(App(), plugins)
+    print_warnings(try_plugins(plugins))
     write_demo(kind, folder)
     click.echo(f"Wrote the demo {DEMOS[kind].lower()} to {folder}.")

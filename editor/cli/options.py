@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-VALUE_OPTIONS = ("--keys", "--plugin", "--at", "--radius")
+VALUE_OPTIONS = ("--keys", "--plugin", "--at", "--radius", "--archive")
 LARGEST_RADIUS = 15
 FILE = click.Path(path_type=Path)
 

@@ -40,8 +40,6 @@ def render(path: Path, output: Path, keys: Path | None, plugins: tuple[str, ...]
     if any(math.isnan(options[name] or 0) for name in ("fov", "seconds")):
         raise TilewrightError("--fov and --time must be numbers.")
     options["radius"] = usual_radius(options["at"], options["radius"])
-    if look and not options["at"]:
-        options["at"] = int(look[0]), int(look[1])
     picture, warnings = render_picture(path, keys, plugins, Framing(**options))
     print_warnings(warnings)
     save_picture(picture, output)

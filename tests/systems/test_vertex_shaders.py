@@ -6,6 +6,7 @@ import pytest
 from support.reference_vertices import object_vertices, tile_vertices
 from support.rendering import difference, draw, picture
 from tilewright.editor.bench.baseline import Baseline, record_vertices
+from tilewright.editor.bench.runner import picture_error
 from tilewright.engine.gpu.culling import GROUND, LOST_PIXELS
 from tilewright.engine.osrs.grid import region_box, region_key
 from tilewright.engine.world.batch import BLENDED, OPAQUE, Known
@@ -39,4 +40,4 @@ def test_culling_and_dropping_detail_leave_the_picture_of_one_plain_buffer(show,
     plain = view.target.read_colours()
     assert plain.std() > 20
     assert difference(whole, plain) < 0.2
-    assert difference(simplified, plain) < 2
+    assert picture_error(simplified.astype(np.uint8), plain) < 2
