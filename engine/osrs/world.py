@@ -30,6 +30,7 @@ from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.region_records import RegionRecords
 from tilewright.engine.osrs.region_saving import EditedFile, edited_files, group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
+from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
 from tilewright.engine.world.box import Box, Index
@@ -75,8 +76,9 @@ class OsrsWorld(World):
         self.overlay_shapes = Layer("overlay_shapes", self.store, space, 0, 11)
         self.overlay_rotations = Layer("overlay_rotations", self.store, space, 0, 3)
         self.flags = Layer("flags", self.store, space, 0, 31)
+        self.collision = CollisionLayer(self.store, space, lambda: self.definitions)
         layers = self.heights, self.underlays, self.overlays, self.overlay_shapes, self.overlay_rotations, self.flags
-        self.layers = {layer.name: layer for layer in layers}
+        self.layers = {layer.name: layer for layer in (*layers, self.collision)}
 
     @property
     def files(self) -> RegionFiles:
@@ -238,7 +240,8 @@ class OsrsWorld(World):
     def _switch_to(self, cache: Cache) -> None:
         self.files.cache.close()
         self._records.switch_to(RegionFiles(cache, self.files.keys))
-        self.definitions = Definitions(cache)
+        varps, self.definitions = self.definitions.varps, Definitions(cache)
+        self.definitions.varps = varps
         self.scenery.forget_files()
 
     def _release(self) -> None:
