@@ -6,10 +6,11 @@ from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.panels import history, inspector, model_viewer, objects, regions
 from tilewright.editor.shell import systems
+from tilewright.editor.start_screen import feature as start_screen
 from tilewright.editor.tools import eyedropper, place, sculpt, select
 
 FEATURES = (
-    *(headless, systems),
+    *(headless, systems, start_screen),
     *(new_map, file_actions, edit_actions, view_actions, top_down),
     *(select, sculpt, place, eyedropper),
     *(objects, model_viewer, inspector, regions, block_features, history),

@@ -15,5 +15,10 @@ def maps_folder() -> Path:
     return home() / "Maps" if os.environ.get("TILEWRIGHT_HOME") else user_documents_path() / "Tilewright"
 
 
+def caches_folder() -> Path:
+    """Where the start screen puts downloads and copies."""
+    return home() / "Caches"
+
+
 def plugin_folder() -> Path:
     return home() / "plugins"

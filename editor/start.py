@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tilewright.editor.demo import demo_path
 from tilewright.editor.settings import load_settings
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
 
 
 def run_editor(
-    path: Path, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
+    path: Path | None, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
 ) -> None:
-    with open_world(path, keys) as world:
+    """Without a path, the demo village opens under the start screen."""
+    with open_world(path or demo_path(), keys) as world:
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
         from tilewright.editor.shell.shell import Shell
         from tilewright.editor.shell.sizing import fit_window
+        from tilewright.editor.start_screen.screen import StartScreen
 
         fit_window(window, settings.window)
         shell = Shell(window, settings)
@@ -25,6 +28,8 @@ def run_editor(
             settings.remember(world.path, keys and keys.absolute())
             if warning:
                 shell.app.notify(warning, "warning")
+            if path is None:
+                shell.app.state(StartScreen).show(shell.app)
             shell.run()
         finally:
             shell.close()

@@ -7,6 +7,7 @@ from tilewright.engine.world.world import World
 
 class Toolbox:
     def __init__(self) -> None:
+        self.choices = 0  # how often a tool has been chosen, the one in hand included
         self._chosen: Tool | None = None
         self._gesture: tuple[Tool, World] | None = None
 
@@ -26,6 +27,7 @@ class Toolbox:
         self.finish(app)
         self.tool(app).hover(app, None)
         self._chosen = tool
+        self.choices += 1
         tool.activate(app)
 
     def choose_kind(self, app: App, kind: type[Tool]) -> None:

@@ -14,4 +14,7 @@ def _home_of_our_own(tmp_path_factory):
     """Keeps the developer's settings and plugins out of the tests, and the tests out of them."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TILEWRIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+        # No test may reach the public archives. Port 0 is refused as an address, before any connection is tried.
+        patch.setenv("TILEWRIGHT_ARCHIVE", "http://127.0.0.1:0")
+        patch.setenv("no_proxy", "127.0.0.1")
         yield

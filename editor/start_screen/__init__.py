@@ -1,0 +1,1 @@
+"""The start screen, with the downloads and copies that it starts."""

@@ -1,0 +1,86 @@
+"""One piece of long work in a process of its own, so that it costs no frame and can be stopped at any moment.
+
+`Workers` would do, but its jobs cannot report progress, and they run to their end after their parent has died.
+"""
+
+import atexit
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs.downloads.progress import Progress, Report
+
+REPORT_SECONDS = 0.1
+T = TypeVar("T")
+
+
+class Task(Generic[T]):
+    """When `done`, it has a `result` or a `problem`, unless it was cancelled."""
+
+    def __init__(self, work: Callable[[Report], T], tidy: Callable[[], object] = lambda: None) -> None:
+        """`work` must pickle. `tidy` runs in a thread once the process has ended, however it ended."""
+        self.progress = Progress("Starting")
+        self.result: T | None = None
+        self.problem: str | None = None
+        self.cancelled = False
+        # -P keeps the working folder off the import path.
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._thread = threading.Thread(target=self._follow, args=(work, tidy), daemon=True)
+        atexit.register(self.close)
+        self._thread.start()
+
+    @property
+    def done(self) -> bool:
+        return not self._thread.is_alive()
+
+    def cancel(self) -> None:
+        """Does not wait."""
+        self.cancelled = True
+        self._process.kill()
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.join()
+
+    def _follow(self, work: Callable[[Report], T], tidy: Callable[[], object]) -> None:
+        try:
+            with self._process as process:
+                assert process.stdin and process.stdout
+                pickle.dump(work, process.stdin)
+                process.stdin.close()
+                while isinstance(message := pickle.load(process.stdout), Progress):
+                    self.progress = message
+                self.result, self.problem = message
+        except (OSError, EOFError, pickle.UnpicklingError):
+            if not self.cancelled:
+                self.problem = "A background process stopped. Check that the machine has free memory, and try again."
+        tidy()
+        atexit.unregister(self.close)
+
+
+def serve() -> None:
+    """The process's whole life. If its parent dies, the next report fails, and the work unwinds."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    pipe, sys.stdout = open(sys.stdout.fileno(), "wb", buffering=0, closefd=False), sys.stderr  # noqa: SIM115
+    step, due = "", 0.0
+
+    def report(progress: Progress) -> None:
+        nonlocal step, due
+        if progress.step != step or time.monotonic() > due:
+            step, due = progress.step, time.monotonic() + REPORT_SECONDS
+            pipe.write(pickle.dumps(progress))
+
+    with suppress(EOFError, BrokenPipeError):
+        try:
+            outcome = pickle.load(sys.stdin.buffer)(report), None
+        except TilewrightError as error:
+            outcome = None, str(error)
+        pipe.write(pickle.dumps(outcome))
