@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tilewright.editor.app import App
 from tilewright.editor.toolbox import Toolbox
+from tilewright.editor.undoing import GO_THERE, GO_THERE_KEYS, LastUndone, go_there, travel
 
 
 def register(app: App) -> None:
@@ -17,10 +18,17 @@ def register(app: App) -> None:
     )
     app.add_action(
         "Redo",
-        lambda app: app.document.world.redo(),
+        lambda app: travel(app, app.document.world.history.position + 1),
         keys=("Ctrl+Y", "Ctrl+Shift+Z"),
         menu="Edit",
         enabled=lambda app: bool(app.document.world.history.next),
+    )
+    app.add_action(
+        GO_THERE,
+        go_there,
+        keys=GO_THERE_KEYS,
+        menu="Edit",
+        enabled=lambda app: bool(app.document.state(LastUndone).box),
     )
     for name, keys, steps in (("Turn", "R", 1), ("Turn back", "Shift+R", -1)):
         app.add_action(name, _turner(steps), keys=keys, menu="Edit", group=1, during_gesture=True)
@@ -49,7 +57,7 @@ def _turner(steps: int) -> Callable[[App], None]:
 def _undo(app: App) -> None:
     """In the middle of a drag, the drag is what is taken back."""
     if not app.state(Toolbox).cancel(app):
-        app.document.world.undo()
+        travel(app, app.document.world.history.position - 1)
 
 
 def _cancel(app: App) -> None:

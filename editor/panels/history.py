@@ -4,6 +4,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.undoing import travel
 
 
 class Scroll:
@@ -11,8 +12,7 @@ class Scroll:
 
 
 def draw(app: App) -> None:
-    world, scroll = app.document.world, app.document.state(Scroll)
-    history = world.history
+    history, scroll = app.document.world.history, app.document.state(Scroll)
     if not history.edits:
         widgets.note("Your edits will be listed here.")
         return
@@ -21,10 +21,7 @@ def draw(app: App) -> None:
         colour = theme.TEXT if step <= history.position else theme.FAINT
         detail = "saved" if step and history.edits[step - 1] is history.saved else ""
         if widgets.row(step, name, detail, step == history.position, colour):
-            while history.position > step:
-                world.undo()
-            while history.position < step:
-                world.redo()
+            travel(app, step)
             scroll.position = step
     if scroll.position != history.position:
         scroll.position = history.position

@@ -1,13 +1,10 @@
 """A grid of tiles from a tile set, as a world."""
 
-import operator
 from collections.abc import Sequence
 from functools import cached_property
-from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
@@ -16,17 +13,12 @@ from tilewright.engine.blocks.describing import BlockDescriber
 from tilewright.engine.blocks.files.finding import find_given
 from tilewright.engine.blocks.files.saving import MapSaver
 from tilewright.engine.blocks.grid import FILLS, OBJECT, WHITE, LightSettings, three_numbers
-from tilewright.engine.blocks.large_tiles import spelled
 from tilewright.engine.blocks.layers import CellLayer, LightLayer, RotationLayer, TileLayer, TintLayer
 from tilewright.engine.blocks.light import Lighting
 from tilewright.engine.blocks.links import Link
+from tilewright.engine.blocks.object_table import BlockObjects
 from tilewright.engine.blocks.objects import (
-    PlacedPiece,
     checked_look,
-    checked_offset,
-    offsets_of,
-    placed_pieces,
-    with_offsets,
 )
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefab import BlockPrefab
@@ -36,7 +28,7 @@ from tilewright.engine.blocks.watching import Watcher, set_pieces
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Blank
-from tilewright.engine.world.prefab import PrefabWorld, quarter_turns
+from tilewright.engine.world.prefab import quarter_turns
 from tilewright.engine.world.store import Store
 from tilewright.engine.world.world import OBJECTS
 
@@ -45,12 +37,10 @@ if TYPE_CHECKING:
     from tilewright.engine.blocks.scene.scenery import BlockScenery
 
 
-class BlockWorld(PrefabWorld[BlockPrefab]):
+class BlockWorld(BlockObjects):
     """It starts empty and reads nothing. `create_world` and `open_world` give it a file."""
 
     kind = "blocks"
-    object_type = OBJECT
-    cell_columns = ("x", "y", "z")
     prefab_type = BlockPrefab
     fills = FILLS
 
@@ -97,45 +87,9 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
 
         return BlockScenery(self)
 
-    @property
-    def size(self) -> Index:
-        return self.store.values[grid.SIZE]
-
-    @property
-    def bounds(self) -> Box:
-        return Box((0, 0, 0), self.size)
-
     def resize(self, size: Sequence[int], shift: Sequence[int] = (0, 0, 0)) -> None:
         """Moves everything by `shift`, and drops what then lies outside. A placement that is cut is unlinked."""
         resizing.resize(self, three_numbers(size, "A size"), three_numbers(shift, "A shift"))
-
-    @property
-    def light_settings(self) -> LightSettings:
-        return self.store.values[grid.LIGHT]
-
-    @light_settings.setter
-    def light_settings(self, settings: LightSettings) -> None:
-        if not isinstance(settings, LightSettings):
-            raise TilewrightError(f"light_settings takes LightSettings(mode, sky, ambient), not {settings!r:.40}.")
-        self.store.set_value(grid.LIGHT, settings)
-
-    @property
-    def flag_names(self) -> dict[int, str]:
-        return dict(sorted([*grid.FIXED_FLAGS.items(), *self.store.values[grid.FLAG_NAMES]]))
-
-    def name_flag(self, bit: int, name: str) -> None:
-        """An empty name takes the name away."""
-        grid.check_flag(bit, name)
-        names = dict(self.store.values[grid.FLAG_NAMES]) | {int(bit): name}
-        self.store.set_value(grid.FLAG_NAMES, tuple(sorted(pair for pair in names.items() if pair[1])))
-
-    @property
-    def pieces(self) -> Pieces:
-        return self.store.values[grid.PIECES]
-
-    @property
-    def tileset(self) -> TileSet:
-        return self.pieces.tileset
 
     def set_tileset(self, tileset: TileSet) -> None:
         """Tiles keep their numbers, and placed ones follow changes of `footprint` and `collidable`."""
@@ -175,30 +129,6 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
     def turn_tile(self, cell: Sequence[int], turns: int = 1) -> Index:
         """Turns the whole tile clockwise where it stands, and gives its root. Refuses unless there is room."""
         return placing.turn_tile(self, self.cell_of(cell), quarter_turns(turns))
-
-    def place(
-        self,
-        tile: int | str,
-        x: int,
-        y: int,
-        z: int,
-        offset: Sequence[float] = (0, 0, 0),
-        rotation: int = 0,
-        tint: int = WHITE,
-    ) -> PlacedPiece:
-        """Adds an object. `offset` leads from the centre of the cell, along the map's axes."""
-        self.store.require_transaction()
-        self.require_cells(Box.of_cell(cell := self.cell_of((x, y, z))))
-        values = self.pieces.checked(tile, 1), *cell, *checked_offset(offset), *checked_look(rotation, tint)
-        self.put_rows(rows := np.array([(self.store.new_handles(1)[0], *values)], OBJECT))
-        return placed_pieces(self, rows)[0]
-
-    def objects(
-        self, *, box: Sequence[int] | Box | None = None, id: int | None = None, name: str | None = None
-    ) -> list[PlacedPiece]:
-        """The objects that pass every filter, as a snapshot. `name` is a whole name in any case."""
-        self._require_open()
-        return placed_pieces(self, self._matching(self.bounds if box is None else self.box_of(box), name, {"id": id}))
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -257,64 +187,6 @@ class BlockWorld(PrefabWorld[BlockPrefab]):
 
     def blank_copy(self) -> "BlockWorld":
         return BlockWorld(self.path, self.pieces, self.size, self.store.shape)
-
-    def name_of(self, object_id: int) -> str:
-        return self.pieces.name_of(object_id)
-
-    def sequence_of(self, object_id: int) -> int:
-        return 0 if self.pieces[object_id].animation else -1
-
-    def chunk_keys(self) -> list[Index]:
-        return self.chunk_keys_in(self.bounds)
-
-    def chunk_keys_in(self, box: Box) -> list[Index]:
-        """Only chunks that have been written to exist."""
-        chunks, shape = self.store.chunks, self.store.shape
-        box = box.overlap(self.bounds)
-        if box.empty or box.snapped(shape).volume <= len(chunks) * prod(shape):
-            return [key for key in box.chunk_keys(shape) if key in chunks]
-        return sorted(key for key in chunks if not Box.of_chunk(key, shape).overlap(box).empty)
-
-    def cell_boxes(self) -> list[Box]:
-        return [self.bounds]
-
-    def cell_of(self, at: Sequence[int]) -> Index:
-        return three_numbers(at, "A cell")
-
-    def box_of(self, bounds: Sequence[int] | Box) -> Box:
-        numbers: Any = (*bounds.low, *bounds.high) if isinstance(bounds, Box) else bounds
-        try:
-            a, b, c, d, e, f = map(operator.index, numbers)
-        except (TypeError, ValueError):
-            raise TilewrightError(f"A box is (x0, y0, z0, x1, y1, z1) in cells, not {bounds!r:.60}.") from None
-        return Box((a, b, c), (d, e, f))
-
-    def block(self, at: Sequence[int] | None, radius: int) -> Box:
-        return self.bounds
-
-    def require_cells(self, box: Box) -> None:
-        self._require_open()
-        if min(box.low) < 0 or any(map(operator.gt, box.high, self.size)):
-            cells = spelled(box.low) + f" to {spelled(box.moved((-1, -1, -1)).high)}" * (box.volume > 1)
-            size = " x ".join(map(str, self.size))
-            raise TilewrightError(f"{cells} is not inside the map, which is {size}. Move it in, or resize the map.")
-
-    def check_rows(self, rows: Array) -> None:
-        if len(rows):
-            self.require_cells(Box.around(self.cells_of(rows)))
-            self.pieces.checked(rows["id"].min(), 1)
-            self.pieces.checked(rows["id"].max(), 1)
-            checked_look(rows["rotation"].max(), WHITE)
-            offsets = offsets_of(rows)
-            checked_offset(offsets[np.abs(offsets).max(1).argmax()].tolist())
-
-    def put_rows(self, rows: Array) -> None:
-        super().put_rows(with_offsets(rows, offsets_of(rows)))
-
-    def turned_rows(self, rows: Array, steps: int) -> Array:
-        rows = rows.copy()
-        rows["rotation"] = (rows["rotation"] + steps % 4) & 3
-        return rows
 
     def _prefab_of(self, box: Box, layers: dict[str, Array], rows: Array) -> BlockPrefab:
         return pasting.prefab_of(self, box, layers, rows)

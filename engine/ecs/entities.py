@@ -14,7 +14,7 @@ from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.store import Change, RowsChanged
+from tilewright.engine.world.store import CHUNKS, Change, RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
@@ -113,7 +113,13 @@ class Entities:
             if box is not None:
                 handles = set(self._world.rows_in(box)["handle"].tolist())
                 found = [pair for pair in found if _lies_in(pair[0], box, handles)]
+            if self._tiles and self._world.store.values.get(CHUNKS):
+                found = [pair for pair in found if not self._is_deleted_tile(pair[0])]
             return [(self._bind(entity), parts) for entity, parts in found]
+
+    def _is_deleted_tile(self, entity: int) -> bool:
+        tile = esper.try_component(entity, Tile)
+        return tile is not None and not self._world.chunk_keys_in(Box.of_cell(tile.index))
 
     def _make_tiles(self, box: Box | None) -> None:
         boxes = [part for whole in self._world.cell_boxes() if not (part := whole.overlap(box or whole)).empty]

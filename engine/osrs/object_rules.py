@@ -1,11 +1,15 @@
-"""What the columns of a placed object may hold."""
+"""What a placed object may hold, and where it may stand."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.grid import PLANES, WORLD_TILES
+from tilewright.engine.osrs.grid import PLANES, WORLD_TILES, region_at
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
 from tilewright.engine.world.object_table import whole_number
+
+if TYPE_CHECKING:
+    from tilewright.engine.osrs.world import OsrsWorld
 
 COLUMN_LIMITS = {
     "id": 2**31 - 1,
@@ -22,3 +26,17 @@ def column_value(column: str, value: Any) -> int:
     if not 0 <= number <= COLUMN_LIMITS[column]:
         raise TilewrightError(f"An object's {column} cannot be {number}. Use 0 to {COLUMN_LIMITS[column]}.")
     return number
+
+
+def check_rows(world: "OsrsWorld", rows: Array) -> None:
+    for column in COLUMN_LIMITS:
+        for value in set(rows[column].tolist()):
+            column_value(column, value)
+    for region in {region_at(x, y) for x, y in zip(rows["x"].tolist(), rows["y"].tolist(), strict=True)}:
+        world.require_region(region)
+        if problem := world.read_regions[region].problem:
+            raise TilewrightError(problem)
+    # Real maps name objects that their cache lacks. Those may be moved, but no new ones added.
+    for object_id in set(rows["id"].tolist()):
+        if object_id not in world.definitions.objects.files and object_id not in world.rows_of(rows["handle"])["id"]:
+            raise TilewrightError(f"{world.path} has no object {object_id}. Use an id from the object browser.")

@@ -9,10 +9,11 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import landform
-from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
-from tilewright.engine.osrs.grid import REGIONS_A_SIDE, region_box, region_key
+from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain
+from tilewright.engine.osrs.grid import region_box, region_key
 from tilewright.engine.osrs.heights import LARGEST_STEP, STORED, UNIT, steps_of
-from tilewright.engine.osrs.region_records import blank_layers
+from tilewright.engine.osrs.map_groups import REGION_COUNT, WORLD_AREAS, MapGroups
+from tilewright.engine.osrs.regions import STORED_LAYERS
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.object_table import OBJECTS, whole_number
 
@@ -57,16 +58,19 @@ def delete(world: "OsrsWorld", region: int) -> None:
         raise TilewrightError(f"Region {region} is the only one, and a cache needs one. Create another first.")
     with store.announcing_later(), store.all_or_nothing():
         _exchange(world, region, rows, rows[:0])
-        for name, values in blank_layers().items():
-            store.write(name, region_box(region), values)
+        empty = Terrain.empty(wide=False)
+        for name in STORED_LAYERS:
+            store.write(name, region_box(region), getattr(empty, name))
         store.set_exists(region_key(region), False)
 
 
 @contextmanager
 def _new_region(world: "OsrsWorld", region: int) -> Iterator[int]:
     region, store = whole_number("A region id", region), world.store
-    if not 0 <= region < REGIONS_A_SIDE**2:
-        raise TilewrightError(f"A region id cannot be {region}. Use 0 to {REGIONS_A_SIDE**2 - 1}.")
+    if not 0 <= region < REGION_COUNT:
+        raise TilewrightError(f"A region id cannot be {region}. Use 0 to {REGION_COUNT - 1}.")
+    if region == WORLD_AREAS and MapGroups(world.files.cache).by_id:
+        raise TilewrightError(f"This cache keeps its world areas where region {region} would be. Choose another.")
     if store.exists(region_key(region)):
         raise TilewrightError(f"Region {region} exists already. Choose a free one, or delete it first.")
     with store.announcing_later(), store.all_or_nothing():

@@ -2,22 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.formats.terrain import Terrain
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id, region_key
-from tilewright.engine.osrs.region_saving import EditedFile, mark_saved
-from tilewright.engine.osrs.regions import OBJECT, STORED_LAYERS, Region, RegionFiles
+from tilewright.engine.osrs.region_saving import EditedFile, edited_files, mark_saved
+from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.paging import PagedStore
-
-
-def blank_layers() -> dict[str, Array]:
-    terrain = Terrain.empty(wide=False)
-    return {name: getattr(terrain, name) for name in STORED_LAYERS}
 
 
 class RegionRecords:
@@ -26,6 +16,7 @@ class RegionRecords:
         self.read: dict[int, Region] = {}  # each without its chunk and its stored files, which the store holds
         self.store = PagedStore(REGION_SHAPE, map(region_key, files.ids), self._load, self._blank)
         self._unreadable: set[int] = set()
+        self._saved_states: dict[Index, tuple[int, bool]] = {}
 
     def switch_to(self, files: RegionFiles) -> None:
         self.files = files
@@ -36,15 +27,26 @@ class RegionRecords:
         if self.store.lacks(region_key(region.id)) and (chunk := self._split(region)):
             self.store.adopt(chunk)
 
-    def whole(self, key: Index) -> Region:
-        """A region that has been written to, put together again."""
-        chunk = self.store.written(key)
-        return replace(self.read[region_id(key)], chunk=chunk, stored=chunk.files)
+    def edited_files(self) -> list[EditedFile]:
+        """What a save has to write. It takes one region at a time, as all of them may not fit in memory."""
+        edited = []
+        for key in sorted(key for key, state in self._states().items() if state != self._saved_states.get(key)):
+            chunk = self.store.written(key)
+            region = replace(
+                self.read[region_id(key)], chunk=chunk if self.store.exists(key) else None, stored=chunk.files
+            )
+            edited += edited_files([region])
+            region.chunk = None
+        return edited
 
     def mark_saved(self, edited: list[EditedFile]) -> None:
         mark_saved(edited)
         for file in edited:
             self.store.written(region_key(file.region.id)).files = file.region.stored
+        self._saved_states = self._states()
+
+    def _states(self) -> dict[Index, tuple[int, bool]]:
+        return {key: (writes, self.store.exists(key)) for key, writes in self.store.touched.items()}
 
     def _load(self, key: Index) -> Chunk | None:
         if region_id(key) in self._unreadable:
@@ -52,8 +54,8 @@ class RegionRecords:
         return self._split(self.files.read(region_id(key)))
 
     def _blank(self, key: Index) -> Chunk:
-        chunk = Chunk(key, blank_layers(), {OBJECTS: np.empty(0, OBJECT)})
-        self._split(Region(region_id(key), chunk, self.files.read(self.files.ids[0]).wide))
+        chunk = self._split(self.files.blank(region_id(key)))
+        assert chunk
         return chunk
 
     def _split(self, region: Region) -> Chunk | None:

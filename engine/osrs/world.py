@@ -25,10 +25,10 @@ from tilewright.engine.osrs.grid import (
     region_key,
 )
 from tilewright.engine.osrs.heights import HeightLayer
-from tilewright.engine.osrs.object_rules import COLUMN_LIMITS, column_value
+from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.region_records import RegionRecords
-from tilewright.engine.osrs.region_saving import EditedFile, edited_files, group_writes
+from tilewright.engine.osrs.region_saving import group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
@@ -205,20 +205,10 @@ class OsrsWorld(World):
         return rows
 
     def check_rows(self, rows: Array) -> None:
-        for column in COLUMN_LIMITS:
-            for value in set(rows[column].tolist()):
-                column_value(column, value)
-        for region in {region_at(x, y) for x, y in zip(rows["x"].tolist(), rows["y"].tolist(), strict=True)}:
-            self.require_region(region)
-            if problem := self.read_regions[region].problem:
-                raise TilewrightError(problem)
-        # Real maps name objects that their cache lacks. Those may be moved, but no new ones added.
-        for object_id in set(rows["id"].tolist()):
-            if object_id not in self.definitions.objects.files and object_id not in self.rows_of(rows["handle"])["id"]:
-                raise TilewrightError(f"{self.path} has no object {object_id}. Use an id from the object browser.")
+        check_rows(self, rows)
 
     def _write(self, overwrite: bool) -> None:
-        if edited := self._edited_files():
+        if edited := self._records.edited_files():
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
             cache.write(group_writes(edited, cache, self.files.keys, overwrite=overwrite), overwrite=overwrite)
@@ -227,15 +217,12 @@ class OsrsWorld(World):
                 self._switch_to(cache)
 
     def _write_copy(self, path: Path) -> None:
-        edited = self._edited_files()
+        edited = self._records.edited_files()
         cache = self.files.cache.copy_to(
             path, self._key_file.data, lambda copy: group_writes(edited, copy, self.files.keys, overwrite=True)
         )
         self._records.mark_saved(edited)
         self._switch_to(cache)
-
-    def _edited_files(self) -> list[EditedFile]:
-        return edited_files(map(self._records.whole, sorted(self.store.touched)))
 
     def _switch_to(self, cache: Cache) -> None:
         self.files.cache.close()

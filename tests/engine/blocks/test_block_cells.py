@@ -267,3 +267,14 @@ def test_every_field_of_the_inspector_can_be_read(level):
     assert (describer.tile_title((3, 1, 3)), describer.object_title(row)) == ("tree", "lamp")
     assert "3 x 4 x 3" in describer.tile_details((3, 1, 3))
     assert describer.object_facts(row) == {"Triangles": "12"}
+
+
+def test_an_object_can_be_the_first_thing_in_a_map_and_its_offset_is_a_number(level):
+    with level.edit("Lamp"):
+        placement = level.place(LAMP, 5, 1, 6).entity.get(Placement)
+        placement.dx = 0.25
+        for value in ("0.5", float("nan"), 1e300):
+            with pytest.raises(TilewrightError, match="An object's"):
+                placement.dx = value
+    assert [(obj.x, obj.offset) for obj in level.objects()] == [(5, (0.25, 0, 0))]
+    assert level.box_of_edit(level.history.last) == Box.of_cell((5, 1, 6))

@@ -112,3 +112,31 @@ def test_too_large_a_query_is_refused(tiny, opened):
         tiny.region(region)
     with pytest.raises(TilewrightError, match=f"{66 * 4 * 64 * 64:,} entities"):
         opened(tiny).query(Tile)
+
+
+@pytest.mark.parametrize("value", [3230.7, "3231", None, 1 << 70])
+def test_a_column_takes_whole_numbers_only(world, value):
+    placement = world.objects(id=FLAG)[0].entity.get(Placement)
+    with world.edit("Move"), pytest.raises(TilewrightError, match="An object's x"):
+        placement.x = value
+    assert placement.x == 3230
+
+
+def test_an_unknown_layer_lists_the_layers(world):
+    tile = world.entities.of_tile((0, 3200, 3200)).get(Tile)
+    with pytest.raises(TilewrightError, match=r"no layer 'nope'.*heights, underlays"):
+        tile["nope"]
+    with world.edit("Write"), pytest.raises(TilewrightError, match="no layer 'nope'"):
+        tile["nope"] = 1
+
+
+def test_the_entities_of_a_closed_world_raise_and_leave_no_esper_world(world):
+    flag = world.objects(id=FLAG)[0]
+    entity, placement = flag.entity, flag.entity.get(Placement)
+    with world.entities.current(), world.entities.current():
+        world.close()
+    uses = lambda: entity.get(Placement), lambda: entity.add(Note("")), lambda: flag.entity, lambda: placement.x
+    for use in uses:
+        with pytest.raises(TilewrightError, match="has been closed"):
+            use()
+    assert world.entities.name not in esper.list_worlds()
