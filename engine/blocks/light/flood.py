@@ -17,18 +17,20 @@ _BITS = [np.array(1 << bit, np.uint8) for bit in range(8)]
 _TOP, _BOTTOM, _FRONT, _BACK, _LEFT, _RIGHT = range(6)
 
 
-def spread(sources: Array, glow: Array, closed: Array, dimming: Array, depth: int) -> Array:
-    """The light, as `sky << 4 | tile`, that sources in the same form give. `glow` also passes its cell's own sides.
+def spread(sources: Array, glow: Array, screens: Array | None, closed: Array, dimming: Array, depth: int) -> Array:
+    """The light, as `sky << 4 | tile`, that sources in the same form give.
 
+    `glow` also passes its cell's own sides, except `screens`.
     The arrays are padded along z to whole words, and light stays within `depth`.
     """
     front = _Front(closed, dimming, depth)
     levels = _by_level(_planes(sources, 8).reshape(2, 4, -1))
+    exits = front.entrances if screens is None else front.exits(screens)
     for level in _values_in(glow):
         front.cells[:] = 0
         front.cells[: glow.size // WORD_BITS] = _bits(glow == level)
         levels[level] |= front.cells
-        levels[level - 1] |= front.advance(front.entrances, level, levels)
+        levels[level - 1] |= front.advance(exits, level, levels)
     # From here a finished row holds every cell that is at least that bright.
     front.cells[:] = levels[MOST_LIGHT]
     for level in range(MOST_LIGHT, 1, -1):
@@ -61,6 +63,14 @@ class _Front:
         for side, entrance in enumerate(self.entrances):
             self.cells[:] = self.entrances[side ^ 1]
             self.passages.append(entrance & self._beside(side))
+
+    def exits(self, screens: Array) -> list[Array]:
+        """The entrances that face no screen."""
+        unscreened, exits = np.tile(~_planes(screens, 6), 2), []
+        for side, entrance in enumerate(self.entrances):
+            self.cells[:] = unscreened[side ^ 1]
+            exits.append(entrance & self._beside(side))
+        return exits
 
     def advance(self, ways: list[Array], level: int, levels: Array) -> Array:
         """The clear cells entered by these ways. Translucent ones go straight to the level that is left to them."""

@@ -70,4 +70,5 @@ class Levels:
         sources = self.light.read(padded)
         sources[inner] = self._fallen.read(box) * 16
         glow, closed, dimming = matter.glow.read(padded), matter.closed.read(padded), matter.dimming.read(padded)
-        self.light.write(box, spread(sources, glow, closed, dimming, block.shape[2])[inner])
+        screens = matter.screens.read(padded) if matter.screens.held else None
+        self.light.write(box, spread(sources, glow, screens, closed, dimming, block.shape[2])[inner])

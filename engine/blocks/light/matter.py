@@ -24,6 +24,7 @@ class Matter:
         self.closed = Bricks(0, self.reclosed)
         self.dimming = Bricks(0, self.redimmed)
         self.glow = Bricks(0, self.reglowed)
+        self.screens = Bricks(0, self.reglowed)  # where something glows: the sides that other things close
         self.hides = Bricks(0)
         self._world = world
         self._grids = {"closed": self.closed, "dimming": self.dimming, "glow": self.glow, "hides": self.hides}
@@ -76,14 +77,20 @@ class Matter:
     def _fill(self, box: Box, tiles: TileEffects, objects: Array | None) -> None:
         rows = tiles.rows_in(box)
         values = {name: tiles.table[name].take(rows) for name in self._grids}
+        screens = np.zeros(box.shape, np.uint8)
         if objects is not None:
             objects = objects.compress(box.holds_each(objects["cell"]))
             places = np.ravel_multi_index((objects["cell"] - box.low).T, box.shape)
+            screens = values["closed"] * (values["glow"] == 0)
+            np.bitwise_or.at(screens.reshape(-1), places, objects["closed"] * (objects["glow"] == 0))
             for name, combine in (("closed", np.bitwise_or), ("hides", np.bitwise_or), ("glow", np.maximum)):
                 combine.at(values[name].reshape(-1), places, objects[name])
             cells, cell_of = np.unique(places, return_inverse=True)
             passed = tiles.table["passed"].take(rows.take(cells))
             np.multiply.at(passed, cell_of, objects["passed"])
             values["dimming"].put(cells, dimming_of(passed))
+            screens *= values["glow"] > 0
+        if objects is not None or self.screens.held:
+            self.screens.write(box, screens)
         for name, grid in self._grids.items():
             grid.write(box, values[name])

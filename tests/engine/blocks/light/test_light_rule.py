@@ -37,6 +37,17 @@ def column_downward(*pieces, **light):
     return lighting.sky(world.bounds).ravel().tolist()[::-1]
 
 
+def test_a_torch_does_not_shine_through_the_wall_that_shares_its_cell():
+    world = BareWorld((3, 1, 1), [piece(closed=RIGHT), LAMP], sky=0)
+    lighting = Lighting(world)
+    with world.edit():
+        world.add_object(2, (1, 0, 0))
+    assert lighting.tile(world.bounds).ravel().tolist() == [9, 10, 9]
+    with world.edit():
+        world.add_object(1, (1, 0, 0))
+    assert lighting.tile(world.bounds).ravel().tolist() == [9, 10, 0]
+
+
 def test_light_does_not_leave_by_an_opaque_side():
     assert row(LAMP, AIR, piece(closed=RIGHT), AIR, AIR) == [10, 9, 8, 0, 0]
 
@@ -97,7 +108,7 @@ def test_things_in_one_cell_combine():
         for number in (2, 3, 4):
             world.add_object(number, (1, 0, 0))
     lighting = Lighting(world)
-    assert lighting.tile(world.bounds).ravel().tolist() == [13, 3, 1]
+    assert lighting.tile(world.bounds).ravel().tolist() == [13, 3, 0]
     assert lighting.hides(world.bounds).ravel().tolist() == [0, TOP, 0]
 
 

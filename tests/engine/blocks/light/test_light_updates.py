@@ -19,12 +19,13 @@ STEPS = [(0, 1, 0), (0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0)]
 
 
 def contents(world):
-    """Each cell's closed sides, hiding sides, emitted level and share of light let in."""
-    closed, hides, glow = np.zeros((3, *world.size), np.int8)
+    """Each cell's closed sides, hiding sides, emitted level, sides closed by what does not glow, and share of light let in."""
+    closed, hides, glow, screens = np.zeros((4, *world.size), np.int8)
     passed = np.ones(world.size)
 
     def affect(where, filling, index):
         closed[where] |= filling.closed[index]
+        screens[where] |= 0 if filling.light[index] else filling.closed[index]
         hides[where] |= filling.hides[index]
         glow[where] = np.maximum(glow[where], filling.light[index])
         passed[where] *= 1 - filling.translucency[index]
@@ -41,7 +42,7 @@ def contents(world):
         for index, cell in enumerate(map(tuple, filling.cells + np.array((x, y, z)))):
             if world.bounds.holds(cell):
                 affect(cell, filling, index)
-    return closed, hides, glow, passed
+    return closed, hides, glow, screens, passed
 
 
 def beside(values, side):
@@ -51,7 +52,7 @@ def beside(values, side):
 
 def relit(world):
     """Sky light, tile light, shut sides and hiding sides."""
-    closed, hides, glow, passed = contents(world)
+    closed, hides, glow, screens, passed = contents(world)
     own = [closed >> side & 1 == 1 for side in range(6)]
     shut = [own[side] | beside(own[side ^ 1], side) for side in range(6)]
 
@@ -70,7 +71,7 @@ def relit(world):
     for y in reversed(range(world.size[1])):
         sky[:, y] = falling = entering(falling * ~shut[0][:, y], np.s_[:, y])
     if settings.mode == "full":
-        escaping = np.max([beside(glow, side) * ~own[side] for side in range(6)], 0)
+        escaping = np.max([beside(glow * (screens >> (side ^ 1) & 1 == 0), side) * ~own[side] for side in range(6)], 0)
         sky, tile = spread(sky), spread(np.maximum(glow, entering(escaping - 1)))
     elif settings.mode == "unlit":
         sky[:] = tile[:] = 15
