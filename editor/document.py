@@ -1,7 +1,7 @@
 """An open world, with its camera, selection and systems."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import esper
@@ -15,6 +15,7 @@ from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
+from tilewright.systems.builtin import scene_systems
 from tilewright.systems.planning import focus_of, show_block
 from tilewright.systems.streaming import await_builds
 from tilewright.systems.view import View
@@ -23,6 +24,8 @@ T = TypeVar("T")
 NEAR_OFFSET = (0, 20, 30)  # up and south of the point looked at
 WIDEST_RANGE = 8  # regions each way
 NEARBY = 48  # tiles
+FIRST_PITCH = math.radians(28)
+SMALLEST_VIEW = 6  # tiles
 SMALL = 64  # tiles; a world narrower than this is first shown whole
 
 
@@ -34,13 +37,12 @@ class Document:
         block = world.block(at, self.radius)
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
+        self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
         self._shows_above = True
         self._state: dict[type, Any] = {}
         try:
-            occupied = world.scenery.occupied(block)
-            self.look_near(occupied)
-            if max(occupied.shape) < SMALL:
-                self.look_at_box(occupied)
+            self.view.stream.block = block
+            self.look_first()
             show_block(self.view, block)
         except TilewrightError:
             self.view.close()
@@ -134,6 +136,16 @@ class Document:
         self.plane, self._shows_above = min(max(plane, 0), self.world.scenery.levels - 1), show_above
         self.view.shot.plane_limit = HIGHEST_LEVEL if show_above else self.plane
 
+    def look_first(self, aspect: float = 1.15) -> None:
+        """From the south: all of a small world, or the middle of a large one. The default suits a docked viewport."""
+        occupied = self.world.scenery.occupied(self.block)
+        self.look_near(occupied)
+        if max(occupied.shape) < SMALL:
+            self.camera.pitch = FIRST_PITCH
+            low, high = np.array(self.world.scenery.corners(occupied), float)
+            room = np.maximum(SMALLEST_VIEW - (high - low), 0) * (0.5, 0, 0.5)
+            self.camera.fit(low - room, high + room, aspect)
+
     def look_near(self, box: Box) -> None:
         centre = self.world.scenery.centre(box)
         self.camera.eye = centre
@@ -167,10 +179,7 @@ class Document:
             camera.look_at(tuple(centre.tolist()))
             return
         camera.yaw, camera.pitch = 0, math.pi / 4
-        corners = np.array([(half[0], 0, half[2]), (half[0], 0, -half[2])]) @ camera.axes().T
-        spread = math.tan(math.radians(camera.fov / 2)) * np.array([width / height, 1])
-        distance = (np.abs(corners[:, :2]) / spread - corners[:, 2:]).max()
-        camera.move(centre - camera.axes()[2] * distance - camera.eye)
+        camera.fit(centre - half * (1, 0, 1), centre + half * (1, 0, 1), width / height)
 
     def look_down(self) -> None:
         """Fills the picture with exactly the block, north up."""
@@ -184,16 +193,28 @@ class Document:
         with self.world.entities.current():
             esper.process(seconds)
 
-    def catch_up(self) -> None:
-        """Runs the systems, without drawing, until everything is on the GPU."""
-        visible, self.view.visible = self.view.visible, False
-        while self.view.busy and not self.world.store.editing:
-            await_builds(self.view)
-            self.frame(0)
-        self.view.visible = visible
+    def catch_up(self, *, draw: bool = False) -> None:
+        """Runs only the systems that show the world, until all of it is on the GPU."""
+        view, systems = self.view, scene_systems()
+
+        def run(*, visible: bool) -> None:
+            before, view.visible = view.visible, visible
+            with self.world.entities.current():
+                for system, _ in systems:
+                    system.process(0)
+            view.visible = before
+
+        run(visible=False)
+        while view.busy and not self.world.store.editing:
+            await_builds(view)
+            run(visible=False)
+        if draw:
+            run(visible=True)
         for error in self.view.stream.errors.values():
             raise TilewrightError(error)
 
     def close(self) -> None:
+        for close in self.closers:
+            close()
         self.view.close()
         self.world.close()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tilewright.editor.app import App
-from tilewright.editor.plugins import load_plugins
+from tilewright.editor.plugins import blaming_plugins, load_plugins
 from tilewright.engine.gpu.context import open_window
 
 
@@ -23,7 +23,8 @@ def headless_app(plugins: Sequence[str] = ()) -> Iterator[App]:
     try:
         register(app)
         load_plugins(app, plugins)
-        yield app
+        with blaming_plugins(app):
+            yield app
     finally:
         app.close_all()
         window.close()

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
-from tilewright.editor.plugins import blaming_plugins, try_plugins
+from tilewright.editor.plugins import try_plugins
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.camera import Point
 from tilewright.engine.files import replace_file
@@ -49,7 +49,7 @@ def render_picture(
             picture = Image.fromarray(world.scenery.minimap(block, framing.plane))
             picture = picture.resize(framing.size or picture.size, Image.Resampling.BOX)
             return picture, warnings + world.warnings_in(block)
-        with headless_app(plugins) as app, blaming_plugins(app):
+        with headless_app(plugins) as app:
             picture = _draw(app, world, at, framing)
             return picture, [notice.text for notice in app.notices] + world.warnings_in(block)
 
@@ -66,19 +66,11 @@ def _place_seen(world: World, framing: Framing) -> Sequence[int] | None:
 
 
 def _draw(app: App, world: World, at: Sequence[int] | None, framing: Framing) -> Image.Image:
-    # Plugins' systems run for one frame. If they ran while it loads, one that keeps editing would never let it end.
-    foreign = [pair for pair in app.systems if pair[0] in app.plugin_systems]
-    app.systems = [pair for pair in app.systems if pair not in foreign]
     document = app.adopt(world, at, framing.radius)
     _aim(document, framing)
     document.catch_up()
-    for system, stage in foreign:
-        app.add_system(system, stage)
     document.frame(framing.seconds or 0)
-    for system, _ in foreign:
-        app.switch_off(system)
-    document.catch_up()
-    document.frame(0)
+    document.catch_up(draw=True)  # a plugin's system may have edited the world
     return Image.fromarray(document.view.target.read_colours())
 
 
@@ -94,8 +86,8 @@ def _aim(document: "Document", framing: Framing) -> None:
     elif framing.eye and framing.look:
         view.camera.eye = scenery.to_view(framing.eye)
         view.camera.look_at(scenery.to_view(framing.look))
-        if framing.eye[:2] == framing.look[:2]:
-            view.camera.yaw = 0  # straight down, with north up
+    else:
+        document.look_first(view.size[0] / view.size[1])
 
 
 def _plan_size(document: "Document") -> tuple[int, int]:

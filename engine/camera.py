@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -31,7 +32,8 @@ class Camera:
             self.move(across @ np.subtract(target, self.eye) @ across)
             return
         east, up, south = (to - at for to, at in zip(target, self.eye, strict=True))
-        self.yaw, self.pitch = math.atan2(east, -south), math.atan2(-up, math.hypot(east, south))
+        # Straight down, -south would be -0.0, which puts south at the top.
+        self.yaw, self.pitch = math.atan2(east, 0.0 - south), math.atan2(-up, math.hypot(east, south))
 
     def axes(self) -> Array:
         """Rows: right, up and forward."""
@@ -64,6 +66,13 @@ class Camera:
     def scale_extent(self, factor: float) -> None:
         assert self.extent is not None
         self.extent = self.extent[0] * factor, self.extent[1] * factor
+
+    def fit(self, low: Array, high: Array, aspect: float) -> None:
+        """Looks at the middle of a box from the same direction as now, from as near as shows all of it."""
+        corners = (np.array(list(product((-0.5, 0.5), repeat=3))) * (high - low)) @ self.axes().T
+        spread = math.tan(math.radians(self.fov / 2)) * np.array([aspect, 1])
+        distance = (np.abs(corners[:, :2]) / spread - corners[:, 2:]).max()
+        self.move((low + high) / 2 - self.axes()[2] * distance - self.eye)
 
     def focal_length(self, height: float) -> float:
         """Pixels for a tile at a distance of one tile, in a picture this high."""

@@ -20,17 +20,21 @@ from tilewright.engine.world.scenery import Job, Workshop
 
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
+NICENESS = 10
 
 
 class Workers:
-    """With a count of 0, each job runs at once in this process."""
+    """With a count of 0, each job runs at once in this process. Unless `urgent`, they give way to the window."""
 
-    def __init__(self, count: int | None = None, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, count: int | None = None, environment: Mapping[str, str] | None = None, *, urgent: bool = False
+    ) -> None:
         self.count = min(os.cpu_count() or 1, MOST_WORKERS) if count is None else count
         self._environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", **(environment or {})}
+        self._urgent = urgent
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
-        self._processes = [_start(self._environment) for _ in range(self.count)]
+        self._processes = [_start(self._environment, self._urgent) for _ in range(self.count)]
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         for number in range(self.count):
@@ -68,7 +72,7 @@ class Workers:
                     raise
                 # The system may have ended it for its memory. A fresh one gets one more try.
                 _stop(self._processes[number])
-                self._processes[number] = _start(self._environment)
+                self._processes[number] = _start(self._environment, self._urgent)
                 succeeded, value = _ask(self._processes[number], job)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
@@ -79,9 +83,9 @@ class Workers:
         return value
 
 
-def _start(environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+def _start(environment: Mapping[str, str], urgent: bool) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be a stranger's map, off the import path.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({urgent})"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
 
@@ -98,10 +102,23 @@ def _ask(process: subprocess.Popen[bytes], job: Job) -> tuple[bool, Any]:
     return pickle.load(process.stdout)
 
 
-def serve() -> None:
+def _give_way() -> None:
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(NICENESS)
+
+
+def serve(urgent: bool) -> None:
     """A worker's whole life. It ends when its parent closes the pipe or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    jobs, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    if not urgent:
+        _give_way()
+    # Whatever a job prints, even from C, must stay out of the replies.
+    jobs, replies = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     workshop: Workshop = {}
     with suppress(EOFError, BrokenPipeError):
         while True:

@@ -4,14 +4,23 @@ import numpy as np
 
 from tilewright.systems.view import View, ViewSystem
 
+ENTITIES_A_FRAME = 100  # more would take over a millisecond
+
 
 class AnimationSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         if view.playing:
-            view.seconds = (view.seconds or 0) + dt
-        world = view.world
-        for left, arrived in view.stream.animated_changes:
+            view.seconds = (view.seconds or 0) + dt * view.speed
+        world, changes = view.world, view.stream.animated_changes
+        room = ENTITIES_A_FRAME
+        while changes and room > 0:
+            left, arrived = changes.pop(0)
+            if len(left):
+                left = left[~np.isin(left, arrived)]
+            if len(left) + len(arrived) > room:
+                changes.insert(0, (left[room:], arrived[room:]))
+                left, arrived = left[:room], arrived[:room]
             if len(left) or len(arrived):
-                world.entities.release(np.setdiff1d(left, arrived))
+                room -= len(left) + len(arrived)
+                world.entities.release(left)
                 world.entities.hold(world.rows_of(np.unique(arrived)))
-        view.stream.animated_changes.clear()

@@ -71,12 +71,9 @@ def _shown_as_wanted(view: View, key: Index) -> bool:
 
 def _let_go(view: View, keys: set[Index]) -> None:
     stream = view.stream
-    if keys:
-        sections = [name for key in keys for name in sections_of(view, key)]
-        stream.animated_changes.append((view.scene.animated_in(sections), np.empty(0, np.uint32)))
-        view.scene.remove(sections)
-        stream.shown -= keys
-        stream.stale = {key: box for key, box in stream.stale.items() if key not in keys}
+    stream.shown -= keys
+    stream.leaving |= dict.fromkeys(keys)
+    stream.stale = {key: box for key, box in stream.stale.items() if key not in keys}
 
 
 class PlanningSystem(ViewSystem):

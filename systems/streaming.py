@@ -1,5 +1,6 @@
 """Brings the chunks of the chosen block onto the GPU, and builds again what edits have changed."""
 
+import math
 import time
 from concurrent.futures import FIRST_COMPLETED, wait
 from itertools import chain
@@ -15,7 +16,8 @@ from tilewright.systems.view import Build, View, ViewSystem
 BUILDS_FOR_EACH_WORKER = 2  # one running and one waiting, so that no worker idles until the next frame
 # Seconds of a frame for builds that run in this process: those of a world being opened, and those that follow an edit.
 LOADING_SHARE, EDITING_SHARE = 0.012, 0.1
-ARRIVING_SHARE = 0.001  # after this long, further finished builds wait for the next frame
+MOVING_SHARE = 0.001  # for chunks to leave and arrive; where frames are slow anyway, an eighth of one
+SLOW_FRAME = 0.03
 
 
 def await_builds(view: View, timeout: float | None = None) -> None:
@@ -30,26 +32,46 @@ class StreamingSystem(ViewSystem):
         if self.changed(view, view.shot.plane_limit):
             for box in view.world.scenery.cut_above(view.shot.plane_limit):
                 view.mark_stale(box)
-        _take_builds(view, started)
+        deadline = started + max(MOVING_SHARE, dt / 8 if dt > SLOW_FRAME else 0) if view.workers.count else math.inf
+        while stream.leaving and time.perf_counter() < deadline:
+            sections = sections_of(view, stream.leaving.popitem()[0])
+            stream.animated_changes.append((view.scene.animated_in(sections), np.empty(0, np.uint32)))
+            view.scene.remove(sections)
+        if stream.building:
+            _take_builds(view, deadline)
         while (stream.stale or stream.absent) and _start_build(view):
             if not view.workers.count:
-                _take_builds(view, started)
+                _take_builds(view, deadline)
                 if time.perf_counter() - started > (EDITING_SHARE if stream.stale else LOADING_SHARE):
                     break
+        view.world.store.trim(stream.shown)
 
 
-def _take_builds(view: View, started: float) -> None:
+def _take_builds(view: View, deadline: float) -> None:
+    """A whole chunk is uploaded in steps until the deadline. What follows an edit never waits."""
     stream = view.stream
-    for key in [key for key, build in stream.building.items() if build.future.done()]:
-        build = stream.building.pop(key)
+    for key, build in [pair for pair in stream.building.items() if pair[1].future.done()]:
+        until = deadline if build.box.shape == view.world.store.shape else math.inf
+        if time.perf_counter() > until:
+            continue
         try:
-            _arrive(view, key, build, view.world.scenery.accept(build.future.result()))
+            build.batch = build.batch or view.world.scenery.accept(build.future.result())
+            while _still_wanted(view, key, build) and view.scene.preload(build.batch, build.ticket):
+                if time.perf_counter() > until:
+                    return
+            if _still_wanted(view, key, build):
+                _arrive(view, key, build, build.batch)
         except TilewrightError as error:
             stream.errors[key] = str(error)
-        finally:
-            view.scene.settle(build.ticket)
-        if time.perf_counter() - started > ARRIVING_SHARE:
-            break
+        except Exception:
+            view.scene.settle(stream.building.pop(key).ticket)
+            raise
+        view.scene.settle(stream.building.pop(key).ticket)
+
+
+def _still_wanted(view: View, key: Index, build: Build) -> bool:
+    stream, whole = view.stream, build.box.shape == view.world.store.shape
+    return key in stream.wanted and build.far == (key in stream.far) and (whole or key in stream.shown)
 
 
 def _start_build(view: View) -> bool:
@@ -73,10 +95,8 @@ def _start_build(view: View) -> bool:
 
 def _arrive(view: View, key: Index, build: Build, batch: Batch) -> None:
     stream, scene, scenery = view.stream, view.scene, view.world.scenery
-    whole = build.box.shape == view.world.store.shape
-    if key not in stream.wanted or build.far != (key in stream.far) or not (whole or key in stream.shown):
-        return  # the plan has changed since this was asked for
-    replaced = sections_of(view, key) if whole else batch.sections
+    replaced = sections_of(view, key) if build.box.shape == view.world.store.shape else batch.sections
+    stream.leaving.pop(key, None)
     leaving = scene.animated_in(replaced)
     scene.add(batch, replaced)
     stream.animated_changes.append((leaving, scene.animated_in(batch.sections)))

@@ -69,7 +69,7 @@ def picture_error(first: Array, second: Array) -> float:
 def _run(stage: Stage, environment: dict[str, str] | None = None) -> tuple[dict[str, Any], int]:
     """The stage's figures, and the most memory that it and its workers held at once."""
     peak = 0
-    with closing(Workers(1, environment)) as workers:
+    with closing(Workers(1, environment, urgent=True)) as workers:
         future = workers.submit(stage)
         while not wait([future], 0.05).done:
             with suppress(psutil.Error):

@@ -28,6 +28,7 @@ class Section:
     ranges: list[tuple[Arena, int, int]]
     keys: dict[str, Array]
     animated: Array  # handles
+    markers: Array | None
 
 
 class Scene:
@@ -78,6 +79,14 @@ class Scene:
         held = [self.sections[name].animated for name in names if name in self.sections]
         return np.concatenate([np.empty(0, np.uint32), *held])
 
+    def preload(self, batch: Batch, ticket: int) -> bool:
+        """Uploads one of a batch's streams ahead of `add`, to spread the work over frames. False if none is left."""
+        if not batch.packs:
+            return False
+        stream, pack = batch.packs.popitem()
+        self.streams[stream].add(pack, ticket)
+        return True
+
     def add(self, batch: Batch, instead_of: Iterable[Hashable] = ()) -> None:
         """Replaces the batch's sections, and any others that are named."""
         self._drop(instead_of)
@@ -116,8 +125,9 @@ class Scene:
         self._drop(names)
         self.textures.add(batch.textures)
         for stream, runs in self.streams.items():
-            if len(batch.instances):
+            if stream in batch.packs:
                 runs.add(batch.packs[stream])
+            if len(batch.instances):
                 batch.instances[stream] = runs.use(batch.keys[stream], +1)
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
@@ -137,7 +147,7 @@ class Scene:
             ranges = list(zip((self.instances, self.clusters, self.ground), starts, counts, strict=True))
             keys = {stream: keys[own] for stream, keys in batch.keys.items()}
             animated = batch.instances["handle"][own][keys["timeline"] != NO_KEY]
-            self.sections[name] = Section(slot, bounds, ranges, keys, animated)
+            self.sections[name] = Section(slot, bounds, ranges, keys, animated, batch.markers.get(batch.sections[number]))
             if centres is not None and (blended := int(batch.cluster_counts[number, BLENDED].sum())):
                 end = starts[1] + counts[1] - firsts[0, 1]
                 clusters = batch.clusters[end - blended : end]
@@ -146,16 +156,18 @@ class Scene:
         self.version += 1
 
     def _drop(self, names: Iterable[Hashable]) -> None:
+        dropped = []
         for name in names:
             if section := self.sections.pop(name, None):
                 self.table.remove(section.slot)
                 self.blend_order.remove(name)
                 for arena, start, size in section.ranges:
                     arena.ranges.give_back(start, size)
-                for stream, keys in section.keys.items():
-                    if len(keys):
-                        self.streams[stream].use(keys, -1)
+                dropped.append(section.keys)
                 self.version += 1
+        for stream, runs in self.streams.items():
+            if used := [keys[stream] for keys in dropped if len(keys[stream])]:
+                runs.use(np.concatenate(used), -1)
 
     def _collect(self) -> None:
         oldest = min(self._open_tickets, default=1 << 62)

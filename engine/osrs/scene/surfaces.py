@@ -128,5 +128,7 @@ def _clusters(counts: Array, owner: Array, passes: Array, areas: Array) -> tuple
     # Blended faces must keep their order, so they stay or go together.
     totals = np.concatenate([[0], np.cumsum(areas, dtype=np.float64)])
     lost = totals[end] - totals[np.where(run % 3 == BLENDED, run_starts[run], first)]
-    largest = np.where(run % 3 == BLENDED, lost, areas[first])
+    largest = np.zeros(len(runs))
+    largest[runs > 0] = np.maximum.reduceat(areas, run_starts[runs > 0])
+    largest = np.where(run % 3 == BLENDED, largest[run], areas[first])
     return np.array([words, run % 3, lost, largest]), per_run.reshape(-1, 3).sum(1)
