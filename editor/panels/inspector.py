@@ -1,5 +1,6 @@
 """Shows and edits what is selected, through its entity's components."""
 
+from collections.abc import Callable
 from typing import Any
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -13,6 +14,13 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.entities import Entity
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.fields import Field
+
+
+class ObjectSections:
+    """What other features add below the fields of one selected object. Each is given its row."""
+
+    def __init__(self) -> None:
+        self.draws: list[Callable[[App, Array], object]] = []
 
 
 def draw(app: App) -> None:
@@ -55,6 +63,8 @@ def _object(app: App, rows: Array) -> None:
         if (value := _edit(f"{placement.handle}", field, rows[0][field.name].item())) is not None:
             with world.edit(f"Change {app.document.title_of(rows)}"):
                 setattr(placement, field.name, value)
+    for draw_section in app.state(ObjectSections).draws:
+        draw_section(app, rows[0])
     imgui.spacing()
     for label, text in world.describer.object_facts(rows[0]).items():
         widgets.fact(label, text)

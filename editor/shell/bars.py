@@ -66,7 +66,7 @@ def _recent(app: App) -> None:
 
 
 @contextmanager
-def _bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[None]:
+def side_bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[None]:
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, padding))
     imgui.push_style_color(imgui.Col_.window_bg, theme.BAR if side == imgui.Dir.down else theme.PANEL)
     imgui.internal.begin_viewport_side_bar(name, imgui.get_main_viewport(), side, height + 2 * padding, BAR_FLAGS)
@@ -85,7 +85,7 @@ def tool_bar(app: App) -> None:
     toolbox, bar = app.state(Toolbox), app.state(ToolBar)
     wraps = bar.width > imgui.get_main_viewport().size.x
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
-    with _bar("##tools", imgui.Dir.up, height, 7), guarded(app):
+    with side_bar("##tools", imgui.Dir.up, height, 7), guarded(app):
         for tool in toolbox.tools(app):
             tip = f"{tool.name} ({tool.key})" if tool.key else tool.name
             if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=34):
@@ -107,7 +107,7 @@ def tool_bar(app: App) -> None:
 
 def status_bar(app: App) -> None:
     document, stream = app.document, app.document.view.stream
-    with _bar("##status", imgui.Dir.down, imgui.get_text_line_height(), 6), guarded(app):
+    with side_bar("##status", imgui.Dir.down, imgui.get_text_line_height(), 6), guarded(app):
         name, details = describe_pick(document, document.view.hovered) or ("", "")
         imgui.text_unformatted(name)
         imgui.same_line(spacing=10 if name else 0)

@@ -12,6 +12,7 @@ from tilewright.systems.view import SPECIMEN
 
 SPIN = 0.6  # radians a second
 DRAG = 0.01  # radians a point
+LARGE = 500 * 500  # points
 
 
 @dataclass
@@ -20,12 +21,13 @@ class Turntable:
     yaw: float = 0.6
     pitch: float = 0.45
     zoom: float = 1.0
+    spins: bool = True  # until it is turned by hand
 
     def draw(self, document: Document, row: Array, room_below: float, look: object = None) -> None:
         """`look` must change when the object's appearance does."""
         view, io = document.view, imgui.get_io()
         if self.shown != (row.tolist(), look):
-            self.shown, self.zoom = (row.tolist(), look), 1.0
+            self.shown, self.zoom, self.spins = (row.tolist(), look), 1.0, True
             view.show_loose(SPECIMEN, row, grounded=False)
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         width, height = max(room.x, 16), max(room.y - room_below, 16)
@@ -34,7 +36,8 @@ class Turntable:
         camera.yaw, camera.pitch = self.yaw, self.pitch
         if imgui.is_item_active():
             camera.turn(io.mouse_delta.x * DRAG, io.mouse_delta.y * DRAG)
-        elif view.playing:
+            self.spins = False
+        elif view.playing and self.spins:
             camera.turn(SPIN * io.delta_time, 0)
         if imgui.is_item_hovered():
             self.zoom = min(max(self.zoom * 0.85**io.mouse_wheel, 0.3), 3)
@@ -44,8 +47,9 @@ class Turntable:
         radius = max(float(np.hypot((high - low)[::2].max(), (high - low)[1])) / 2, 0.3)
         camera.frame((low + high) / 2, 1.1 * radius * self.zoom * max(height / width, 1))
         view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
-        # Twice the pixels, since at this size jagged edges would hide the model's shape.
-        view.showcase.size = round(2 * width * view.pixel_ratio), round(2 * height * view.pixel_ratio)
+        # Twice the pixels, since jagged edges would hide a small model's shape. Lines would only grow faint.
+        density = view.pixel_ratio * (1 if view.showcase.shot.wireframe or width * height > LARGE else 2)
+        view.showcase.size = round(density * width), round(density * height)
         if view.showcase.target.size != (0, 0):
             picture, far = imgui.ImTextureRef(view.showcase.target.colour), (corner.x + width, corner.y + height)
             imgui.get_window_draw_list().add_image_rounded(picture, corner, far, (0, 1), (1, 0), 0xFFFFFFFF, 4)

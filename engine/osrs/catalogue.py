@@ -1,13 +1,17 @@
-"""Every object that can be placed, for searching."""
+"""What a cache holds, listed for searching."""
 
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.definitions import MODELS, Definitions, Group
+from tilewright.engine.osrs.scene.clips import Clips
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 from tilewright.engine.world.scenery import Workshop
 
@@ -17,7 +21,15 @@ class Catalogue:
     ids: Array
     shapes: Array  # a bit for each shape that has a model
     name_numbers: Array
-    names: list[str]  # distinct; "" for objects without one
+    names: list[str]  # distinct; "" for entries without one
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[int, int, str]]) -> Self:
+        """From ids, their shapes and their names."""
+        numbers: dict[str, int] = {}
+        rows = [(id_, shapes, numbers.setdefault(name, len(numbers))) for id_, shapes, name in entries]
+        ids, shapes, name_numbers = np.array(rows, np.int32).reshape(-1, 3).T
+        return cls(ids, shapes, name_numbers, list(numbers))
 
     def __post_init__(self) -> None:
         self._folded = np.array([name.casefold() for name in self.names], str)
@@ -45,25 +57,85 @@ class Catalogue:
         return found[np.argsort(np.where(by_id, 0, ranks[self.name_numbers])[found].astype(np.uint8), kind="stable")]
 
 
+class SequenceCatalogue(Catalogue):
+    bases: Array  # of each entry, or -1
+    by_model: dict[int, int]  # a sequence that the game plays on each model that it animates
+
+    def fitting(self, sequences: Iterable[int], models: Iterable[int]) -> Array | None:
+        """Marks the entries that move the same base as these sequences, or as those of these models, if any do."""
+        known = list(sequences) or [self.by_model[model] for model in models if model in self.by_model]
+        bases = self.bases[np.isin(self.ids, known)]
+        return np.isin(self.bases, bases[bases >= 0]) if (bases >= 0).any() else None
+
+
+def list_objects(cache: Cache, definitions: Definitions) -> Catalogue:
+    """Those that can be placed and seen."""
+    return Catalogue.of(
+        (
+            id_,
+            sum(1 << shape for shape in shapes_of(look)),
+            _name(definitions.name_of(id_), definitions.object_symbols[id_]),
+        )
+        for id_ in definitions.objects.files
+        if (look := definitions.shown(id_)) and look.models
+    )
+
+
+def list_all_objects(cache: Cache, definitions: Definitions) -> Catalogue:
+    """With those that can be seen only in some of their states."""
+    return _list_looks(definitions.objects, definitions.object_symbols)
+
+
+def list_npcs(cache: Cache, definitions: Definitions) -> Catalogue:
+    return _list_looks(definitions.npcs, definitions.npc_symbols)
+
+
+def _list_looks(group: Group[Any], symbols: Group[str]) -> Catalogue:
+    entries = []
+    for id_ in group.files:
+        if (own := group[id_]) and (own.models or own.states):
+            names = (look.name for each in (id_, *own.states) if (look := group[each]) and look.name != "null")
+            entries.append((id_, 0, _name(next(names, "null"), symbols[id_])))
+    return Catalogue.of(entries)
+
+
+def list_models(cache: Cache, definitions: Definitions) -> Catalogue:
+    """Each is named after the first thing with a name that uses it."""
+    names: dict[int, str] = {}
+    for group in (definitions.objects, definitions.npcs):
+        for id_ in group.files:
+            if (look := group[id_]) and look.name != "null":
+                for model in look.models:
+                    names.setdefault(model, look.name)
+    return Catalogue.of((id_, 0, names.get(id_, "")) for id_ in cache.group_ids(MODELS).tolist())
+
+
+def list_sequences(cache: Cache, definitions: Definitions) -> SequenceCatalogue:
+    """One without a symbol is named after the first thing that uses it."""
+    uses = [(look, "", look.sequence) for id_ in definitions.objects.files if (look := definitions.objects[id_])]
+    npcs = [npc for id_ in definitions.npcs.files if (npc := definitions.npcs[id_])]
+    names: dict[int, str] = {}
+    by_model: dict[int, int] = {}
+    for user, role, sequence in (*uses, *((n, ", idle", n.idle) for n in npcs), *((n, ", walk", n.walk) for n in npcs)):
+        for model in user.models if sequence >= 0 else ():
+            by_model.setdefault(model, sequence)
+        if user.name != "null":
+            names.setdefault(sequence, user.name + role)
+    ids, clips = list(definitions.sequences.files), Clips(cache, definitions)
+    catalogue = SequenceCatalogue.of((id_, 0, definitions.sequence_symbols[id_] or names.get(id_, "")) for id_ in ids)
+    catalogue.bases, catalogue.by_model = np.array([clips.base_of(id_) for id_ in ids], int), by_model
+    return catalogue
+
+
+def _name(shown: str, symbol: str | None) -> str:
+    return (symbol or "") if shown == "null" else shown
+
+
 @dataclass
 class CatalogueJob:
     folder: Path
+    listing: Callable[[Cache, Definitions], Any] = list_objects
 
-    def __call__(self, workshop: Workshop) -> Catalogue:
-        cache = Cache(self.folder)
-        try:
-            return read_catalogue(Definitions(cache))
-        finally:
-            cache.close()
-
-
-def read_catalogue(definitions: Definitions) -> Catalogue:
-    numbers: dict[str, int] = {}
-    entries = []
-    for object_id in definitions.objects.files:
-        if (look := definitions.shown(object_id)) and look.models:
-            name = definitions.name_of(object_id)
-            number = numbers.setdefault("" if name == "null" else name, len(numbers))
-            entries.append((object_id, sum(1 << shape for shape in shapes_of(look)), number))
-    ids, shapes, name_numbers = np.array(entries, np.int32).reshape(-1, 3).T
-    return Catalogue(ids, shapes, name_numbers, list(numbers))
+    def __call__(self, workshop: Workshop) -> Any:
+        with closing(Cache(self.folder)) as cache:
+            return self.listing(cache, Definitions(cache))

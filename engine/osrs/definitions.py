@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import count
 from typing import Generic, TypeVar
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.formats.floors import decode_overlay, decode_underlay
+from tilewright.engine.osrs.formats.npcs import NpcDefinition, decode_npc, has_icon_lists
 from tilewright.engine.osrs.formats.objects import ObjectDefinition, decode_object, has_long_sounds
-from tilewright.engine.osrs.formats.sequences import decode_sequence
+from tilewright.engine.osrs.formats.sequences import decode_sequence, layout_of_sequences
 from tilewright.engine.osrs.formats.textures import decode_texture
-from tilewright.engine.osrs.formats.varbits import decode_varbit
+from tilewright.engine.osrs.formats.varbits import Varbit, decode_varbit
 
 FRAMES, BASES, CONFIGS, MODELS, SPRITES, TEXTURES = 0, 1, 2, 7, 8, 9
-UNDERLAYS, OVERLAYS, OBJECT_DEFINITIONS, SEQUENCES, VARBITS = 1, 4, 6, 12, 14
+SKELETAL_CLIPS, SYMBOLS = 22, 24
+UNDERLAYS, OVERLAYS, OBJECT_DEFINITIONS, NPCS, SEQUENCES, VARBITS = 1, 4, 6, 9, 12, 14
+NPC_SYMBOLS, OBJECT_SYMBOLS, SEQUENCE_SYMBOLS = 1, 6, 7
+
+_stand_in_ids = count(1 << 29)  # never used twice, because the renderer knows meshes by them
 
 T = TypeVar("T")
 
@@ -47,29 +53,58 @@ class Group(Generic[T]):
                 self._decoded[id_] = None
         return self._decoded[id_]
 
+    def __setitem__(self, id_: int, value: T) -> None:
+        self._decoded[id_] = value
+
 
 class Definitions:
     def __init__(self, cache: Cache) -> None:
         self.objects = Group(cache, CONFIGS, OBJECT_DEFINITIONS, lambda data: decode_object(data, self._long_sounds))
         self.underlays = Group(cache, CONFIGS, UNDERLAYS, decode_underlay)
         self.overlays = Group(cache, CONFIGS, OVERLAYS, decode_overlay)
-        self.sequences = Group(cache, CONFIGS, SEQUENCES, decode_sequence)
+        self.sequences = Group(cache, CONFIGS, SEQUENCES, lambda data: decode_sequence(data, self._sequence_layout))
+        self.npcs = Group(cache, CONFIGS, NPCS, lambda data: decode_npc(data, self._icon_lists))
         self.varbits = Group(cache, CONFIGS, VARBITS, decode_varbit)
         self.textures = Group(cache, TEXTURES, 0, decode_texture)
+        # The developers' own names, which caches have from revision 230.
+        self.object_symbols, self.npc_symbols, self.sequence_symbols = (
+            Group(cache, SYMBOLS, group, lambda data: data.decode(errors="replace"))
+            for group in (OBJECT_SYMBOLS, NPC_SYMBOLS, SEQUENCE_SYMBOLS)
+        )
         self.varps: dict[int, int] = {}  # the server's variables, all 0 at first
 
     @cached_property
     def _long_sounds(self) -> bool:
         return has_long_sounds(self.objects.files)
 
+    @cached_property
+    def _sequence_layout(self) -> int:
+        return layout_of_sequences(self.sequences.files)
+
+    @cached_property
+    def _icon_lists(self) -> bool:
+        return has_icon_lists(self.npcs.files)
+
+    def stand_in(self, look: ObjectDefinition) -> int:
+        """An object id for something that is only to be looked at. It cannot be placed."""
+        self.objects[object_id := next(_stand_in_ids)] = look
+        return object_id
+
+    def variable_of(self, definition: ObjectDefinition | NpcDefinition) -> Varbit:
+        """The bits that choose among a definition's states."""
+        varbit = self.varbits[definition.varbit] if definition.varbit >= 0 else None
+        return varbit or Varbit(definition.varp, 0, 31)
+
+    def state_of(self, definition: ObjectDefinition | NpcDefinition) -> int:
+        """The place in `states` of the one that shows."""
+        return min(self.variable_of(definition).value(self.varps), len(definition.states) - 1)
+
     def shown_id(self, object_id: int) -> int:
         """The object whose model and name stand for this one: itself, its current state, or -1 for none."""
         definition = self.objects[object_id]
         if definition is None or not definition.states:
             return object_id
-        varbit = self.varbits[definition.varbit] if definition.varbit >= 0 else None
-        value = varbit.value(self.varps) if varbit else self.varps.get(definition.varp, 0)
-        return definition.states[value if 0 <= value < len(definition.states) else -1]
+        return definition.states[self.state_of(definition)]
 
     def shown(self, object_id: int) -> ObjectDefinition | None:
         return self.objects[self.shown_id(object_id)]

@@ -3,6 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from tilewright.engine.osrs import grid
+from tilewright.engine.osrs.definitions import Group
+from tilewright.engine.osrs.formats.npcs import NpcDefinition
+from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.heights import UNIT
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 from tilewright.engine.world.box import Index
@@ -26,6 +29,16 @@ TILE_FIELDS = [
     Field("overlay_rotations", "Its rotation", choices=QUARTER_TURNS),
     Field("flags", "Flags", bits=FLAGS),
 ]
+
+
+def state_names(definition: ObjectDefinition | NpcDefinition, group: Group[Any]) -> dict[int, str]:
+    """By place in the definition's states. `group` holds its kind of definition."""
+    names = {}
+    for state, id_ in enumerate(definition.states):
+        look, value = group[id_], "Other" if state == len(definition.states) - 1 else state
+        name = "Nothing" if id_ < 0 else f"{look.name} ({id_})" if look and look.name != "null" else f"id {id_}"
+        names[state] = f"{value}  {name}"
+    return names
 
 
 class OsrsDescriber:

@@ -40,7 +40,7 @@ from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain, enco
 from tilewright.engine.osrs.formats.textures import TextureDefinition, encode_texture
 from tilewright.engine.osrs.formats.varbits import Varbit, encode_varbit
 from tilewright.engine.osrs.grid import region_at
-from tilewright.engine.osrs.regions import MAPS
+from tilewright.engine.osrs.map_groups import MAPS
 
 GRASS_RGB = 0x408020
 RED = 7 << 7 | 64  # HSL16
@@ -69,6 +69,7 @@ class TinyCache:
         self.underlays, self.overlays, self.objects, self.sequences, self.varbits = [], [], [], [], []
         self.models, self.bases, self.textures, self.sprites = [], [], [], []
         self.frame_sets, self.sprite_names = [], []
+        self.other_groups = {}  # lists of files, by index and group
         self.underlay(GRASS_RGB)
 
     def region(self, region=12850, height=0, underlay=0, key=None):
@@ -149,6 +150,7 @@ class TinyCache:
             (CONFIGS, SEQUENCES): self.sequences,
             (CONFIGS, VARBITS): self.varbits,
             (TEXTURES, 0): self.textures,
+            **self.other_groups,
             **{(FRAMES, group): frames for group, frames in enumerate(self.frame_sets)},
         }
         return [GroupWrite(*address, _present(files)) for address, files in groups.items() if _present(files)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tilewright.engine.osrs.formats.binary import pack, pack_rgb
-from tilewright.engine.osrs.formats.opcodes import Table, colour, number, read_all_fields, skip
+from tilewright.engine.osrs.formats.opcodes import Table, colour, number, read_some_fields, skip
 
 _UNDERLAY_TABLE: Table = {1: colour("rgb")}
 _OVERLAY_TABLE: Table = {
@@ -29,11 +29,11 @@ class Overlay:
 
 
 def decode_underlay(data: bytes) -> Underlay:
-    return Underlay(**read_all_fields(data, _UNDERLAY_TABLE))
+    return Underlay(**read_some_fields(data, _UNDERLAY_TABLE))
 
 
 def decode_overlay(data: bytes) -> Overlay:
-    return Overlay(**read_all_fields(data, _OVERLAY_TABLE))
+    return Overlay(**read_some_fields(data, _OVERLAY_TABLE))
 
 
 def encode_underlay(underlay: Underlay) -> bytes:

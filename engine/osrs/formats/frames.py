@@ -25,7 +25,7 @@ class Frame:
 
 
 def decode_base(data: bytes) -> Base:
-    """A skeleton after the labels is ignored."""
+    """A skeleton after the labels is left to `decode_skeleton`."""
     reader = Reader(data)
     count = reader.u8()
     types, label_counts = reader.take(count), reader.take(count)

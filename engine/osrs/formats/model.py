@@ -1,15 +1,16 @@
 """A game model as arrays, whichever encoding it came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, owners, spans, starts_of
 
 NO_TEXTURE = -1
 NO_LABEL = -1
+NO_WEIGHTS = np.empty((0, 3), np.int32)
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +29,7 @@ class Model:
     vertex_labels: Array  # (V,) int16, or NO_LABEL
     face_labels: Array  # (F,) int16, or NO_LABEL
     has_alpha: bool  # whether alphas are stored, even if all are 0
+    bone_weights: Array = field(default_factory=lambda: NO_WEIGHTS)  # rows of vertex (ascending), bone, 255ths
 
     @classmethod
     def plain(cls, vertices: ArrayLike, faces: ArrayLike, colours: ArrayLike) -> "Model":
@@ -79,7 +81,19 @@ def merge_models(parts: Sequence[Model]) -> Model:
         vertex_labels=np.maximum(np.concatenate([part.vertex_labels for part in parts])[kept], 0),
         face_labels=np.maximum(face_labels, 0) if (face_labels != NO_LABEL).any() else face_labels,
         has_alpha=any(part.has_alpha for part in parts),
+        bone_weights=_weights_of(kept, parts),
     )
+
+
+def _weights_of(kept: Array, parts: Sequence[Model]) -> Array:
+    """The bone weights of some of the joined vertices, numbered by their place in `kept`."""
+    weights = np.concatenate([part.bone_weights for part in parts])
+    if not len(weights):
+        return NO_WEIGHTS
+    counts = np.concatenate([np.bincount(part.bone_weights[:, 0], minlength=len(part.vertices)) for part in parts])
+    weights = weights[spans(starts_of(counts)[kept], counts[kept])]
+    weights[:, 0] = owners(counts[kept])
+    return weights
 
 
 def _triples_in_order_of_use(parts: Sequence[Model]) -> tuple[Array, Array]:

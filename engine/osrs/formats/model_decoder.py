@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, starts_of
+from tilewright.engine.arrays import Array, owners, starts_of
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.formats.model import NO_LABEL, NO_TEXTURE, Model
+from tilewright.engine.osrs.formats.model import NO_LABEL, NO_TEXTURE, NO_WEIGHTS, Model
 from tilewright.engine.osrs.formats.model_sections import (
     INFO_FLAT,
     INFO_MAPPING_SHIFT,
@@ -103,6 +103,7 @@ def _decode_batch(batch: _Batch) -> list[Model | TilewrightError]:
             vertex_labels=vertex_labels[own_vertices],
             face_labels=face_labels[own_faces],
             has_alpha=models[number].has_alpha,
+            bone_weights=_decode_weights(models[number]),
         )
         for number, (own_vertices, own_faces) in enumerate(
             zip(_slices(batch.vertex_bounds), _slices(batch.face_bounds), strict=True)
@@ -207,12 +208,24 @@ def _resolve_mappings(batch: _Batch, mappings: Array, faces: Array, numbers: Arr
     """Writes the numbered vertex triples over the faces' rows, except those that point at nothing."""
     triples = _join([model.mappings for model in batch.models], ">u2").reshape(-1, 3)
     triple_counts = np.array([len(model.mappings) // MAPPING_SIZE for model in batch.models])
-    owners = batch.owners_of(faces)
-    listed = (numbers >= 0) & (numbers < triple_counts[owners])
-    faces, owners = faces[listed], owners[listed]
-    chosen = triples[starts_of(triple_counts)[owners] + numbers[listed]]
-    usable = (chosen < batch.vertex_counts[owners, None]).all(axis=1)
+    owner = batch.owners_of(faces)
+    listed = (numbers >= 0) & (numbers < triple_counts[owner])
+    faces, owner = faces[listed], owner[listed]
+    chosen = triples[starts_of(triple_counts)[owner] + numbers[listed]]
+    usable = (chosen < batch.vertex_counts[owner, None]).all(axis=1)
     mappings[faces[usable]] = chosen[usable]
+
+
+def _decode_weights(model: Sections) -> Array:
+    """Weights that do not fill their section are left out, and the model then stays at rest."""
+    data, at, starts = model.bone_weights, 0, []
+    while at < len(data):  # each count tells where the next is
+        starts.append(at)
+        at += 1 + 2 * data[at]
+    if not starts or (len(starts), at) != (model.vertex_count, len(data)):
+        return NO_WEIGHTS
+    values = np.frombuffer(data, np.uint8)
+    return _rows_of_three(owners(values[starts]), *np.delete(values, starts).reshape(-1, 2).T)
 
 
 def _labels(sections: Sequence[tuple[bytes, bool]], counts: Array) -> Array:

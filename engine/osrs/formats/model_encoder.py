@@ -45,7 +45,7 @@ class _Shared(NamedTuple):
 
 
 def encode_model(model: Model) -> bytes:
-    """A file that decodes to the same model, except that the mappings of untextured faces are not kept.
+    """A file that decodes to the same model, without bone weights and the mappings of untextured faces.
 
     Raises `TilewrightError`, with the figures, for a model that neither encoding can hold.
     """

@@ -1,7 +1,7 @@
 """Cuts a model file of any of the four encodings into one common set of sections.
 
 The last two bytes tell the encodings apart. A and C pack textures into a face info byte, while B and D give them
-sections of their own. C and D add bone weights, which are skipped, and depth biases.
+sections of their own. C and D add bone weights and depth biases.
 """
 
 from struct import Struct
@@ -51,6 +51,7 @@ class Sections(NamedTuple):
     y_steps: bytes
     z_steps: bytes
     vertex_labels: bytes
+    bone_weights: bytes
     face_codes: bytes
     index_steps: bytes
     colours: bytes
@@ -107,12 +108,11 @@ class _Body:
     def priorities(self, priority: int, face_count: int) -> bytes:
         return self.take(face_count) if priority == PRIORITY_PER_FACE else priority.to_bytes() * face_count
 
-    def vertex_labels(self, flag: int, vertex_count: int, size_with_weights: list[int]) -> bytes:
+    def bone_weights(self, label_bytes: int, size_with_labels: list[int]) -> bytes:
+        """They fill the section that the vertex labels began."""
         start = self.offset
-        labels = self.optional(flag, vertex_count)
-        if size_with_weights:
-            self.offset = start + size_with_weights[0]
-        return labels
+        self.offset += size_with_labels[0] - label_bytes if size_with_labels else 0
+        return self.file[start : self.offset]
 
     def trailing_flag(self) -> int:
         """Files older than a trailing block simply end before its flag."""
@@ -129,7 +129,8 @@ def _split_a_or_c(body: _Body, *, extended: bool) -> Sections:
         priorities=body.priorities(priority, faces),
         face_labels=body.optional(has_face_labels, faces),
         face_info=body.optional(has_info, faces),
-        vertex_labels=body.vertex_labels(has_vertex_labels, vertices, label_size),
+        vertex_labels=body.optional(has_vertex_labels, vertices),
+        bone_weights=body.bone_weights(vertices * (has_vertex_labels == 1), label_size),
         alphas=body.optional(has_alpha, faces),
         index_steps=body.take(index_size),
         colours=body.take(2 * faces),
@@ -165,7 +166,8 @@ def _split_b_or_d(body: _Body, *, extended: bool) -> Sections:
         face_codes=body.take(faces),
         priorities=body.priorities(priority, faces),
         face_labels=body.optional(has_face_labels, faces),
-        vertex_labels=body.vertex_labels(has_vertex_labels, vertices, label_size),
+        vertex_labels=body.optional(has_vertex_labels, vertices),
+        bone_weights=body.bone_weights(vertices * (has_vertex_labels == 1), label_size),
         alphas=body.optional(has_alpha, faces),
         index_steps=body.take(index_size),
         textures=body.optional(has_textures, 2 * faces),

@@ -6,27 +6,26 @@ from itertools import chain
 from struct import Struct, unpack_from
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs.formats import payloads
 from tilewright.engine.osrs.formats.binary import pack, pack_text
 from tilewright.engine.osrs.formats.opcodes import (
     Fields,
     Handler,
     Table,
     constants,
+    likeliest_layout,
     number,
     read_fields,
     read_text,
     skip,
     skip_list,
-    skip_text,
 )
+from tilewright.engine.osrs.formats.payloads import NO_ID
 
-_NO_ID = 0xFFFF
 _ACTION_OPCODES = range(30, 35)
 _CONTRAST_STEP = 25
 _SCENERY_SHAPE = 10
 _LOOPED_SOUND, _RANDOM_SOUNDS = 78, 79
-# Enough that a few damaged or foreign definitions cannot decide the layout of a whole cache.
-_DECISIVE_LEAD = 8
 
 
 @dataclass(slots=True)
@@ -57,6 +56,7 @@ class ObjectDefinition:
     random_start: bool = True
     map_scene: int = -1  # a frame of the sprite `mapscene`
     map_icon: int = -1  # a frame of the sprite `mapfunction`
+    map_element: int = -1  # takes the place of `map_icon` in later revisions
     interactive: bool | None = None  # None leaves it to `is_interactive`
     complete: bool = True  # False when the file did not read cleanly to its last byte
 
@@ -81,17 +81,8 @@ def decode_object(data: bytes, long_sounds: bool = False) -> ObjectDefinition:
 
 
 def has_long_sounds(files: Mapping[int, bytes]) -> bool:
-    """Whether these definitions have the sound opcodes of revision 220 and later.
-
-    One file can read cleanly both ways with different results, so the files that read only one way take a vote.
-    """
-    lead = 0
-    for data in files.values():
-        if _LOOPED_SOUND in data or _RANDOM_SOUNDS in data:
-            lead += read_fields(data, _LONG_SOUNDS_TABLE)[1] - read_fields(data, _TABLE)[1]
-            if abs(lead) == _DECISIVE_LEAD:
-                break
-    return lead > 0
+    """Whether these definitions have the sound opcodes of revision 220 and later."""
+    return likeliest_layout(files.values(), LAYOUTS, (_LOOPED_SOUND, _RANDOM_SOUNDS)) == 1
 
 
 def encode_object(definition: ObjectDefinition) -> bytes:
@@ -100,15 +91,6 @@ def encode_object(definition: ObjectDefinition) -> bytes:
         raise TilewrightError("a partly read object definition cannot be written")
     parts = chain(_model_parts(definition), _text_parts(definition), _value_parts(definition), _list_parts(definition))
     return b"".join(parts) + b"\0"
-
-
-def _id_or_none(stored: int) -> int:
-    return -1 if stored == _NO_ID else stored
-
-
-def _name(fields: Fields, data: bytes, at: int) -> int:
-    fields["name"], at = read_text(data, at)
-    return at
 
 
 def _action(slot: int) -> Handler:
@@ -135,21 +117,6 @@ def _models(id_layout: str, with_shapes: bool) -> Handler:
     return handle
 
 
-def _sequence(fields: Fields, data: bytes, at: int) -> int:
-    fields["sequence"] = _id_or_none(data[at] << 8 | data[at + 1])
-    return at + 2
-
-
-def _replacements(name: str) -> Handler:
-    def handle(fields: Fields, data: bytes, at: int) -> int:
-        count = data[at]
-        values = unpack_from(">" + "HH" * count, data, at + 1)
-        fields[name] = tuple(zip(values[::2], values[1::2], strict=True))
-        return at + 1 + 4 * count
-
-    return handle
-
-
 def _component(name: str, axis: int, layout: str) -> Handler:
     default = getattr(_DEFAULT, name)
     unpack = Struct(">" + layout).unpack_from
@@ -162,31 +129,9 @@ def _component(name: str, axis: int, layout: str) -> Handler:
     return handle
 
 
-def _states(with_fallback: bool) -> Handler:
-    header = Struct(">HHHB" if with_fallback else ">HHB")
-
-    def handle(fields: Fields, data: bytes, at: int) -> int:
-        varbit, varp, *fallback, last = header.unpack_from(data, at)
-        at += header.size
-        stored = (*unpack_from(f">{last + 1}H", data, at), *(fallback or [_NO_ID]))
-        fields.update(varbit=_id_or_none(varbit), varp=_id_or_none(varp), states=tuple(map(_id_or_none, stored)))
-        return at + 2 * (last + 1)
-
-    return handle
-
-
-def _skip_params(fields: Fields, data: bytes, at: int) -> int:
-    count = data[at]
-    at += 1
-    for _ in range(count):
-        kind = data[at]
-        at = data.index(0, at + 4) + 1 if kind == 1 else at + (12 if kind == 2 else 8)
-    return at
-
-
 _TABLE: Table = {
     1: _models("H", with_shapes=True),
-    2: _name,
+    2: payloads.text("name"),
     5: _models("H", with_shapes=False),
     6: _models("i", with_shapes=True),
     7: _models("i", with_shapes=False),
@@ -197,14 +142,14 @@ _TABLE: Table = {
     19: number("interactive", "?"),
     21: constants(follow_ground=0),
     22: constants(shares_light=True),
-    24: _sequence,
+    24: payloads.optional_id("sequence"),
     27: constants(walk_mode=1),
     28: number("wall_thickness", "B"),
     29: number("ambient", "b"),
     **{opcode: _action(slot) for slot, opcode in enumerate(_ACTION_OPCODES)},
     39: number("contrast", "b", _CONTRAST_STEP),
-    40: _replacements("recolour"),
-    41: _replacements("retexture"),
+    40: payloads.replacements("recolour"),
+    41: payloads.replacements("retexture"),
     60: number("map_icon", "H"),
     62: constants(mirror=True),
     64: constants(casts_shadow=False),
@@ -212,29 +157,31 @@ _TABLE: Table = {
     68: number("map_scene", "H"),
     **{70 + axis: _component("offset", axis, "h") for axis in range(3)},
     74: constants(ignored_by_routes=True),
-    77: _states(with_fallback=False),
+    77: payloads.state_list(with_fallback=False),
     81: number("follow_ground", "B"),
+    82: number("map_element", "H"),
     89: constants(random_start=False),
-    92: _states(with_fallback=True),
+    92: payloads.state_list(with_fallback=True),
     # The rest concern sound, menus, the world map and culling.
     **dict.fromkeys((23, 73, 90, 94), skip(0)),
     **dict.fromkeys((69, 75, 91, 95, 96), skip(1)),
-    **dict.fromkeys((61, 82), skip(2)),
+    61: skip(2),
     _LOOPED_SOUND: skip(3),
     _RANDOM_SOUNDS: skip_list(2, after=5),
-    93: skip(6),
-    100: skip_text(after=2),
-    101: skip_text(after=13),
-    102: skip_text(after=15),
-    249: _skip_params,
+    93: payloads.skip_fade,
+    100: payloads.skip_sub_action,
+    101: payloads.skip_conditional_action,
+    102: payloads.skip_conditional_sub_action,
+    249: payloads.skip_params,
 }
 _LONG_SOUNDS_TABLE: Table = {**_TABLE, _LOOPED_SOUND: skip(4), _RANDOM_SOUNDS: skip_list(2, after=6)}
+LAYOUTS = _TABLE, _LONG_SOUNDS_TABLE
 
 
 def _pack_ids(*ids: int) -> bytes:
-    if _NO_ID in ids:
-        raise TilewrightError(f"the id {_NO_ID} cannot be stored, because it stands for none")
-    return pack(f"{len(ids)}H", *(_NO_ID if value == -1 else value for value in ids))
+    if NO_ID in ids:
+        raise TilewrightError(f"the id {NO_ID} cannot be stored, because it stands for none")
+    return pack(f"{len(ids)}H", *(NO_ID if value == -1 else value for value in ids))
 
 
 def _model_parts(definition: ObjectDefinition) -> Iterator[bytes]:
@@ -284,6 +231,7 @@ def _value_parts(definition: ObjectDefinition) -> Iterator[bytes]:
         (39, "b", definition.contrast // _CONTRAST_STEP, _DEFAULT.contrast),
         (60, "H", definition.map_icon, _DEFAULT.map_icon),
         (68, "H", definition.map_scene, _DEFAULT.map_scene),
+        (82, "H", definition.map_element, _DEFAULT.map_element),
         *((65 + axis, "H", definition.scale[axis], _DEFAULT.scale[axis]) for axis in range(3)),
         *((70 + axis, "h", definition.offset[axis], _DEFAULT.offset[axis]) for axis in range(3)),
     ]

@@ -1,7 +1,7 @@
 """Definitions stored as opcodes with payloads, read through a table of one handler for each opcode."""
 
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from tilewright.engine.errors import TilewrightError
@@ -11,6 +11,9 @@ Fields: TypeAlias = dict[str, Any]
 # It need not check bounds, because read_fields deals with running off the end.
 Handler: TypeAlias = Callable[[Fields, bytes, int], int]
 Table: TypeAlias = Mapping[int, Handler]
+
+# Enough that a few damaged or foreign definitions cannot decide the layout of a whole cache.
+_DECISIVE_LEAD = 8
 
 
 def read_fields(data: bytes, table: Table) -> tuple[Fields, bool]:
@@ -25,11 +28,27 @@ def read_fields(data: bytes, table: Table) -> tuple[Fields, bool]:
     return fields, at == len(data) - 1
 
 
-def read_all_fields(data: bytes, table: Table) -> Fields:
+def read_some_fields(data: bytes, table: Table) -> Fields:
+    """The fields that came before any trouble. Raises if there was trouble and none did."""
     fields, complete = read_fields(data, table)
-    if not complete:
+    if not complete and not fields:
         raise TilewrightError("the definition has an unknown opcode or the wrong length")
     return fields
+
+
+def likeliest_layout(files: Iterable[bytes], tables: Sequence[Table], disputed: Collection[int]) -> int:
+    """Which of several tables, differing in the disputed opcodes, reads most files cleanly; of equals, the first.
+
+    One file can read cleanly in two ways with different results, so no file is judged alone.
+    """
+    votes = [0] * len(tables)
+    for data in files:
+        if any(opcode in data for opcode in disputed):
+            votes = [count + read_fields(data, table)[1] for count, table in zip(votes, tables, strict=True)]
+            *_, second, first = sorted(votes)
+            if first - second == _DECISIVE_LEAD:
+                break
+    return votes.index(max(votes))
 
 
 def read_text(data: bytes, at: int) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """Sequence definitions: which frames an animation shows, and for how long."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from struct import unpack_from
 
@@ -9,6 +10,7 @@ from tilewright.engine.osrs.formats.opcodes import (
     Fields,
     Handler,
     Table,
+    likeliest_layout,
     number,
     read_fields,
     skip,
@@ -22,20 +24,29 @@ class Sequence:
     frames: tuple[tuple[int, int], ...] = ()  # (group, file) in index 0; none for a skeletal animation
     durations: tuple[int, ...] = ()  # in ticks of 20 ms
     loop_length: int = -1
+    clip: tuple[int, int] | None = None  # (group, file) of a skeletal animation
+    clip_ticks: int = 0
 
 
-def decode_sequence(data: bytes) -> Sequence:
-    """Never raises: a file that fits no revision's layout gives what came before the trouble."""
-    attempts = []
-    for table in _LAYOUTS:
+def decode_sequence(data: bytes, layout: int = 0) -> Sequence:
+    """Tries the layout that `layout_of_sequences` gave first, and then the others, since repacked caches mix them.
+
+    Never raises: a file that fits none gives what came before the trouble.
+    """
+    for table in (_LAYOUTS[layout], *_LAYOUTS, *_WRAPPED_LAYOUTS):
         fields, complete = read_fields(data, table)
         if complete:
             return Sequence(**fields)
-        attempts.append(fields)
-    return Sequence(**max(attempts, key=len))
+    return Sequence(**read_fields(data, _LAYOUTS[layout])[0])
+
+
+def layout_of_sequences(files: Mapping[int, bytes]) -> int:
+    """0 before revision 220, 1 until 225, and 2 from 226."""
+    return likeliest_layout(files.values(), _LAYOUTS, range(13, 17))
 
 
 def encode_sequence(sequence: Sequence) -> bytes:
+    """In the layout from before revision 226."""
     count = len(sequence.frames)
     if count != len(sequence.durations):
         raise TilewrightError("a sequence needs one duration for each frame")
@@ -43,6 +54,8 @@ def encode_sequence(sequence: Sequence) -> bytes:
     if count:
         groups, files = zip(*sequence.frames, strict=True)
         data += pack(f"BH{3 * count}H", 1, count, *sequence.durations, *files, *groups)
+    if sequence.clip:
+        data += pack("BHHBHH", 14, *sequence.clip, 16, 0, sequence.clip_ticks)
     if sequence.loop_length != -1:
         data += pack("BH", 2, sequence.loop_length)
     return data + b"\0"
@@ -56,6 +69,18 @@ def _frames(fields: Fields, data: bytes, at: int) -> int:
     return at + 2 + 6 * count
 
 
+def _clip(fields: Fields, data: bytes, at: int) -> int:
+    group, file = unpack_from(">hH", data, at)
+    fields["clip"] = (group, file) if group >= 0 else None
+    return at + 4
+
+
+def _clip_range(fields: Fields, data: bytes, at: int) -> int:
+    start, end = unpack_from(">HH", data, at)
+    fields["clip_ticks"] = max(end - start, 0)
+    return at + 4
+
+
 def _skip_timed_sounds(sound_size: int) -> Handler:
     return lambda fields, data, at: at + 2 + (data[at] << 8 | data[at + 1]) * (2 + sound_size)
 
@@ -64,9 +89,9 @@ def _layout_before_226(sound_size: int, uncounted_sounds: int = 0) -> Table:
     return {
         **_SHARED,
         13: lambda fields, data, at: at + 1 + (data[at] + uncounted_sounds) * sound_size,
-        14: skip(4),
+        14: _clip,
         15: _skip_timed_sounds(sound_size),
-        16: skip(4),
+        16: _clip_range,
     }
 
 
@@ -83,8 +108,7 @@ _SHARED: Table = {
 _LAYOUTS: tuple[Table, ...] = (
     _layout_before_226(sound_size=3),
     _layout_before_226(sound_size=5),
-    {**_SHARED, 13: skip(4), 14: _skip_timed_sounds(6), 15: skip(4), 16: skip(1)},
-    # A few official files have more sounds than their one-byte count can say.
-    _layout_before_226(sound_size=3, uncounted_sounds=256),
-    _layout_before_226(sound_size=5, uncounted_sounds=256),
+    {**_SHARED, 13: _clip, 14: _skip_timed_sounds(6), 15: _clip_range, 16: skip(1)},
 )
+# A few official files have more sounds than their one-byte count can say.
+_WRAPPED_LAYOUTS = [_layout_before_226(sound_size, uncounted_sounds=256) for sound_size in (3, 5)]

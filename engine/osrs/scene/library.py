@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.engine.arrays import divide
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import BASES, FRAMES, MODELS, Definitions, Group
-from tilewright.engine.osrs.formats.frames import Base, Frame, decode_base, decode_frame, frame_base_id
+from tilewright.engine.osrs.definitions import MODELS, Definitions
 from tilewright.engine.osrs.formats.model import Model, merge_models
 from tilewright.engine.osrs.formats.model_decoder import decode_models
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
-from tilewright.engine.osrs.scene.meshes import Mesh, Part, make_part, orient
-from tilewright.engine.osrs.scene.poses import Clip, make_clip, pose
+from tilewright.engine.osrs.scene.clips import Clips
+from tilewright.engine.osrs.scene.meshes import UNSCALED, Figure, Mesh, Part, make_part, orient
+from tilewright.engine.osrs.scene.poses import STILL, Clip, Poses, pose
 from tilewright.engine.osrs.scene.surfaces import Surface, make_surfaces
 from tilewright.engine.osrs.shapes import DECORATION, models_for
 
@@ -42,9 +43,7 @@ class Library:
         self._models: dict[int, Model | None] = {}  # None where it cannot be read
         self._surfaces: dict[tuple[tuple[int, ...], frozenset[int]], Surface] = {}
         self._parts: dict[int, Part] = {}
-        self._clips: dict[int, Clip | None] = {}
-        self._frame_sets: dict[int, Group[bytes]] = {}
-        self._bases: dict[int, Group[Base]] = {}
+        self._clips = Clips(cache, definitions)
         self.marker = _marker()
 
     def load(self, requests: Sequence[MeshRequest]) -> None:
@@ -59,31 +58,37 @@ class Library:
                     self.meshes[request] = None if look and look.complete else self.marker
         self._read_models({id_ for _, ids in wanted.values() for id_ in ids})
 
-        sources = {}
-        for request, (_, ids) in wanted.items():
+        sources, clips = {}, {}
+        for request, (look, ids) in wanted.items():
             models = [model for id_ in ids if (model := self._models[id_])]
             vertices = sum(len(model.vertices) for model in models)
             if len(models) < len(ids) or vertices > MOST_VERTICES:
                 self.meshes[request] = self.marker
             else:
-                clip = self._clip(request.sequence)
+                points = vertices + sum(len(model.faces) for model in models)
+                clips[request] = clip = self._clips.get(request.sequence, points, repeats=isinstance(look, Figure))
                 sources[request] = ids, clip.faded_labels if clip else NO_LABELS
         self._make_surfaces([source for source in set(sources.values()) if source not in self._surfaces])
 
-        fresh = [self._mesh(request, wanted[request][0], self._surfaces[source]) for request, source in sources.items()]
+        fresh = [
+            self._mesh(request, wanted[request][0], self._surfaces[source], clips[request])
+            for request, source in sources.items()
+        ]
         if fresh:
             orient(fresh)
         for mesh in fresh:
             if mesh.clip:
                 mesh.poses = pose(mesh.part.surface.model, mesh.vertices, mesh.turns, mesh.clip)
+            if isinstance(mesh.look, Figure) and mesh.look.posed_scale != UNSCALED:
+                _scale_poses(mesh, mesh.look.posed_scale)
 
-    def _mesh(self, request: MeshRequest, look: ObjectDefinition, surface: Surface) -> Mesh:
+    def _mesh(self, request: MeshRequest, look: ObjectDefinition, surface: Surface, clip: Clip | None) -> Mesh:
         mirrored = look.mirror != (request.turn >= 4)
         key = request._replace(turn=mirrored).key
         if key not in self._parts:
             self._parts[key] = make_part(key, surface, look, mirrored)
         diagonal = request.model_shape == DECORATION and request.turn >= 4
-        mesh = Mesh(request.key, self._parts[key], look, request.turn & 3, diagonal, self._clip(request.sequence))
+        mesh = Mesh(request.key, self._parts[key], look, request.turn & 3, diagonal, clip)
         self.meshes[request] = mesh
         return mesh
 
@@ -103,31 +108,12 @@ class Library:
             models = [_joined([model for id_ in ids if (model := self._models[id_])]) for ids, _ in sources]
             self._surfaces.update(zip(sources, make_surfaces(models, [faded for _, faded in sources]), strict=True))
 
-    def _clip(self, sequence_id: int) -> Clip | None:
-        """None where nothing can be played, which leaves the model at rest."""
-        if sequence_id not in self._clips:
-            self._clips[sequence_id] = None
-            if sequence_id >= 0 and (sequence := self.definitions.sequences[sequence_id]) and sequence.frames:
-                numbers = {address: number for number, address in enumerate(dict.fromkeys(sequence.frames))}
-                frames = [self._frame(*address) for address in numbers]
-                if any(frames):
-                    order = [numbers[address] for address in sequence.frames]
-                    self._clips[sequence_id] = make_clip(frames, order, sequence.durations, sequence.loop_length)
-        return self._clips[sequence_id]
 
-    def _frame(self, group: int, file: int) -> tuple[Base, Frame] | None:
-        if group not in self._frame_sets:
-            self._frame_sets[group] = Group(self.cache, FRAMES, group, bytes)
-        try:
-            if data := self._frame_sets[group][file]:
-                base_id = frame_base_id(data)
-                if base_id not in self._bases:
-                    self._bases[base_id] = Group(self.cache, BASES, base_id, decode_base)
-                if base := self._bases[base_id][0]:
-                    return base, decode_frame(data, base)
-        except TilewrightError:
-            pass
-        return None
+def _scale_poses(mesh: Mesh, scale: tuple[int, int, int]) -> None:
+    """Its vertices at rest keep their size, because they are what is lit."""
+    poses = mesh.poses or Poses(mesh.vertices[:, None], None)
+    mesh.poses = Poses(divide(poses.vertices * np.array(scale)[:, None, None], 128), poses.alphas)
+    mesh.clip = mesh.clip or STILL
 
 
 def _joined(models: list[Model]) -> Model:

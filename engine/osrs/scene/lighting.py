@@ -1,5 +1,6 @@
 """The light that the client bakes into a model."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,14 +12,12 @@ from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.surfaces import BLACK, COLOUR, FLAT, LIGHTING, NORMALS, OPACITY, SMOOTH
 
 AMBIENT, CONTRAST = 64, 768
-SUN = (-50, -10, -50)
-SUN_LENGTH = 71
 BLACK_HSL = 128
 
 
 @dataclass
 class Bundle:
-    """Several meshes end to end, with faces that index the joined vertices."""
+    """Several meshes end to end, with faces that index the joined vertices. They share one sun."""
 
     meshes: Sequence[Mesh]
     vertex_counts: Array
@@ -56,7 +55,8 @@ def normals_of(bundle: Bundle) -> Normals:
         large = large[np.abs(halved).max(0) > 8192]
     length = np.sqrt(np.einsum("ij,ij->j", normal, normal)).astype(np.int32)
     x, y, z = ((normal << 8).astype(np.float32) / np.maximum(length, 1).astype(np.float32)).astype(np.int32)
-    of_faces = SUN[0] * x + SUN[1] * y + SUN[2] * z
+    sun = bundle.meshes[0].sun
+    of_faces = sun[0] * x + sun[1] * y + sun[2] * z
 
     size = bundle.vertices.shape[1]
     smooth = bundle.faces[NORMALS] == SMOOTH
@@ -69,7 +69,7 @@ def normals_of(bundle: Bundle) -> Normals:
 def lit_colours(bundle: Bundle, normals: Normals) -> Array:
     """(3, faces): HSL16, or TEXTURED plus a light level."""
     ambient, contrast = np.array([(AMBIENT + m.look.ambient, CONTRAST + m.look.contrast) for m in bundle.meshes]).T
-    softness = SUN_LENGTH * contrast >> 8
+    softness = int(math.hypot(*bundle.meshes[0].sun)) * contrast >> 8
     softness[softness == 0] = 1
     at_vertices = divide(normals.sums, np.repeat(softness, bundle.vertex_counts) * np.maximum(normals.counts, 1))
     at_vertices += np.repeat(ambient, bundle.vertex_counts)

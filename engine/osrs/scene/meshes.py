@@ -13,6 +13,16 @@ from tilewright.engine.osrs.scene.turns import EIGHTH, quarter_turned, rotated
 from tilewright.engine.world.batch import TEXTURE_BITS
 
 DIAGONAL_SHIFT = 45
+SUN = (-50, -10, -50)
+UNSCALED = (128, 128, 128)
+
+
+@dataclass(slots=True)
+class Figure(ObjectDefinition):
+    """The look of something shown on its own, which need not be an object. Its sequence always repeats."""
+
+    sun: tuple[int, int, int] = SUN
+    posed_scale: tuple[int, int, int] = UNSCALED  # applied after light and pose, as an NPC's is
 
 
 @dataclass(slots=True)
@@ -38,6 +48,10 @@ class Mesh:
     radius: int = field(init=False)
     bounds: list[int] = field(init=False)  # least and greatest x, y, z at rest
     poses: Poses | None = None
+
+    @property
+    def sun(self) -> tuple[int, int, int]:
+        return self.look.sun if isinstance(self.look, Figure) else SUN
 
 
 def make_part(key: int, surface: Surface, look: ObjectDefinition, mirrored: bool) -> Part:

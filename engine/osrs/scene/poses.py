@@ -1,13 +1,15 @@
-"""Applies a sequence's frames to a model: all its frames at once, slot by slot."""
+"""Applies a sequence to a model: all its poses at once, slot by slot or bone by bone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from tilewright.engine.arrays import Array, divide
 from tilewright.engine.osrs.formats.frames import Base, Frame
 from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.scene.bones import skinned
 from tilewright.engine.osrs.scene.turns import quarter_turned, rotated
 
 PIVOT, MOVE, ROTATE, SCALE, FADE = 0, 1, 2, 3, 5
@@ -24,6 +26,11 @@ class Step:
     values: Array  # (3, poses, 1)
 
 
+class Fade(NamedTuple):
+    labels: tuple[int, ...]
+    amounts: Array  # (poses,), added to the transparency of those faces
+
+
 @dataclass(slots=True)
 class Poses:
     vertices: Array  # (3, poses, n)
@@ -32,34 +39,47 @@ class Poses:
 
 @dataclass(eq=False)
 class Clip:
-    """A sequence, ready to apply. Pose 0 is its first frame, and a pose without steps is the model at rest."""
+    """A sequence, ready to apply. Pose 0 is its first frame, and a pose that nothing moves is the model at rest."""
 
     pose_count: int
-    steps: list[Step]
     durations: Array
     timeline: Array  # the pose at each tick
     loop_start: int  # the tick to go back to after the last
     loops: bool
+    steps: list[Step] = field(default_factory=list)
+    skins: Array | None = None  # of a skeleton, for every pose but the one at rest
+    fades: list[Fade] = field(default_factory=list)
     posed: dict[tuple[int, bytes], Poses] = field(default_factory=dict)
 
     @property
     def faded_labels(self) -> frozenset[int]:
-        return frozenset(label for step in self.steps if step.kind == FADE for label in step.labels)
+        return frozenset(label for fade in self.fades for label in fade.labels)
 
 
-def make_clip(
-    frames: Sequence[tuple[Base, Frame] | None], order: Sequence[int], durations: Sequence[int], loop_length: int
-) -> Clip:
-    """`frames` are the distinct frames, and `order` gives the one shown at each place in the sequence."""
-    ticks = np.minimum(np.array(durations), LONGEST_TIMELINE // len(durations))
-    timeline, pose_count = np.repeat(order, ticks), len(frames)
+def timed_clip(order: Array, durations: Array, loop_length: int) -> Clip:
+    """A clip that moves nothing yet. `order` gives the pose at each place in the sequence."""
+    ticks = np.minimum(durations, LONGEST_TIMELINE // len(durations))
+    timeline, pose_count = np.repeat(order, ticks), int(order.max()) + 1
     if 0 < loop_length <= len(order):
         loop_start = int(ticks[: len(order) - loop_length].sum())
         if loop_start == len(timeline):  # a loop that takes no time holds its last frame
             timeline = np.append(timeline, order[-1])
     else:
         loop_start, timeline, pose_count = len(timeline), np.append(timeline, pose_count), pose_count + 1
-    return Clip(pose_count, _steps(frames, pose_count), ticks, timeline, loop_start, loop_length != -1)
+    return Clip(pose_count, ticks, timeline, loop_start, loop_length != -1)
+
+
+STILL = timed_clip(np.array([0]), np.array([1]), 1)
+
+
+def clip_of_frames(
+    frames: Sequence[tuple[Base, Frame] | None], order: Sequence[int], durations: Sequence[int], loop_length: int
+) -> Clip:
+    """`frames` are the distinct frames, and `order` gives the one shown at each place in the sequence."""
+    clip = timed_clip(np.array(order), np.array(durations), loop_length)
+    clip.steps = _steps(frames, clip.pose_count)
+    clip.fades = [Fade(step.labels, 8 * step.values[0, :, 0]) for step in clip.steps if step.kind == FADE]
+    return clip
 
 
 def _steps(frames: Sequence[tuple[Base, Frame] | None], pose_count: int) -> list[Step]:
@@ -99,6 +119,8 @@ def _members(labels: Array) -> dict[int, list[int]]:
 
 def _moved(model: Model, rest: Array, clip: Clip) -> Array:
     vertices = np.repeat(rest[:, None], clip.pose_count, 1)
+    if clip.skins is not None:
+        vertices[:, : clip.skins.shape[1]] = skinned(rest, model.bone_weights, clip.skins)
     pivot = np.zeros((3, clip.pose_count, 1), np.int64)
     members = _members(model.vertex_labels)
     for step in clip.steps:
@@ -137,8 +159,8 @@ def _faded(model: Model, clip: Clip) -> Array | None:
     if clip.faded_labels.isdisjoint(members):
         return None
     alphas = np.tile(model.alphas.astype(np.int64), (clip.pose_count, 1))
-    for step in clip.steps:
-        for label in step.labels if step.kind == FADE else ():
+    for fade in clip.fades:
+        for label in fade.labels:
             if chosen := members.get(label):
-                alphas[:, chosen] = np.clip(alphas[:, chosen] + 8 * step.values[0], 0, 255)
+                alphas[:, chosen] = np.clip(alphas[:, chosen] + fade.amounts[:, None], 0, 255)
     return alphas

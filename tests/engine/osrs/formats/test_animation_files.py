@@ -14,7 +14,7 @@ from tilewright.engine.osrs.formats.frames import (
     encode_frame,
     frame_base_id,
 )
-from tilewright.engine.osrs.formats.sequences import Sequence, decode_sequence, encode_sequence
+from tilewright.engine.osrs.formats.sequences import Sequence, decode_sequence, encode_sequence, layout_of_sequences
 
 examples = settings(derandomize=True, deadline=None, max_examples=60)
 u8, u16 = st.integers(0, 255), st.integers(0, 65535)
@@ -24,9 +24,9 @@ LOOP = Sequence(frames=((256, 1), (257, 2)), durations=(5, 6), loop_length=2)
 # Payloads are zeros, so a wrong size ends the read before the frames.
 OTHER_OPCODES = {
     "any revision": "03 02 0000 04 05 00 06 0000 07 0000 08 00 09 00 0a 00 0b 00 0c 01 00000000 11 01 00 12 4100 13",
-    "before 220": "0d 02 000000 000000 0e 00000000 0f 0001 0000 000000 10 00000000",
-    "220 to 225": "0d 01 0000000000 0e 00000000 0f 0001 0000 0000000000 10 00000000",
-    "from 226": "0d 00000000 0e 0001 0000 000000000000 0f 00000000 10 00",
+    "before 220": "0d 02 000000 000000 0e ffffffff 0f 0001 0000 000000 10 00000000",
+    "220 to 225": "0d 01 0000000000 0e ffffffff 0f 0001 0000 0000000000 10 00000000",
+    "from 226": "0d ffffffff 0e 0001 0000 000000000000 0f 00000000 10 00",
     "wrapped count before 220": "0d 01" + "000000" * 257,
     "wrapped count from 220": "0d 01" + "0000000000" * 257,
 }
@@ -39,11 +39,26 @@ def test_frames_are_found_after_the_opcodes_of(layout):
 
 @pytest.mark.parametrize("trouble", ["", "63 00", "01 ffff 00"])
 def test_trouble_in_a_sequence_keeps_what_came_before(trouble):
-    assert decode_sequence(bytes.fromhex(OTHER_OPCODES["from 226"] + TWO_FRAMES + trouble)) == LOOP
+    assert decode_sequence(bytes.fromhex(OTHER_OPCODES["from 226"] + TWO_FRAMES + trouble), layout=2) == LOOP
 
 
-def test_a_skeletal_sequence_has_no_frames():
-    assert decode_sequence(bytes.fromhex("0d 01020304 0f 0000 0040 02 0040 00")) == Sequence((), (), 64)
+@pytest.mark.parametrize(("stored", "layout"), [("0e 01020304 10 0002 0042", 0), ("0d 01020304 0f 0002 0042", 2)])
+def test_a_skeletal_sequence_names_its_clip_before_and_from_226(stored, layout):
+    expected = Sequence(loop_length=64, clip=(258, 772), clip_ticks=64)
+    assert decode_sequence(bytes.fromhex(stored + "02 0040 00"), layout) == expected
+    assert decode_sequence(encode_sequence(expected)) == expected
+
+
+@pytest.mark.parametrize(("layout", "number"), [("before 220", 0), ("220 to 225", 1), ("from 226", 2)])
+def test_the_layout_is_told_from_all_the_files(layout, number):
+    files = [OTHER_OPCODES["before 220"], *[OTHER_OPCODES[layout] + TWO_FRAMES] * 3]
+    assert layout_of_sequences({id_: bytes.fromhex(file + "00") for id_, file in enumerate(files)}) == number
+
+
+def test_a_file_that_reads_two_ways_follows_its_cache():
+    data = bytes.fromhex("0d 0004 0404 0f 0000 0404 00")  # before 226: no sounds, and "stretches" five times
+    assert decode_sequence(data, layout=0) == Sequence()
+    assert decode_sequence(data, layout=2) == Sequence(clip=(4, 1028), clip_ticks=1028)
 
 
 @examples

@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from support.real_data import digest, facts, real
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.model import NO_WEIGHTS, Model, merge_models
 from tilewright.engine.osrs.formats.model_decoder import decode_models
 from tilewright.engine.osrs.formats.model_encoder import encode_model
 
@@ -87,6 +87,10 @@ def model_with(vertices=VERTICES, faces=FACES, colours=0, **values):
     return replace(model, has_alpha="alphas" in values)
 
 
+def weighted(model):
+    return replace(model, bone_weights=np.array([(1, 9, 255), (2, 1, 128), (2, 2, 128)], np.int32))
+
+
 def test_decodes_encoding_c():
     expected = model_with(
         colours=[960, 65535, 127, 127],
@@ -98,7 +102,7 @@ def test_decodes_encoding_c():
         vertex_labels=[5, 6, 7, 8],
         face_labels=[1, 2, 3, 255],
     )
-    assert_same(decode(file_c()), expected)
+    assert_same(decode(file_c()), weighted(expected))
 
 
 def test_decodes_encoding_d_whose_selectors_count_unsupported_mappings():
@@ -110,7 +114,20 @@ def test_decodes_encoding_d_whose_selectors_count_unsupported_mappings():
         mappings=[FACES[0], FACES[1], [3, 0, 1], FACES[3]],
         vertex_labels=[5, 6, 7, 8],
     )
-    assert_same(decode(file_d()), expected)
+    assert_same(decode(file_d()), weighted(expected))
+
+
+@pytest.mark.parametrize("weights", ["00 0109ff 0201800280 01", "00" * 10])
+def test_damaged_bone_weights_cost_only_themselves(weights):
+    assert_same(weighted(decode(file_c(vertex_labels="05060708" + weights))), decode(file_c()))
+    assert not len(decode(file_c(vertex_labels="05060708" + weights)).bone_weights)
+
+
+def test_a_welded_vertex_keeps_the_bone_weights_of_its_first_use():
+    plain = Model.plain([VERTICES[1], [9, 9, 9], [8, 8, 8]], [[0, 1, 2]], 0)
+    merged = merge_models([plain, decode(file_c())])
+    assert merged.vertices[4].tolist() == VERTICES[2]
+    assert merged.bone_weights.tolist() == [[4, 1, 128], [4, 2, 128]]
 
 
 @pytest.mark.parametrize(
@@ -325,14 +342,14 @@ def test_real_models_match_an_independent_reader_and_survive_a_round_trip(name):
     decoded = decode_models([cache.read(MODEL_INDEX, int(model_id)) for model_id in expected])
     for model, model_facts in zip(decoded, expected.values(), strict=True):
         assert_matches_facts(model, model_facts)
-        assert_same(decode(encode_model(model)), model)
+        assert_same(decode(encode_model(model)), replace(model, bone_weights=NO_WEIGHTS))
 
 
 def test_sample_models_match_an_independent_reader_and_survive_a_round_trip():
     for name, expected in facts("samples")["models"].items():
         model = decode(sample_file(name))
         assert_matches_facts(model, expected)
-        assert_same(decode(encode_model(model)), model)
+        assert_same(decode(encode_model(model)), replace(model, bone_weights=NO_WEIGHTS))
 
 
 def test_refuses_a_real_model_from_later_runescape():
