@@ -94,7 +94,7 @@ def download(
     if as_json:
         click.echo(json.dumps({"id": version.id, "path": str(folder.absolute()), "warnings": warnings}))
     else:
-        click.echo(f"{version.title} is downloaded and verified. Open it with: tilewright {folder}")
+        click.echo(f'{version.title} is downloaded and verified. Open it with: tilewright "{folder}"')
 
 
 def _servers(archives: Sequence[str], plugins: Sequence[str]) -> list[str]:

@@ -14,7 +14,7 @@ WARNING = (
     "The game client checks its cache whenever it starts, and would overwrite any edits that you save there. "
     "It also holds only the parts of the world that the client has needed so far."
 )
-_JAVA = "jagexcache*/oldschool/*"
+_JAVA = "jagexcache*/oldschool/LIVE"
 _JAVA_ENDING = re.compile(r"/jagexcache\d*/oldschool/\w+$")
 _NATIVE_ENDING = "/jagex/old school runescape/data"
 

@@ -7,12 +7,12 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, archives, find_key_file, read_key_file
 from tilewright.engine.osrs.cache.cache import USUAL_KEY_FILE
 from tilewright.engine.osrs.cache.keys import MAX_KEY_FILE_BYTES
-from tilewright.engine.osrs.cache.layouts import caches_under
 from tilewright.engine.osrs.downloads.progress import Progress, Report, megabytes
 from tilewright.engine.osrs.downloads.staging import publish, staging
 from tilewright.engine.osrs.downloads.verifying import verify
 from tilewright.engine.osrs.downloads.versions import Version
 from tilewright.engine.osrs.downloads.web import AbsentError, fetch, fetch_into
+from tilewright.engine.osrs.layouts import caches_under
 
 
 def download(version: Version, folder: Path, report: Report) -> list[str]:

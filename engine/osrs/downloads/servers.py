@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import datetime
 from html.parser import HTMLParser
 from typing import Annotated
@@ -13,7 +12,7 @@ import msgspec
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.downloads.versions import Version, newest_first, recommended
-from tilewright.engine.osrs.downloads.web import AbsentError, fetch, host_of
+from tilewright.engine.osrs.downloads.web import AbsentError, StatusError, fetch, host_of
 
 VARIABLE = "TILEWRIGHT_ARCHIVE"
 PUBLIC_SERVERS = {"https://archive.openrs2.org": "OpenRS2", "https://archive.runestats.com/osrs": "Runestats"}
@@ -55,18 +54,17 @@ def chosen_servers(named: Sequence[str] = ()) -> list[str]:
 
 def list_server(server: str) -> list[Version]:
     source = PUBLIC_SERVERS.get(server) or host_of(server)
-    with suppress(AbsentError, msgspec.DecodeError, RecursionError):
-        entries = msgspec.json.decode(fetch(f"{server}/caches.json", MAX_LIST_BYTES), type=list[msgspec.Raw])
-        return newest_first(_listed(entries, server, source))
-    with suppress(AbsentError):
-        page = _Links()
-        page.feed(fetch(f"{server}/", MAX_LIST_BYTES).decode(errors="replace"))
-        if page.names:
-            return newest_first(_in_folder(name, server, source) for name in page.names)
-    raise TilewrightError(
+    problem = TilewrightError(
         f"{server} sent no list of caches: expected caches.json, or a page of links to {_SUFFIX} files. "
         "Check the address, and whether this network wants you to sign in."
     )
+    for read in (_read_index, _read_folder):
+        try:
+            if (versions := read(server, source)) is not None:
+                return newest_first(versions)
+        except StatusError as error:  # some servers answer 403 for a file that they lack, so the other kind is tried
+            problem = problem if isinstance(error, AbsentError) else error
+    raise problem
 
 
 def find_version(id: str, servers: Sequence[str]) -> Version:
@@ -84,6 +82,20 @@ def find_version(id: str, servers: Sequence[str]) -> Version:
     if problems:
         raise problems[0]
     raise TilewrightError(f"No Old School cache has the ID {id!r}. `tilewright caches list` shows the IDs.")
+
+
+def _read_index(server: str, source: str) -> Iterable[Version] | None:
+    try:
+        entries = msgspec.json.decode(fetch(f"{server}/caches.json", MAX_LIST_BYTES), type=list[msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    return _listed(entries, server, source)
+
+
+def _read_folder(server: str, source: str) -> Iterable[Version] | None:
+    page = _Links()
+    page.feed(fetch(f"{server}/", MAX_LIST_BYTES).decode(errors="replace"))
+    return [_in_folder(name, server, source) for name in page.names] or None
 
 
 def _listed(entries: Iterable[msgspec.Raw], server: str, source: str) -> Iterable[Version]:
@@ -106,12 +118,14 @@ def _listed(entries: Iterable[msgspec.Raw], server: str, source: str) -> Iterabl
             environment=entry.environment,
             size=entry.size,
             complete=None if entry.indexes is None else whole,
-            keyed_share=min((entry.valid_keys or 0) / entry.keys, 1)
-            if entry.keys
-            else None
-            if entry.keys is None
-            else 1,
+            keyed_share=_keyed_share(entry),
         )
+
+
+def _keyed_share(entry: _Entry) -> float | None:
+    if entry.keys is None:
+        return None
+    return min((entry.valid_keys or 0) / entry.keys, 1.0) if entry.keys else 1.0
 
 
 def _in_folder(name: str, server: str, source: str) -> Version:

@@ -78,6 +78,7 @@ def serve() -> None:
             step, due = progress.step, time.monotonic() + REPORT_SECONDS
             pipe.write(pickle.dumps(progress))
 
+    outcome: tuple[object, str | None]
     with suppress(EOFError, BrokenPipeError):
         try:
             outcome = pickle.load(sys.stdin.buffer)(report), None

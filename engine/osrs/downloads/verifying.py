@@ -12,11 +12,11 @@ from tilewright.engine.osrs.cache import Key, WrongKeyError, container, region_n
 from tilewright.engine.osrs.cache.disk_store import DiskStore
 from tilewright.engine.osrs.cache.errors import DamagedError
 from tilewright.engine.osrs.cache.flat_store import FlatStore
-from tilewright.engine.osrs.cache.layouts import Layout, layout_of
 from tilewright.engine.osrs.cache.reference_table import LENGTHS
 from tilewright.engine.osrs.cache.snapshot import Snapshot
 from tilewright.engine.osrs.cache.store import TABLES_INDEX
 from tilewright.engine.osrs.downloads.progress import Progress, Report
+from tilewright.engine.osrs.layouts import Layout, layout_of
 
 MAPS = 5
 WORLD_INDEXES = (0, 1, 2, MAPS, 7, 8, 9, 22)  # what a world is drawn from; the rest is sound, scripts and the like

@@ -13,7 +13,11 @@ _BLOCK_BYTES = 1 << 16
 _ABSENT = (404, 410)
 
 
-class AbsentError(TilewrightError):
+class StatusError(TilewrightError):
+    """The server answered with an error."""
+
+
+class AbsentError(StatusError):
     """The server works, and has nothing at that address."""
 
 
@@ -47,7 +51,7 @@ def fetch_into(file: IO[bytes], url: str, limit: int, progress: Callable[[int, i
             session.headers["User-Agent"] = "Tilewright"
             with session.get(url, stream=True, timeout=PATIENCE) as reply:
                 if reply.status_code != 200:
-                    kind = AbsentError if reply.status_code in _ABSENT else TilewrightError
+                    kind = AbsentError if reply.status_code in _ABSENT else StatusError
                     raise kind(f"{host} answered with error {reply.status_code} for {name}. Try again later.")
                 total, done = reply.raw.length_remaining, 0
                 if total and total > limit:

@@ -1,0 +1,1 @@
+from support.archive_server import archive, cache  # noqa: F401
