@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import region_editing
-from tilewright.engine.osrs.cache import Cache, find_key_file, read_key_file
+from tilewright.engine.osrs.cache import Cache, keys_of
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
@@ -30,6 +30,7 @@ from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.region_records import RegionRecords
 from tilewright.engine.osrs.region_saving import group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
+from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
@@ -55,7 +56,7 @@ class OsrsWorld(World):
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
         cache = Cache(folder)
         try:
-            self._key_file = read_key_file(key_file or find_key_file(folder))
+            self._key_file = keys_of(cache, key_file)
             files = RegionFiles(cache, self._key_file.keys)
             if not files.ids:
                 raise TilewrightError(f"{folder} holds no maps. Use a complete cache.")
@@ -89,6 +90,11 @@ class OsrsWorld(World):
     def regions(self) -> list[int]:
         """The ids of all regions, sorted."""
         return sorted(map(region_id, self.store.keys))
+
+    def about(self) -> dict[str, str | int]:
+        cache, lacking = self.files.cache, self.files.not_stored
+        about: dict[str, str | int] = {"layout": cache.layout.value, "revision": revision_of(cache)}
+        return about | {"regions_not_stored": lacking} if lacking else about
 
     @property
     def warnings(self) -> list[str]:
@@ -212,9 +218,9 @@ class OsrsWorld(World):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
             cache.write(group_writes(edited, cache, self.files.keys, overwrite=overwrite), overwrite=overwrite)
-            self._records.mark_saved(edited)
             if overwrite:
                 self._switch_to(cache)
+        self._records.mark_saved(edited)
 
     def _write_copy(self, path: Path) -> None:
         edited = self._records.edited_files()

@@ -11,7 +11,7 @@ from tilewright.engine.world.chunks import Chunk, ChunkSource
 from tilewright.engine.world.spill import Spilled, SpillFile
 from tilewright.engine.world.store import Store
 
-TRIM_SECONDS = 0.0007  # after which `trim` begins on no further chunk
+TRIM_SECONDS = 0.0005  # after which `trim` begins on no further chunk
 # How far past the budget arriving chunks make room for themselves. A window trims sooner; a script never does.
 OVERDRAFT = 1.25
 

@@ -7,8 +7,10 @@ from support.real_data import writable_copy
 from support.tiny_cache import TinyCache
 from support.tiny_world import CRATE, EAST, HOME, LAYERS, NORTH, OAK, PLACED, SHORE, rows, state
 from tilewright.engine import Placement, Tile, TilewrightError
+from tilewright.engine.osrs.cache import Cache, GroupWrite
 from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.demo.floors import Paving, Soil, floor_id
+from tilewright.engine.osrs.formats.terrain import Terrain, encode_terrain
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.store import CHUNKS, ValueChanged
@@ -179,3 +181,19 @@ def test_the_real_cache_gets_the_games_own_grass_and_water(tmp_path, opened):
     world.save()
     saved = opened(world.path)
     assert (saved.underlays[0, 672, 672], saved.overlays[0, 640, 640], len(saved.regions)) == (47, 5, 927)
+
+
+def test_maps_stored_by_region_id_keep_their_world_areas(opened, tmp_path):
+    files = {0: encode_terrain(Terrain.empty(wide=True)), 1: b"\0"}
+    Cache.create(tmp_path / "cache", [GroupWrite(5, HOME, files), GroupWrite(5, 25287, {0: b"areas"})]).close()
+    world = opened(tmp_path / "cache")
+    with world.edit("Move"):
+        world.copy_region(HOME, WEST)
+        world.delete_region(HOME)
+        with pytest.raises(TilewrightError, match="world areas"):
+            world.create_region(25287)
+    world.save()
+    assert opened(world.path).regions == [WEST]
+    world.undo()
+    world.save()
+    assert opened(world.path).regions == [HOME]
