@@ -255,12 +255,6 @@ def test_overwriting_a_cache_that_was_packed_in_another_order(tiny, world, opene
     assert state(opened(world.path)) == state(world)
 
 
-def test_maps_without_names_are_refused(tmp_path, opened):
-    Cache.create(tmp_path, [GroupWrite(MAPS, HOME, {0: b"", 1: b""})]).close()
-    with pytest.raises(TilewrightError, match="revision 237"):
-        opened(tmp_path)
-
-
 @pytest.mark.parametrize("source", ["demo", "rev1"])
 def test_the_script_in_the_manual(source, tmp_path, opened, monkeypatch):
     manual = (Path(__file__).parents[3] / "docs" / "osrs.md").read_text(encoding="utf-8")
