@@ -66,6 +66,7 @@ class App:
         self.notices: list[Notice] = []
         self.workers: int | None = None  # processes for each document; None chooses by the machine
         self.running = True
+        self.wants_frames = False  # set during a frame by work in the background, so that the next comes soon
         self._state: dict[type, Any] = {}
         self._later: list[Callable[[], object]] = []
 

@@ -1,10 +1,11 @@
 """The editor's own features. Each registers as a plugin would."""
 
-from tilewright.editor import edit_actions, file_actions, headless, top_down, view_actions
+from tilewright.editor import edit_actions, file_actions, headless, top_down, view_actions, world_map
 from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
-from tilewright.editor.panels import history, inspector, model_viewer, objects, regions
+from tilewright.editor.display import feature as display
+from tilewright.editor.panels import history, inspector, model_viewer, objects, regions, states, timeline, timing
 from tilewright.editor.shell import systems
 from tilewright.editor.start_screen import feature as start_screen
 from tilewright.editor.tools import eyedropper, place, sculpt, select
@@ -13,7 +14,8 @@ FEATURES = (
     *(headless, systems, start_screen),
     *(new_map, file_actions, edit_actions, view_actions, top_down),
     *(select, sculpt, place, eyedropper),
-    *(objects, model_viewer, inspector, regions, block_features, history),
+    *(objects, model_viewer, inspector, world_map, regions, block_features, history),
+    *(display, timing, states, timeline),
 )
 
 

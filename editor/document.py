@@ -38,6 +38,7 @@ class Document:
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
+        self.run_systems: Callable[[float], None] = esper.process  # the panel of frame times puts its own here
         self._shows_above = True
         self._state: dict[type, Any] = {}
         try:
@@ -191,7 +192,7 @@ class Document:
     def frame(self, seconds: float) -> None:
         """Runs every system once."""
         with self.world.entities.current():
-            esper.process(seconds)
+            self.run_systems(seconds)
 
     def catch_up(self, *, draw: bool = False) -> None:
         """Runs only the systems that show the world, until all of it is on the GPU."""

@@ -68,7 +68,10 @@ class Overlay:
             more = f"  ({len(warnings) - 1} more like this.)" if len(warnings) > 1 else ""
             text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {widgets.printable(warnings[0])}{more}"
             self._centred(text, theme.WARNING, wrap, self.corner[1] + 10)
+        self.notices(app)
 
+    def notices(self, app: App) -> None:
+        wrap = min(620, self.size[0] - 50)
         now, bottom = time.monotonic(), self.corner[1] + self.size[1] - 8
         app.notices = [notice for notice in app.notices if now - notice.since < LEVELS[notice.level][2]]
         for notice in reversed(app.notices):

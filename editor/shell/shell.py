@@ -88,6 +88,7 @@ class Shell:
     def frame(self, seconds: float) -> None:
         """One whole frame, short of putting it on the screen."""
         app, io = self.app, imgui.get_io()
+        app.wants_frames = False
         self._between_frames()
         self._measure_window()
         io.delta_time = max(seconds, 1e-5)
@@ -169,9 +170,12 @@ class Shell:
     def _pause(self, cost: float) -> float:
         """How long to sleep when the user is doing nothing."""
         app, view = self.app, self.app.document.view
-        if view.playing or view.busy or view.picker.waiting or view.thumbnails.wanted or app.plugin_systems:
+        working = view.busy or view.picker.waiting or view.thumbnails.wanted or app.plugin_systems
+        if view.visible and (view.playing or working):
             # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
+        if working or app.wants_frames:  # nothing is moving, so the workers get most of the machine
+            return max(1 / 30 - cost, cost)
         lingering = time.perf_counter() - self._last_event < LINGERING
         return 0.1 if lingering or app.notices or imgui.get_io().want_text_input else 0.5
 

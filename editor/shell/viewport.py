@@ -1,5 +1,6 @@
 """The picture of the world, with the documents' tabs above it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -8,7 +9,9 @@ from imgui_bundle import imgui
 
 from tilewright.editor import file_actions, top_down, view_actions
 from tilewright.editor.app import App
+from tilewright.editor.display import popover
 from tilewright.editor.document import Document
+from tilewright.editor.panels import timeline
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import VIEWPORT
@@ -16,7 +19,7 @@ from tilewright.editor.shell.overlay import Overlay
 from tilewright.editor.toolbox import Toolbox
 
 STRIP_HEIGHT = 33
-NARROW = 440
+NARROW, ROOMY = 480, 640
 FEW_LEVELS = 4  # these get a button each
 WINDOW_FLAGS = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_move
 ANY_BUTTON = (
@@ -24,6 +27,13 @@ ANY_BUTTON = (
     | imgui.ButtonFlags_.mouse_button_right
     | imgui.ButtonFlags_.mouse_button_middle
 )
+
+
+@dataclass
+class Cover:
+    """What a document shows in place of its scene, if anything."""
+
+    draw: Callable[[App], None] | None = None
 
 
 @dataclass
@@ -51,7 +61,11 @@ class Viewport:
         imgui.set_cursor_pos((0, STRIP_HEIGHT))
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         self.corner, self.size = (corner.x, corner.y), (max(room.x, 8), max(room.y, 8))
-        imgui.invisible_button("world", self.size, ANY_BUTTON)
+        if app.document.state(Cover).draw:
+            imgui.dummy((0, 0))
+            app.document.view.visible = False
+        else:
+            imgui.invisible_button("world", self.size, ANY_BUTTON)
         self.hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item) and (
             imgui.is_item_active() or imgui.get_io().want_text_input or not imgui.is_any_item_active()
         )
@@ -73,6 +87,13 @@ class Viewport:
     def paint(self, app: App) -> None:
         imgui.begin(VIEWPORT)
         painter, view = imgui.get_window_draw_list(), app.document.view
+        if cover := app.document.state(Cover).draw:
+            imgui.set_cursor_screen_pos(self.corner)
+            with guarded(app):
+                cover(app)
+            Overlay(painter, view.camera, self.corner, self.size).notices(app)
+            imgui.end()
+            return
         far = self.corner[0] + self.size[0], self.corner[1] + self.size[1]
         if view.frames_drawn:
             painter.add_image(imgui.ImTextureRef(view.picture.colour), self.corner, far, (0, 1), (1, 0))
@@ -120,12 +141,17 @@ class Viewport:
         if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, f"Show {word.lower()}s above (H)", lit=document.shows_above):
             view_actions.toggle_above(app)
         imgui.same_line(spacing=theme.GAP)
+        popover.button(app, named=imgui.get_window_width() > ROOMY)
+        imgui.same_line()
         if widgets.icon_button(icons.ICON_FA_BORDER_ALL, "Top-down view (T)", lit=top_down.is_on(app)):
             top_down.toggle(app)
         imgui.same_line()
         icon = icons.ICON_FA_PAUSE if document.view.playing else icons.ICON_FA_PLAY
         if widgets.icon_button(icon, "Play or pause animations (P)"):
             view_actions.toggle_playing(app)
+        imgui.same_line(spacing=2)
+        if widgets.icon_button(icons.ICON_FA_STOPWATCH, "Timeline (Ctrl+T)", lit=app.state(timeline.Timeline).open):
+            timeline.toggle(app)
 
     def _tabs(self, app: App) -> None:
         if not imgui.begin_tab_bar("documents", imgui.TabBarFlags_.fitting_policy_mixed):

@@ -1,57 +1,33 @@
 """The game's minimap, without its random drift of colours."""
 
-from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from operator import attrgetter
 
 import numpy as np
 
 from tilewright.engine.arrays import Array, divide, spans, starts_of
-from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import SPRITES, Definitions
-from tilewright.engine.osrs.formats.sprites import decode_sprite
+from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import BRIDGE, HIDDEN_FROM_MAP, PLANES, REGION_SHAPE, VISIBLE_BELOW, all_planes
 from tilewright.engine.osrs.scene.colours import palette, shade
 from tilewright.engine.osrs.scene.ground import NOT_DRAWN, overlay_colours, underlay_colours
+from tilewright.engine.osrs.scene.map_pictures import PIXEL, Pictures, element_pictures, icon_pictures, scene_pictures
 from tilewright.engine.osrs.scene.placement import DEFAULT, RECIPE, SLOTS, keep_slots
 from tilewright.engine.osrs.scene.window import Window
-from tilewright.engine.world.box import Box
+from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import ChunkSource, gather_layer
 
 PIXELS = 4  # to a tile
 MAP_LIGHT = 96
 NO_PLANE = -1
-# Pixels are held as words of RGBA bytes, in which 0 is transparent.
-PIXEL = np.dtype("<u4")
+MARKS = attrgetter("map_scene", "map_icon", "map_element", "width", "length")
 BLACK, WALL_WHITE, DOOR_RED = 0xFF000000, 0xFFEEEEEE, 0xFF0000EE
 
 # A hex digit for each row of a tile at rotation 0, north first, with the west pixel in the highest bit.
 OVERLAY_MASKS = (0xFFFF, 0x8CEF, 0xCC88, 0x3311, 0x77FF, 0xEEFF, 0xCCCC, 0x008C, 0xFF73, 0xFC88, 0x0377, 0x006F)
 LINES = {shapes.STRAIGHT_WALL: 0x8888, shapes.L_WALL: 0xF888, shapes.SQUARE_POST: 0x8000, shapes.DIAGONAL_WALL: 0x1248}
 LINE_MASKS = tuple(LINES.get(shape, 0) for shape in range(len(shapes.SHAPE_NAMES)))
-
-
-class Pictures(NamedTuple):
-    """The opaque pixels of a sprite's frames, end to end."""
-
-    frames: Array  # (5, frames): the count of pixels, then left, top, columns and rows
-    pixels: Array  # (3, n): row, column and colour
-
-    @classmethod
-    def named(cls, cache: Cache, name: str) -> "Pictures":
-        """A sprite that cannot be read has no frames."""
-        frames, pixels = [], [np.empty((3, 0), np.int64)]
-        with suppress(TilewrightError):
-            if (group := cache.find(SPRITES, name)) is not None:
-                sprite = decode_sprite(cache.read(SPRITES, group))
-                colours = (sprite.palette << 8 | 255).astype(">u4").view(PIXEL)
-                for frame in sprite.frames:
-                    rows, columns = np.nonzero(frame.indexes)
-                    frames.append((len(rows), frame.x, frame.y, *frame.indexes.shape[::-1]))
-                    pixels.append(np.array([rows, columns, colours[frame.indexes[rows, columns]]]))
-        return cls(np.array(frames, int).reshape(-1, 5).T, np.concatenate(pixels, 1))
 
 
 class Canvas:
@@ -72,6 +48,8 @@ class Canvas:
     def stamp(self, pictures: Pictures, frame: Array, footprints: Array) -> None:
         """Centres frames on footprints, (4, n) of x, y, width and length. Later ones cover earlier ones."""
         present = (frame >= 0) & (frame < pictures.frames.shape[1])
+        if not present.any():
+            return
         frame, (x, y, width, length) = frame[present], footprints[:, present]
         counts, left, top, columns, rows = pictures.frames[:, frame]
         top += (self.north - y - length) * PIXELS + divide(length * PIXELS - rows, 2)
@@ -82,21 +60,35 @@ class Canvas:
         self.pixels[row[inside], column[inside]] = colour[inside]
 
 
+class Minimap:
+    """Draws the regions of one cache."""
+
+    def __init__(self, cache: Cache, definitions: Definitions) -> None:
+        self.definitions = definitions
+        self.scenes, self.icons, self.elements = scene_pictures(cache), icon_pictures(cache), element_pictures(cache)
+
+    def draw_region(self, chunk_of: ChunkSource, key: Index, plane: int) -> Array:
+        """RGBA bytes, rows north first. Where there is no region they are transparent."""
+        region = Box.of_chunk(key, REGION_SHAPE)
+        canvas = Canvas(region)
+        if chunk_of(key):
+            window = Window.flat(region, chunk_of)
+            shown = _shown_planes(window, plane)
+            _draw_floors(canvas, window, self.definitions, region, shown)
+            _draw_objects(canvas, window, self, region, shown)
+            canvas.pixels |= np.uint32(BLACK)
+        return canvas.pixels[..., None].view(np.uint8)
+
+
 def draw_minimap(chunk_of: ChunkSource, cache: Cache, definitions: Definitions, box: Box, plane: int) -> Array:
     """RGB bytes for a box of whole regions, rows north first."""
-    scenes, icons = Pictures.named(cache, "mapscene"), Pictures.named(cache, "mapfunction")
-    box = all_planes(box)
+    minimap, box = Minimap(cache, definitions), all_planes(box)
     image = np.zeros((box.shape[2] * PIXELS, box.shape[1] * PIXELS, 3), np.uint8)
     for key in box.chunk_keys(REGION_SHAPE):
-        if chunk_of(key):
-            region = Box.of_chunk(key, REGION_SHAPE)
-            window, canvas = Window.flat(region, chunk_of), Canvas(region)
-            shown = _shown_planes(window, plane)
-            _draw_floors(canvas, window, definitions, region, shown)
-            _draw_objects(canvas, window, definitions, region, shown, scenes, icons)
-            top, left = (box.high[2] - canvas.north) * PIXELS, (canvas.west - box.low[1]) * PIXELS
-            rows, columns = canvas.pixels.shape
-            image[top : top + rows, left : left + columns] = canvas.pixels[..., None].view(np.uint8)[..., :3]
+        (_, west, _), (_, _, north) = Box.of_chunk(key, REGION_SHAPE)
+        top, left = (box.high[2] - north) * PIXELS, (west - box.low[1]) * PIXELS
+        pixels = minimap.draw_region(chunk_of, key, plane)
+        image[top : top + len(pixels), left : left + len(pixels)] = pixels[..., :3]
     return image
 
 
@@ -157,22 +149,15 @@ def _marked_objects(window: Window, definitions: Definitions) -> Array:
     return rows.take(np.unique(window.cell(rows) * 4 + SLOTS[rows["shape"]], return_index=True)[1])
 
 
-def _draw_objects(
-    canvas: Canvas,
-    window: Window,
-    definitions: Definitions,
-    region: Box,
-    shown: Array,
-    scenes: Pictures,
-    icons: Pictures,
-) -> None:
+def _draw_objects(canvas: Canvas, window: Window, minimap: Minimap, region: Box, shown: Array) -> None:
+    definitions = minimap.definitions
     rows = _marked_objects(window, definitions)
     layers = shown[:, rows["x"] - window.box.low[1], rows["y"] - window.box.low[2]] == rows["plane"]
     rows, layer = rows.compress(layers.any(0)), layers[1, layers.any(0)]
     ids, inverse = np.unique(rows["id"], return_inverse=True)
     looks = [definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
-    table = [(look.map_scene, look.map_icon, look.width, look.length, look.is_interactive) for look in looks]
-    scene, icon, width, length, interactive = np.array(table, int).reshape(-1, 5)[inverse].T
+    table = [(*MARKS(look), look.is_interactive) for look in looks]
+    scene, icon, element, width, length, interactive = np.array(table, int).reshape(-1, 6)[inverse].T
     x, y, shape, rotation = (rows[column].astype(int) for column in ("x", "y", "shape", "rotation"))
 
     (_, west, south), (_, east, north) = region
@@ -184,6 +169,7 @@ def _draw_objects(
         canvas.fill(x[chosen], y[chosen], _turned(LINE_MASKS)[shape[chosen], rotation[chosen]], colours[chosen])
 
     order = np.lexsort((passes, x, y))
-    canvas.stamp(scenes, scene[order], np.array([x, y, width, length])[:, order])
-    one = np.ones_like(x)
-    canvas.stamp(icons, np.where(shape == shapes.GROUND_DECORATION, icon, -1), np.array([x, y, one, one]))
+    canvas.stamp(minimap.scenes, scene[order], np.array([x, y, width, length])[:, order])
+    on_ground, tiles = shape == shapes.GROUND_DECORATION, np.array([x, y, *np.ones((2, len(x)), int)])
+    canvas.stamp(minimap.icons, np.where(on_ground & (element < 0), icon, -1), tiles)
+    canvas.stamp(minimap.elements, np.where(on_ground, element, -1), tiles)

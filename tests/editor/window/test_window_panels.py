@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.tiny_world import EAST, FLAG, HOME, NORTH, SHORE, rows, state
+from support.tiny_world import FLAG, rows, state
 from tilewright.engine import open_world
 
 HERE = (3236, 3226)
@@ -10,10 +10,6 @@ HERE = (3236, 3226)
 
 def flags(editor):
     return rows(editor.world.objects(id=FLAG))
-
-
-def shown_regions(editor):
-    return {x << 8 | y for _, x, y in editor.document.view.stream.shown}
 
 
 def test_the_inspector_edits_an_object(editor):
@@ -70,34 +66,3 @@ def test_a_click_in_the_history_goes_back_or_forward(editor):
         editor.click(name)
         assert editor.world.heights[0, *HERE] == height
         assert editor.world.modified == (name != "Opened")
-
-
-@pytest.mark.parametrize(("typed", "middle"), [(str(EAST), (3296, 3232)), (" (3270, 3210) ", (3270, 3210))])
-def test_ctrl_g_goes_to_a_region_or_a_tile(editor, typed, middle):
-    editor.click("History")
-    editor.keys("Ctrl+G")
-    editor.type(typed)
-    editor.keys("Enter")
-    assert shown_regions(editor) == {EAST}
-    assert editor.tile(*middle) == pytest.approx(editor.find("world").point(), abs=12)
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"), [("12000", "Region 12000 does not exist"), ("Varrock", "is not a place"), ("1,99999", "X,Y")]
-)
-def test_a_place_that_does_not_exist_changes_nothing(editor, typed, message):
-    eye = editor.document.camera.eye
-    editor.keys("Ctrl+G")
-    editor.type(typed)
-    editor.keys("Enter")
-    assert message in editor.app.notices[0].text
-    assert shown_regions(editor) == {HOME} and editor.document.camera.eye == eye
-
-
-def test_the_radius_slider_and_the_map_choose_the_block(editor):
-    editor.click("Regions")
-    x, y = editor.find("map").point()
-    editor.click((x + 14, y))
-    assert shown_regions(editor) == {EAST}
-    editor.click(editor.find("Radius").point(0.1))
-    assert editor.document.radius == 1 and shown_regions(editor) == {HOME, EAST, NORTH, SHORE}

@@ -1,0 +1,92 @@
+"""Creating, copying and deleting regions, each as one step of history."""
+
+from dataclasses import dataclass
+
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.palette import osrs_world
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.engine import TilewrightError
+from tilewright.engine.osrs import landform
+from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.grid import region_box
+from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
+
+USUAL_HEIGHT = 240
+SWATCH = 22
+SWATCH_FLAGS = imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop
+
+
+@dataclass(eq=False)
+class NewRegionDialog:
+    region: int
+    underlay: int
+    title: str = "Create a region"
+    width: float = 420
+    height: int = USUAL_HEIGHT
+    sea: bool = False
+    problem: str = ""
+
+    def draw(self, app: App) -> bool:
+        world, (_, west, south) = osrs_world(app.document), region_box(self.region).low
+        widgets.note(f"Region {self.region}, with its south-west corner at {west}, {south}.")
+        widgets.label("Base height")
+        self.height = min(max(imgui.input_int("##height", self.height, UNIT, 128)[1], 0), LARGEST_STEP)
+        imgui.set_item_tooltip(f"From 0 to {LARGEST_STEP}. A tile is 128 wide.")
+        widgets.label("Floor")
+        self._choose_floor(world.definitions)
+        widgets.label("Border")
+        self.sea = imgui.checkbox("Sea and a beach", self.sea)[1]
+        if self.problem:
+            widgets.note(self.problem, theme.ERROR)
+        pressed = buttons(["Create", "Cancel"])
+        if pressed == "Create":
+            try:
+                with world.edit(f"Create region {self.region}"):
+                    world.create_region(self.region, height=self.height, underlay=self.underlay, sea=self.sea)
+            except TilewrightError as error:
+                self.problem = str(error)
+                return False
+        return pressed is not None
+
+    def _choose_floor(self, definitions: Definitions) -> None:
+        imgui.begin_group()
+        widgets.bar_text(f"Underlay {self.underlay}")
+        imgui.begin_child("floors", (0, 5 * (SWATCH + 2)))
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (2, 2))
+        across = max(int(imgui.get_content_region_avail().x // (SWATCH + 2)), 1)
+        floors = [(id_, floor.rgb) for id_ in definitions.underlays.files if (floor := definitions.underlays[id_])]
+        for number, (id_, rgb) in enumerate(floors):
+            if number % across:
+                imgui.same_line()
+            colour = (*(part / 255 for part in rgb.to_bytes(3)), 1)
+            if imgui.color_button(f"##{id_}", imgui.ImVec4(*colour), SWATCH_FLAGS, (SWATCH, SWATCH)):
+                self.underlay = id_
+            if id_ == self.underlay:
+                corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+                imgui.get_window_draw_list().add_rect(*corners, theme.packed(theme.WHITE), 4, thickness=2)
+                if imgui.is_window_appearing():
+                    imgui.set_scroll_here_y()
+            imgui.set_item_tooltip(f"Use underlay {id_}")
+        imgui.pop_style_var()
+        imgui.end_child()
+        imgui.end_group()
+
+
+def ask_to_create(app: App, region: int) -> None:
+    ask(app, NewRegionDialog(region, landform.underlay_like(osrs_world(app.document).definitions, landform.GRASS)))
+
+
+def copy(app: App, source: int, target: int) -> None:
+    world = osrs_world(app.document)
+    with world.edit(f"Copy region {source} to {target}"):
+        world.copy_region(source, target)
+
+
+def delete(app: App, region: int) -> None:
+    world = osrs_world(app.document)
+    with world.edit(f"Delete region {region}"):
+        world.delete_region(region)
+    app.notify(f"Deleted region {region}. Undo brings it back.")

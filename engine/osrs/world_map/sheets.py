@@ -1,0 +1,57 @@
+"""The map is made of square pictures of one size: coarse ones of 4 x 4 regions, and fine ones of one."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, REGIONS_A_SIDE, region_id
+from tilewright.engine.osrs.scene.minimap import PIXELS
+from tilewright.engine.world.box import Box
+
+SIDE = REGION_TILES * PIXELS
+FINE, COARSE = 1, 4  # regions a side
+EVERYWHERE = Box((0, 0, 0), (PLANES, REGIONS_A_SIDE * REGION_TILES, REGIONS_A_SIDE * REGION_TILES))
+
+
+class Sheet(NamedTuple):
+    west: int  # in regions
+    south: int
+    span: int
+
+    @classmethod
+    def holding(cls, region: int, span: int) -> "Sheet":
+        x, y = divmod(region, REGIONS_A_SIDE)
+        return cls(x - x % span, y - y % span, span)
+
+    @property
+    def box(self) -> Box:
+        side = self.span * REGION_TILES
+        return Box.of_shape((PLANES, side, side), (0, self.west * REGION_TILES, self.south * REGION_TILES))
+
+    def place_of(self, region: int) -> tuple[int, int]:
+        """The top row and left column of a region's pixels."""
+        x, y = divmod(region, REGIONS_A_SIDE)
+        return (self.south + self.span - 1 - y) * SIDE // self.span, (x - self.west) * SIDE // self.span
+
+
+class Patch(NamedTuple):
+    """RGBA bytes for all or part of a sheet, rows north first."""
+
+    sheet: Sheet
+    pixels: Array
+    place: tuple[int, int] = (0, 0)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.pixels) == SIDE
+
+
+def regions_in(box: Box, margin: int = 0) -> list[int]:
+    """The ids of the places within some tiles of a box, whether or not they hold a region."""
+    return [region_id(key) for key in box.grown((0, margin, margin)).overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)]
+
+
+def coarsened(fine: Array) -> Array:
+    return np.asarray(Image.fromarray(fine).reduce(COARSE))

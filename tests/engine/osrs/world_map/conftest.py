@@ -1,0 +1,1 @@
+from support.tiny_world import opened, tiny, world  # noqa: F401
