@@ -93,7 +93,8 @@ def test_the_demo_is_sculpted_planted_and_saved(display, tmp_path):
         user.do("", loaded=True, playing=True)
         user.do("search --name Village.-.Tilewright windowmove --sync 0 0 windowfocus --sync key p", playing=False)
         user.do("keydown d", east=True)
-        user.do("keyup d mousemove 450 400", mouse=[450, 400], named=True)
+        user.do("keyup d mousemove 450 400", mouse=[450, 400], named=False)  # the start screen is in the way
+        user.do("key Escape", named=True)
         user.do("key 2", tool="Sculpt")
         user.do("mousedown 1", dragging=True)
         user.do("mousemove 500 400", mouse=[500, 400])
