@@ -10,7 +10,7 @@ from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Colour
 from tilewright.editor.world_map.lens import Lens, Point
-from tilewright.engine.osrs.grid import REGION_TILES, region_box, region_id, region_key
+from tilewright.engine.osrs.grid import REGION_SHAPE, REGION_TILES, region_box, region_id, region_key
 from tilewright.engine.osrs.world_map.places import Place
 from tilewright.engine.osrs.world_map.sheets import EVERYWHERE, regions_in
 from tilewright.engine.world.box import Box
@@ -50,7 +50,7 @@ def _regions_of(edit: Edit) -> set[int]:
 def draw_grid(lens: Lens) -> None:
     if lens.scale * REGION_TILES >= GRID_FROM:
         painter, colour = imgui.get_window_draw_list(), theme.packed(GRID)
-        (_, west, south), (_, east, north) = box = lens.box.snapped((1, REGION_TILES, REGION_TILES)).overlap(EVERYWHERE)
+        (_, west, south), (_, east, north) = box = lens.box.snapped(REGION_SHAPE).overlap(EVERYWHERE)
         (left, top), (right, bottom) = lens.rectangle(box)
         for x in range(west, east + 1, REGION_TILES):
             painter.add_rect_filled((at := lens.point(x, 0)[0], top), (at + 1, bottom), colour)
@@ -59,10 +59,8 @@ def draw_grid(lens: Lens) -> None:
 
 
 def draw_states(lens: Lens, regions: Iterable[int], colour: Colour, tint: float) -> None:
-    painter, (_, west, south), (_, east, north) = (
-        imgui.get_window_draw_list(),
-        *lens.box.snapped((1, *[REGION_TILES] * 2)),
-    )
+    painter = imgui.get_window_draw_list()
+    (_, west, south), (_, east, north) = lens.box.snapped(REGION_SHAPE)
     fill, edge = theme.packed((*colour[:3], tint)), theme.packed(colour)
     for region in regions:
         if west <= (region >> 8) * REGION_TILES < east and south <= (region & 255) * REGION_TILES < north:

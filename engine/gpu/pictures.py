@@ -28,7 +28,8 @@ class Pictures:
             gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, self.side, self.side, 0, *RGBA_BYTES, None)
         pixels = np.ascontiguousarray(pixels)
         self._show_level(name, 0)
-        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *place[::-1], *pixels.shape[1::-1], *RGBA_BYTES, pixels.ctypes.data)
+        (top, left), (rows, columns, _) = place, pixels.shape
+        gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, left, top, columns, rows, *RGBA_BYTES, pixels.ctypes.data)
         self._reduced.discard(name)
 
     def texture(self, name: Hashable, shown_side: float) -> int:

@@ -21,6 +21,7 @@ from tilewright.engine.world.chunks import ChunkSource, gather_layer
 PIXELS = 4  # to a tile
 MAP_LIGHT = 96
 NO_PLANE = -1
+MARGIN = 12  # tiles from which the picture of an object may reach into a region
 MARKS = attrgetter("map_scene", "map_icon", "map_element", "width", "length")
 BLACK, WALL_WHITE, DOOR_RED = 0xFF000000, 0xFFEEEEEE, 0xFF0000EE
 
@@ -37,13 +38,15 @@ class Canvas:
         self.west, self.north = box.low[1], box.high[2]
         _, width, length = box.shape
         self.pixels = np.zeros((length * PIXELS, width * PIXELS), PIXEL)
-        self._tiles = self.pixels.reshape(length, PIXELS, width, PIXELS)
+        self._runs = self.pixels.view((np.void, PIXELS * PIXEL.itemsize)).ravel()  # each a row of one tile
+        self._width = width
 
     def fill(self, x: Array, y: Array, masks: Array, inside: Array, outside: Array | int = 0) -> None:
         """Paints distinct tiles in two colours each."""
-        row, column = self.north - 1 - y, x - self.west
+        runs = (((self.north - 1 - y) * PIXELS)[:, None] + np.arange(PIXELS)) * self._width + (x - self.west)[:, None]
         new = np.where(masks, inside[:, None, None], np.reshape(outside, (-1, 1, 1)).astype(PIXEL))
-        self._tiles[row, :, column] = np.where(new, new, self._tiles[row, :, column])
+        new = np.where(new, new, self._runs.take(runs).view(PIXEL).reshape(new.shape))
+        self._runs[runs] = np.ascontiguousarray(new).view(self._runs.dtype)[..., 0]
 
     def stamp(self, pictures: Pictures, frame: Array, footprints: Array) -> None:
         """Centres frames on footprints, (4, n) of x, y, width and length. Later ones cover earlier ones."""
@@ -72,7 +75,8 @@ class Minimap:
         region = Box.of_chunk(key, REGION_SHAPE)
         canvas = Canvas(region)
         if chunk_of(key):
-            window = Window.flat(region, chunk_of)
+            around = region.grown((0, MARGIN, MARGIN))
+            window = Window(around, np.zeros(around.shape, np.int8), chunk_of)
             shown = _shown_planes(window, plane)
             _draw_floors(canvas, window, self.definitions, region, shown)
             _draw_objects(canvas, window, self, region, shown)

@@ -104,7 +104,7 @@ class RegionsJob:
 
     def __call__(self, workshop: Workshop) -> Drawing:
         pictures, locked = _Studio.of(workshop, self.sources).draw(self.sources, self.regions, self.plane)
-        patches = []
+        patches: list[Patch] = []
         for region, picture in pictures.items():
             coarse = Sheet.holding(region, COARSE)
             patches += (

@@ -15,7 +15,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file
 from tilewright.engine.osrs.definitions import CONFIGS, OBJECT_DEFINITIONS, OVERLAYS, SPRITES, TEXTURES, UNDERLAYS
 from tilewright.engine.osrs.grid import region_key
-from tilewright.engine.osrs.regions import MAPS, RegionFiles
+from tilewright.engine.osrs.map_groups import MAPS
+from tilewright.engine.osrs.regions import RegionFiles
 from tilewright.engine.osrs.scene.map_pictures import DEFAULTS, MAP_ELEMENTS
 from tilewright.engine.osrs.world_map.sheets import COARSE, SIDE, Sheet, regions_in
 

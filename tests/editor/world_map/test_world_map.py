@@ -100,6 +100,7 @@ def test_locked_and_free_regions_say_so(tiny, drive, tmp_path):
 
 def test_creating_a_region(tiny, opened, drive):
     sand = tiny.underlay(0xC0B070)
+    tiny.overlay(0x5078B4)
     editor = drive(opened(tiny), at=[HOME], radius=1)
     editor.keys("M")
     editor.click(on_map(editor, *IN_FREE))

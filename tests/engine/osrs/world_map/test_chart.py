@@ -177,7 +177,7 @@ def test_locked_regions_are_known_on_each_run_until_their_keys_come(tiny, opened
     [
         lambda data: b"",
         lambda data: data[:-2],
-        lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:],
+        lambda data: data[:20] + bytes(9) + data[29:],
         lambda data: zlib.compress(bytes(1 << 24)),
     ],
 )
