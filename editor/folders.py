@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path, user_documents_path
+from platformdirs import user_data_path, user_documents_path, user_pictures_path
 
 
 def home() -> Path:
@@ -18,6 +18,10 @@ def maps_folder() -> Path:
 def caches_folder() -> Path:
     """Where the start screen puts downloads and copies."""
     return home() / "Caches"
+
+
+def pictures_folder() -> Path:
+    return home() / "Pictures" if os.environ.get("TILEWRIGHT_HOME") else user_pictures_path() / "Tilewright"
 
 
 def plugin_folder() -> Path:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -12,11 +13,25 @@ from tilewright.engine.loose_json import read_json
 
 VERSION = 1
 MOST_RECENT = 10
+DISTANCES, BRIGHTNESSES = (16, 1024), (0.5, 2.0)
+Tiles = Annotated[int, msgspec.Meta(ge=DISTANCES[0], le=DISTANCES[1])]
 
 
 class Recent(msgspec.Struct):
     path: str
     keys: str | None = None
+
+
+class Display(msgspec.Struct, frozen=True):
+    overlays: Annotated[int, msgspec.Meta(ge=0, lt=64)] = 0  # the bits of `Overlay`
+    markers: bool = False
+    fog: bool = False
+    fog_distance: Tiles = 200
+    fog_colour: Annotated[int, msgspec.Meta(ge=0, le=0xFFFFFF)] = 0xA8BDD1
+    limits_distance: bool = False
+    draw_distance: Tiles = 100
+    brightness: Annotated[float, msgspec.Meta(ge=BRIGHTNESSES[0], le=BRIGHTNESSES[1])] = 1.0
+    anti_aliasing: bool = False
 
 
 class Settings(msgspec.Struct):
@@ -25,6 +40,7 @@ class Settings(msgspec.Struct):
     window: tuple[int, int] = (1440, 900)
     closed_panels: list[str] = []
     layout: str = ""  # in Dear ImGui's own format
+    display: Display = Display()
 
     def remember(self, path: Path, keys: Path | None) -> None:
         if not f"{path}{keys}".isprintable():  # JSON cannot hold a name that is not valid Unicode

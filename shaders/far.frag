@@ -1,5 +1,6 @@
 #version 330 core
 #include "frame.glsl"
+#include "air.glsl"
 
 uniform sampler2D far_colours;  // a lit texel for each tile, multiplied by alpha. It wraps around like the heights.
 
@@ -13,6 +14,6 @@ void main() {
     if (texel.a < 0.25) {
         discard;
     }
-    out_colour = vec4(texel.rgb / texel.a, 1.0) * tint;
+    out_colour = through_air(vec4(texel.rgb / texel.a, 1.0) * tint);
     out_pick = 0x80000000u | uint(uv.x) << 14u | uint(uv.y);
 }

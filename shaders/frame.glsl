@@ -15,4 +15,9 @@ layout(std140) uniform Frame {
     float daylight;
     float smoothing;       // 1 for smooth light with ambient occlusion, 0 for flat
     float blending;        // 1 in the blended pass
+    float fog_distance;    // this and the rest are for shaders compiled with ADJUSTED
+    float draw_distance;
+    float gamma;
+    vec3 sky;
+    float hidden;          // a bit for each of four planes, then one for each category
 };

@@ -1,5 +1,6 @@
 #version 330 core
 #include "frame.glsl"
+#include "air.glsl"
 
 in vec2 uv;
 
@@ -16,5 +17,5 @@ void main() {
     vec2 inward = min(uv, map_size.xz - uv) / fwidth(uv);
     float edge = min(inward.x, inward.y);
     float strength = max(max(0.14 * lines(1.0), 0.26 * lines(8.0)) + 0.03, 0.6 * (1.5 - edge));
-    out_colour = vec4(0.8, 0.87, 1.0, min(strength, 0.6) * clamp(edge + 1.0, 0.0, 1.0));
+    out_colour = vec4(0.8, 0.87, 1.0, min(strength, 0.6) * clamp(edge + 1.0, 0.0, 1.0) * (1.0 - haze()));
 }

@@ -1,6 +1,7 @@
 #version 330 core
 // Pulls the triangles of tiles, and gives them height and light from the height field as the client would.
-// A triangle is (level << 30 | plane << 28 | x << 14 | y, textured << 28 | colour << 12 | three 4-bit points).
+// A triangle is (level << 30 | plane << 28 | x << 14 | y,
+// roof << 31 | textured << 28 | colour << 12 | three 4-bit points).
 #include "vertex.glsl"
 
 uniform usamplerBuffer ground;
@@ -40,7 +41,7 @@ void main() {
     ivec2 tile = ivec2(triangle.x >> 14u & 0x3FFFu, triangle.x & 0x3FFFu);
     int point = int(triangle.y >> uint(gl_VertexID % 3 * 4) & 15u);
     int paint = int(triangle.y >> 12u & 0xFFFFu);
-    bool textured = triangle.y >> 28u != 0u;
+    bool textured = (triangle.y & 0x10000000u) != 0u;
 
     // Points come in fours: corners, middles of edges, those moved halfway in, and corners moved halfway in.
     int ring = point >> 2;
@@ -66,4 +67,7 @@ void main() {
     vec2 place = vec2(tile) + within;
     vec3 position = vec3(place.x, height / 128.0, -place.y);
     gl_Position = float(triangle.x >> 30u) <= plane_limit ? project(position - eye, float(plane) * PLANE_BIAS) : NOWHERE;
+#ifdef ADJUSTED
+    gl_Position = plane_shows(uint(plane)) && (triangle.y >> 31u == 0u || category_shows(ROOFS)) ? gl_Position : NOWHERE;
+#endif
 }

@@ -10,7 +10,7 @@ uniform samplerBuffer colours;
 uniform usamplerBuffer timeline;
 
 const int CLUSTER_CORNERS = 24;
-const uint GROUNDED = 16u;
+const uint ON_ROOF = 4u, GROUNDED = 16u;
 
 vec2 two_shorts(uint word) {
     return vec2(int(word << 16u) >> 16, int(word) >> 16);
@@ -38,10 +38,16 @@ float light_of(vec3 origin, vec3 local, vec3 normal) {
     uint own = cell_at(cell);
     vec3 size = abs(normal);
     int axis = size.y >= max(size.x, size.z) ? 1 : (size.x > size.z ? 0 : 2);
+    int side = side_along(axis, normal[axis]);
     if ((own & SOLID) != 0u) {
-        ivec3 beside = cell + DIRECTIONS[side_along(axis, normal[axis])];
-        cell = cell == ivec3(floor(origin)) ? beside : ivec3(floor(origin));
+        cell = cell == ivec3(floor(origin)) ? cell + DIRECTIONS[side] : ivec3(floor(origin));
         own = cell_at(cell);
+    }
+    // The sides of a pillar or trunk see the next cell, not the shade that the piece casts inside itself.
+    uint faced = cell_at(cell + DIRECTIONS[side]);
+    if (axis != 1 && open_toward(own, side) && brightness(faced) > 1.25 * brightness(own)) {
+        cell += DIRECTIONS[side];
+        own = faced;
     }
     return light_in(cell, own, origin + local - vec3(cell) - 0.5, axis);
 }
@@ -114,5 +120,9 @@ void main() {
 #endif
 
     bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 16u) <= plane_limit;
+#ifdef ADJUSTED
+    shown = shown && plane_shows(flags & 3u) && category_shows(flags >> 5u & 7u);
+    shown = shown && ((flags & ON_ROOF) == 0u || category_shows(ROOFS));
+#endif
     gl_Position = shown ? project(origin - eye + local, bias) : NOWHERE;
 }

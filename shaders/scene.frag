@@ -1,5 +1,6 @@
 #version 330 core
 #include "frame.glsl"
+#include "air.glsl"
 #include "materials.glsl"
 
 uniform sampler2DArray textures;  // multiplied by alpha
@@ -48,6 +49,6 @@ void main() {
     if (texel.a < hole) {
         discard;
     }
-    out_colour = vec4(colour.rgb * texel.rgb / texel.a, alpha) * tint;
+    out_colour = through_air(vec4(colour.rgb * texel.rgb / texel.a, alpha) * tint);
     out_pick = pick;
 }

@@ -15,7 +15,17 @@ const float PRIORITY_BIAS = 4.0;
 
 out vec4 finished;  // position and bias, which only the benchmark's baseline reads
 
+#ifdef ADJUSTED
+out vec3 seen_at;
+const uint ROOFS = 5u;  // as in engine/world/sight.py
+#define plane_shows(plane) ((uint(hidden) >> (plane) & 1u) == 0u)
+#define category_shows(category) plane_shows((category) + 4u)
+#endif
+
 vec4 project(vec3 from_eye, float bias) {
+#ifdef ADJUSTED
+    seen_at = from_eye;
+#endif
     finished = vec4(from_eye + eye, bias);
     vec4 clip = view_projection * vec4(from_eye, 1.0);
     clip.z -= bias_scale * (bias + extra_bias) / max(clip.w, 1.0);

@@ -1,6 +1,10 @@
 """Draws the scene and its highlights, each only when something that it shows has changed."""
 
+from functools import partial
+
 from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.target import Target
+from tilewright.systems.finishing import Finish
 from tilewright.systems.view import GHOST, SPECIMEN, View, ViewSystem
 
 GHOST_TINT = (1.1, 1.25, 1.35, 0.8)
@@ -18,14 +22,26 @@ class ShowcaseSystem(ViewSystem):
             view.renderer.draw_alone(case.target, case.shot, SPECIMEN)
 
 
+def _draw_scene(view: View, target: Target, shot: Shot) -> None:
+    view.renderer.draw_world(target, shot)
+    if GHOST in view.scene.sections:
+        view.renderer.draw_ghost(GHOST, GHOST_TINT)
+
+
 class RenderSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         shot = view.shot
         if view.visible and self.changed(view, _inputs(view, shot, view.size)):
             view.target.resize(view.size)
-            view.renderer.draw_world(view.target, shot)
-            if GHOST in view.scene.sections:
-                view.renderer.draw_ghost(GHOST, GHOST_TINT)
+            if shot.sight.anti_aliasing or shot.sight.overlays:
+                view.finish = view.finish or Finish(view)
+                view.finish.draw(partial(_draw_scene, view))
+                view.finished = view.finish.target
+            else:
+                _draw_scene(view, view.target, shot)
+                if view.finish:
+                    view.finish.delete()
+                view.finish, view.finished = None, view.target
             view.frames_drawn += 1
 
 
@@ -38,7 +54,7 @@ class SelectionSystem(ViewSystem):
 class HighlightSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         hovered, selection = view.hovered if view.highlight_hovered else 0, view.selection
-        view.picture = view.highlighter.target if (hovered or selection) and view.frames_drawn else view.target
-        if view.picture is not view.target and self.changed(view, (view.frames_drawn, hovered, selection.version)):
+        view.picture = view.highlighter.target if (hovered or selection) and view.frames_drawn else view.finished
+        if view.picture is not view.finished and self.changed(view, (view.frames_drawn, hovered, selection.version)):
             tile = 0 if selection.tile is None else view.world.scenery.pick_of(selection.tile)
-            view.highlighter.draw(view.target, hovered, tile, max(round(view.pixel_ratio), 1))
+            view.highlighter.draw(view.finished, view.target, hovered, tile, max(round(view.pixel_ratio), 1))

@@ -15,12 +15,14 @@ from tilewright.engine.gpu.scene import Scene
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.gpu.thumbnail_sheet import ThumbnailSheet
 from tilewright.engine.workers import Workers
-from tilewright.engine.world.batch import TICKS_PER_SECOND
+from tilewright.engine.world.batch import TICKS_PER_SECOND, Batch
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.store import CellsChanged, Change, ValueChanged
 from tilewright.engine.world.world import World
+from tilewright.systems.finishing import Finish
 
 GHOST, SPECIMEN = "ghost", "specimen"
 
@@ -31,6 +33,7 @@ class Build:
     ticket: int
     future: Future[Any]
     far: bool
+    batch: Batch | None = None  # while it is being uploaded
     ground_moved: bool = False  # since it began, which outdates the heights that it will bring
 
 
@@ -46,6 +49,7 @@ class Stream:
     outdated: bool = False  # whether it has to be planned again
     shown: set[Index] = field(default_factory=set)
     absent: dict[Index, None] = field(default_factory=dict)  # wanted but not begun; nearest the middle first
+    leaving: dict[Index, None] = field(default_factory=dict)  # no longer shown, but still on the GPU
     stale: dict[Index, Box] = field(default_factory=dict)
     building: dict[Index, Build] = field(default_factory=dict)
     moved_ground: list[Box] = field(default_factory=list)  # not yet uploaded
@@ -84,10 +88,13 @@ class View:
         self.pixel_ratio = 1.0
         self.visible = True
         self.playing = False
+        self.speed = 1.0  # of the animation clock
         self.cursor: tuple[int, int] | None = None  # the pixel to pick, from the top left
         self.hovered = 0  # the pick id there
         self.highlight_hovered = True
-        self.picture = self.target  # what to show: the scene, with highlights if there are any
+        self.finish: Finish | None = None
+        self.finished = self.target  # the scene, with anti-aliasing and overlays if there are any
+        self.picture = self.target  # what to show: that, with highlights if there are any
         self.frames_drawn = 0
         self.seen: dict[type, object] = {}  # by system: its inputs when it last worked, to skip idle frames
         if ground := world.scenery.ground:
@@ -114,14 +121,13 @@ class View:
     def busy(self) -> bool:
         """Whether the picture has yet to catch up with the world."""
         stream = self.stream
-        unbuilt = stream.outdated or stream.absent or stream.stale or stream.building
+        unbuilt = stream.outdated or stream.leaving or stream.absent or stream.stale or stream.building
         return bool(unbuilt or stream.moved_ground or stream.unlit or stream.animated_changes or stream.relit)
 
     @property
     def gpu_bytes(self) -> int:
-        return sum(
-            owner.nbytes for owner in (self.scene, self.target, self.highlighter, self.showcase.target, self.thumbnails)
-        )
+        owners = self.scene, self.target, self.highlighter, self.showcase.target, self.thumbnails, self.finish
+        return sum(owner.nbytes for owner in owners if owner)
 
     def mark_stale(self, box: Box) -> None:
         """Has the sections in a box built again, where they are shown."""
@@ -155,24 +161,34 @@ class View:
         pictures = self.target, self.highlighter, self.showcase.target, self.thumbnails
         for owner in (self.renderer, self.scene, self.picker, *pictures):
             owner.delete()
+        if self.finish:
+            self.finish.delete()
 
     def _note(self, change: Change) -> None:
         scenery, stream = self.world.scenery, self.stream
         stream.relit = scenery.volume is not None
         if stream.block and scenery.volume and isinstance(change, ValueChanged):
             stream.block = stream.block.union(Box((0, 0, 0), scenery.volume.size))  # the map may have grown
-        if scenery.ground and isinstance(change, ValueChanged):  # chunks may have come or gone
-            stream.outdated = True
+        if isinstance(change, ValueChanged):
+            self.thumbnails.wanted.clear()  # they may name tiles that are gone
+            if change.name == CHUNKS:
+                stream.outdated = True
+                for key in change.before ^ change.after:
+                    stream.errors.pop(key, None)
+                    self._note_ground(Box.of_chunk(key, self.world.store.shape))
         if isinstance(change, CellsChanged) and scenery.ground and change.layer == scenery.ground.layer:
-            stream.moved_ground.append(change.box)
-            for build in stream.building.values():
-                build.ground_moved = True
+            self._note_ground(change.box)
             for box in scenery.reach(change):
                 stream.unlit.append(box)
                 self.scene.loosen(box.chunk_keys(scenery.section_shape))  # until they are built again
         else:
             for box in scenery.reach(change):
                 self.mark_stale(box)
+
+    def _note_ground(self, box: Box) -> None:
+        self.stream.moved_ground.append(box)
+        for build in self.stream.building.values():
+            build.ground_moved = True
 
     def _note_chunk(self, chunk: Chunk) -> None:
         """A world lit by cells is shown whole, with the chunks that edits add."""

@@ -23,7 +23,7 @@ BAR_FLAGS = (
 def menu_bar(app: App) -> None:
     if not imgui.begin_main_menu_bar():
         return
-    named = dict.fromkeys(action.menu for action in app.actions_for_world() if action.menu)
+    named = dict.fromkeys(action.menu.partition("/")[0] for action in app.actions_for_world() if action.menu)
     for menu in [*MENUS, *(menu for menu in named if menu not in (*MENUS, "Help")), "Help"]:
         if imgui.begin_menu(widgets.literal(menu)):
             with guarded(app):
@@ -42,13 +42,23 @@ def _menu(app: App, menu: str) -> None:
         for panel in app.panels_for_world():
             if imgui.menu_item_simple(widgets.literal(panel.title), None, panel.open):
                 panel.open = panel.wants_focus = not panel.open
-    group = 0
-    for action in sorted((each for each in app.actions_for_world() if each.menu == menu), key=lambda each: each.group):
+    inside = [each for each in app.actions_for_world() if f"{each.menu}/".startswith(f"{menu}/")]
+    group, submenus = min((each.group for each in inside), default=0) if "/" in menu else 0, set()
+    for action in sorted(inside, key=lambda each: each.group):
+        submenu = str(action.menu)[len(menu) + 1 :].partition("/")[0]
+        if submenu in submenus:
+            continue
         if action.group != group:
             if menu == "File" and not group:
                 _recent(app)
             group = action.group
             imgui.separator()
+        if submenu:
+            submenus.add(submenu)
+            if imgui.begin_menu(widgets.literal(submenu)):
+                _menu(app, f"{menu}/{submenu}")
+                imgui.end_menu()
+            continue
         shortcut = keys.shown(action.keys[0]) if action.keys else None
         checked = bool(action.checked and action.checked(app))
         if imgui.menu_item_simple(widgets.literal(action.name), shortcut, checked, action.enabled(app)):

@@ -165,7 +165,10 @@ class Viewport:
             imgui.push_style_color(imgui.Col_.text, theme.TEXT if document is app.active else theme.DIM)
             shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)
             imgui.pop_style_color()
-            imgui.set_item_tooltip(widgets.printable(str(document.world.path)))
+            if imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip):
+                facts = document.world.about().items()
+                about = [f"{name.replace('_', ' ').capitalize()}: {value}" for name, value in facts]
+                imgui.set_tooltip("\n".join([widgets.printable(str(document.world.path)), *about]))
             if shown and not switched and document is not app.active:  # ImGui follows a switch a frame late
                 app.later(partial(setattr, app, "active", document))
             if shown:

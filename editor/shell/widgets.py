@@ -72,17 +72,18 @@ def bar_slider(name: str, value: float, lowest: float, highest: float, shown: st
     return slider(f"##{name}", value, lowest, highest, shown)
 
 
-def slider(name: str, value: float, lowest: float, highest: float, shown: str) -> float:
+def slider(name: str, value: float, lowest: float, highest: float, shown: str, *, typed: bool = True) -> float:
     """A bar that fills, since a grab would cover the text. The format `shown` also sets the rounding."""
     (left, top), width = imgui.get_cursor_screen_pos(), imgui.calc_item_width()
     painter, far = imgui.get_window_draw_list(), (left + width, top + imgui.get_frame_height())
     painter.add_rect_filled((left, top), far, theme.packed(theme.CONTROL), 4)
     painter.push_clip_rect((left, top), (left + 4 + (width - 4) * (value - lowest) / (highest - lowest), far[1]), True)
-    painter.add_rect_filled((left, top), far, theme.packed(theme.ACCENT_MUTED), 4)
+    painter.add_rect_filled((left, top), far, imgui.get_color_u32(theme.ACCENT_MUTED), 4)
     painter.pop_clip_rect()
     for part, colour in SLIDER_COLOURS.items():
         imgui.push_style_color(part, colour)
-    value = imgui.slider_float(name, value, lowest, highest, shown, imgui.SliderFlags_.always_clamp)[1]
+    flags = imgui.SliderFlags_.always_clamp | (0 if typed else imgui.SliderFlags_.no_input)
+    value = imgui.slider_float(name, value, lowest, highest, shown, flags)[1]
     imgui.pop_style_color(len(SLIDER_COLOURS))
     return value
 

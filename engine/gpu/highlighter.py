@@ -6,7 +6,7 @@ from pyglet import gl
 from tilewright.engine.arrays import Array
 from tilewright.engine.gpu.buffers import TextureBuffer
 from tilewright.engine.gpu.names import delete, generate
-from tilewright.engine.gpu.program import Program
+from tilewright.engine.gpu.program import Program, bind_textures
 from tilewright.engine.gpu.target import Target
 
 
@@ -30,8 +30,8 @@ class Highlighter:
         marks[handles] = 1
         self._selected.write(0, marks)
 
-    def draw(self, source: Target, hovered: int, selected_tile: int, outline: int) -> None:
-        self.target.resize(source.size)
+    def draw(self, picture: Target, scene: Target, hovered: int, selected_tile: int, outline: int) -> None:
+        self.target.resize(picture.size)
         self.target.bind()
         for capability in (gl.GL_BLEND, gl.GL_DEPTH_TEST, gl.GL_SCISSOR_TEST):
             gl.glDisable(capability)
@@ -39,11 +39,8 @@ class Highlighter:
         gl.glUniform1ui(self._uniforms[0], hovered)
         gl.glUniform1ui(self._uniforms[1], selected_tile)
         gl.glUniform1i(self._uniforms[2], outline)
-        inputs = (gl.GL_TEXTURE_2D, source.colour), (gl.GL_TEXTURE_2D, source.picks)
-        for unit, (kind, texture) in enumerate((*inputs, (gl.GL_TEXTURE_BUFFER, self._selected.texture))):
-            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
-            gl.glBindTexture(kind, texture)
-        gl.glActiveTexture(gl.GL_TEXTURE0)
+        inputs = (gl.GL_TEXTURE_2D, picture.colour), (gl.GL_TEXTURE_2D, scene.picks)
+        bind_textures((*inputs, (gl.GL_TEXTURE_BUFFER, self._selected.texture)))
         gl.glBindVertexArray(self._no_attributes)
         gl.glDrawArrays(gl.GL_TRIANGLES, 0, 3)
 

@@ -2,12 +2,13 @@
 
 import ctypes
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
 
 from pyglet import gl
 
+from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 
 FRAME_BINDING = 0
@@ -51,11 +52,36 @@ class Program:
     def location(self, uniform: str) -> int:
         return gl.glGetUniformLocation(self.name, uniform.encode())
 
+    def set_colours(self, uniform: str, colours: Iterable[int]) -> None:
+        """Fills an array of vec3 from 0xRRGGBB."""
+        parts = [part / 255 for colour in colours for part in colour.to_bytes(3)]
+        self.use()
+        gl.glUniform3fv(self.location(uniform), len(parts) // 3, (gl.GLfloat * len(parts))(*parts))
+
     def use(self) -> None:
         gl.glUseProgram(self.name)
 
     def delete(self) -> None:
         gl.glDeleteProgram(self.name)
+
+
+def bind_textures(textures: Iterable[tuple[int, int]], first_unit: int = 0) -> None:
+    """Each is a kind and a name."""
+    for unit, (kind, texture) in enumerate(textures, gl.GL_TEXTURE0 + first_unit):
+        gl.glActiveTexture(unit)
+        gl.glBindTexture(kind, texture)
+    gl.glActiveTexture(gl.GL_TEXTURE0)
+
+
+def draw_ranges(firsts: Array, counts: Array) -> bool:
+    """Draws ranges of vertices as triangles, in one call. False if all were empty."""
+    (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
+    if len(filled):
+        firsts, counts = firsts.take(filled), counts.take(filled)
+        gl.glMultiDrawArrays(
+            gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts.data), gl.GLint.from_buffer(counts.data), len(firsts)
+        )
+    return len(filled) > 0
 
 
 def _strings(texts: Sequence[str]) -> Any:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from pyglet import gl
@@ -11,12 +12,14 @@ from pyglet import gl
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.gpu.culling import FAR_GROUND, GROUND, LOST_PIXELS, NEAREST_PLANE, PASSES, DrawList
+from tilewright.engine.gpu.markers import Markers
 from tilewright.engine.gpu.names import delete, generate
-from tilewright.engine.gpu.program import FRAME_BINDING, Program
+from tilewright.engine.gpu.program import FRAME_BINDING, Program, bind_textures, draw_ranges
 from tilewright.engine.gpu.scene import Scene
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.world.batch import BLENDED, HIGHEST_LEVEL, OPAQUE
 from tilewright.engine.world.scenery import Volume
+from tilewright.engine.world.sight import PLAIN, Category, Sight
 from tilewright.engine.world.texture import TEXTURE_SIZE
 
 Colour = tuple[float, float, float, float]
@@ -27,7 +30,9 @@ SAMPLERS = (
     *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette"),
     *("light_pages", "light_bricks", "materials", "textures", "heights", "shadows", "far_colours"),
 )
-TINT, PLANE_LIMIT, BLENDING = slice(20, 24), 26, 36  # places in the uniform block of `shaders/frame.glsl`
+# Places in the uniform block of `shaders/frame.glsl`.
+TINT, PLANE_LIMIT, BLENDING, ADJUSTMENTS, HIDDEN = slice(20, 24), 26, 36, slice(37, 44), 43
+ENDLESS = 1e9
 _NO_PICK = (gl.GLuint * 4)()
 
 
@@ -39,11 +44,25 @@ class Shot:
     ticks: float | None = None  # None holds everything at its first frame
     plane_limit: int = HIGHEST_LEVEL
     background: Colour = (0, 0, 0, 1)
-    draw_distance: float = math.inf
+    sight: Sight = PLAIN
     lost_pixels: float = LOST_PIXELS
+    wireframe: bool = False  # only for a section drawn alone
     daylight: float = 1.0  # this and the rest are for worlds lit by cells
     smooth_light: bool = True
     grid_level: int | None = None
+
+    @property
+    def seen(self) -> Sight:
+        """Without perspective, nothing is farther away than anything else."""
+        if self.camera.extent is None or self.sight.reach == math.inf:
+            return self.sight
+        return replace(self.sight, draw_distance=math.inf, fog_distance=math.inf)
+
+
+class Programs(NamedTuple):
+    objects: Program
+    tiles: Program
+    extra: Program  # the grid of a world lit by cells, or else far ground
 
 
 class Renderer:
@@ -52,12 +71,11 @@ class Renderer:
         self.drawn = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int32), NEAREST_PLANE)
         self._scene = scene
         self._volume = volume
-        self._objects = self.program("objects.vert")
-        self._ground = self.program(self.tile_shader)
-        self._grid = Program("grid.vert", "grid.frag", ()) if volume else None
-        self._far = None if volume else Program("far.vert", "far.frag", SAMPLERS)
+        self._plain = self._programs()
+        self._adjusted: Programs | None = None  # apart, so that the plain picture pays for none of their work
+        self._markers: Markers | None = None
         self._no_attributes = generate(gl.glGenVertexArrays)
-        self._frame = np.zeros(40, np.float32)
+        self._frame = np.zeros(44, np.float32)
         self._frame_buffer = generate(gl.glGenBuffers)
         buffers = [*scene.buffers, scene.textures.materials]
         arrays = scene.textures.texture, scene.height_field.heights, scene.height_field.shadows
@@ -69,25 +87,33 @@ class Renderer:
     def tile_shader(self) -> str:
         return "cubes.vert" if self._volume else "ground.vert"
 
-    def program(self, vertex: str, captured: Sequence[str] = ()) -> Program:
-        return Program(vertex, "scene.frag", SAMPLERS, ["CELLS"] if self._volume else [], captured)
+    def program(self, vertex: str, captured: Sequence[str] = (), defines: Sequence[str] = ()) -> Program:
+        return Program(vertex, "scene.frag", SAMPLERS, ["CELLS", *defines] if self._volume else defines, captured)
 
     def draw_world(self, target: Target, shot: Shot) -> None:
         self._scene.blend_order.sort(shot.camera.eye)
-        self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, shot.draw_distance, shot.lost_pixels)
+        sight, programs = shot.seen, self._plain
+        if sight.adjusts:
+            programs = self._adjusted = self._adjusted or self._programs("ADJUSTED")
+        self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, shot.lost_pixels)
         if shot.grid_level is not None:
             drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
         self.begin(target, shot, drawn.near)
-        self._objects.use()
+        programs.objects.use()
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
-        self._ground.use()
-        self._draw(drawn.firsts[GROUND], drawn.counts[GROUND])
-        if self._far and self._scene.far_ground.nbytes:
-            self._far.use()
-            self._draw(drawn.firsts[FAR_GROUND], drawn.counts[FAR_GROUND])
-        if self._grid and shot.grid_level is not None:
-            self._draw_grid(self._grid)
-        self._objects.use()
+        if Category.GROUND not in sight.hidden_categories:
+            programs.tiles.use()
+            self._draw(drawn.firsts[GROUND], drawn.counts[GROUND])
+            if self._scene.far_ground.nbytes and 0 not in sight.hidden_planes:
+                programs.extra.use()
+                self._draw(drawn.firsts[FAR_GROUND], drawn.counts[FAR_GROUND])
+        if self._volume and shot.grid_level is not None:
+            self._draw_grid(programs.extra)
+        if sight.markers and not self._volume:
+            self._markers = self._markers or Markers(self._scene, SAMPLERS)
+            self._markers.draw()
+            self.draw_calls += 1
+        programs.objects.use()
         self._draw_blended(drawn)
 
     def draw_alone(self, target: Target, shot: Shot, name: str) -> None:
@@ -95,14 +121,18 @@ class Renderer:
         self._scene.blend_order.sort(shot.camera.eye)
         drawn = self._scene.table.whole(self._scene.sections[name].slot, NEAREST_PLANE)
         self.begin(target, shot, drawn.near)
-        self._objects.use()
+        self._plain.objects.use()
+        if shot.wireframe:
+            gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
+            gl.glDisable(gl.GL_CULL_FACE)
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
         self._draw_blended(drawn)
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
 
     def draw_ghost(self, name: str, tint: Colour) -> None:
         """Adds a loose section to the picture just drawn, see-through and unseen by picking."""
         drawn = self._scene.table.whole(self._scene.sections[name].slot, self.drawn.near)
-        self._frame[TINT], self._frame[BLENDING] = tint, 0
+        self._frame[TINT], self._frame[BLENDING], self._frame[HIDDEN] = tint, 0, 0
         self._frame[PLANE_LIMIT : PLANE_LIMIT + 2] = HIGHEST_LEVEL, GHOST_BIAS
         self._upload_frame()
         gl.glColorMaski(1, False, False, False, False)
@@ -124,6 +154,13 @@ class Renderer:
         if volume := self._volume:
             light = volume.outside_sky, volume.ambient, shot.daylight, shot.smooth_light
             frame[28 : BLENDING + 1] = *volume.size, shot.grid_level or 0, *light, 0
+        background = shot.background
+        if shot.sight is not PLAIN:
+            sight = shot.seen
+            background = (*sight.fog_colour, 1) if sight.fog_distance < math.inf else background
+            hidden = sum(1 << plane for plane in sight.hidden_planes) + sum(16 << c for c in sight.hidden_categories)
+            distances = min(sight.fog_distance, ENDLESS), min(sight.draw_distance, ENDLESS)
+            frame[ADJUSTMENTS] = *distances, 1 / sight.brightness, *background[:3], hidden
         self._upload_frame()
 
         target.bind()
@@ -133,14 +170,11 @@ class Renderer:
         gl.glEnable(gl.GL_CULL_FACE)
         gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
-        gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*shot.background))
+        gl.glClearBufferfv(gl.GL_COLOR, 0, (gl.GLfloat * 4)(*background))
         gl.glClearBufferuiv(gl.GL_COLOR, 1, _NO_PICK)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         gl.glBindVertexArray(self._no_attributes)
-        for unit, (kind, texture) in enumerate(self._bindings, gl.GL_TEXTURE0):
-            gl.glActiveTexture(unit)
-            gl.glBindTexture(kind, texture)
-        gl.glActiveTexture(gl.GL_TEXTURE0)
+        bind_textures(self._bindings)
 
     @contextmanager
     def blending(self) -> Iterator[None]:
@@ -153,10 +187,15 @@ class Renderer:
         gl.glDepthMask(True)
 
     def delete(self) -> None:
-        for program in filter(None, (self._objects, self._ground, self._grid, self._far)):
-            program.delete()
+        for owner in filter(None, (*self._plain, *(self._adjusted or ()), self._markers)):
+            owner.delete()
         delete(gl.glDeleteVertexArrays, self._no_attributes)
         delete(gl.glDeleteBuffers, self._frame_buffer)
+
+    def _programs(self, *defines: str) -> Programs:
+        extra = "grid" if self._volume else "far"
+        objects, tiles = (self.program(name, (), defines) for name in ("objects.vert", self.tile_shader))
+        return Programs(objects, tiles, Program(f"{extra}.vert", f"{extra}.frag", SAMPLERS, defines))
 
     def _upload_frame(self) -> None:
         gl.glBindBufferBase(gl.GL_UNIFORM_BUFFER, FRAME_BINDING, self._frame_buffer)
@@ -177,10 +216,4 @@ class Renderer:
         gl.glColorMaski(1, True, True, True, True)
 
     def _draw(self, firsts: Array, counts: Array) -> None:
-        (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
-        if len(filled):
-            firsts, counts = firsts.take(filled), counts.take(filled)
-            gl.glMultiDrawArrays(
-                gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts.data), gl.GLint.from_buffer(counts.data), len(firsts)
-            )
-            self.draw_calls += 1
+        self.draw_calls += draw_ranges(firsts, counts)

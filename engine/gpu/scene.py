@@ -147,7 +147,7 @@ class Scene:
             ranges = list(zip((self.instances, self.clusters, self.ground), starts, counts, strict=True))
             keys = {stream: keys[own] for stream, keys in batch.keys.items()}
             animated = batch.instances["handle"][own][keys["timeline"] != NO_KEY]
-            self.sections[name] = Section(slot, bounds, ranges, keys, animated, batch.markers.get(batch.sections[number]))
+            self.sections[name] = Section(slot, bounds, ranges, keys, animated, batch.markers.get(name))
             if centres is not None and (blended := int(batch.cluster_counts[number, BLENDED].sum())):
                 end = starts[1] + counts[1] - firsts[0, 1]
                 clusters = batch.clusters[end - blended : end]

@@ -33,6 +33,10 @@ class Target:
         return self.textures[1]
 
     @property
+    def depth(self) -> int:
+        return self.textures[2]
+
+    @property
     def nbytes(self) -> int:
         return self.size[0] * self.size[1] * 4 * len(self.textures)
 
@@ -57,6 +61,13 @@ class Target:
     def bind(self) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.framebuffer)
         gl.glViewport(0, 0, *self.size)
+
+    def copy(self, source: "Target") -> None:
+        """Takes another's colours, scaled to fit."""
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self.framebuffer)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.framebuffer)
+        gl.glReadBuffer(COLOUR[0])
+        gl.glBlitFramebuffer(0, 0, *source.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR)
 
     def read_colours(self) -> Array:
         """RGB rows from the top down."""

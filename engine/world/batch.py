@@ -3,6 +3,7 @@
 View space is right-handed with Y up, and a tile is one unit. The layouts mirror `shaders/objects.vert`.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,9 +51,15 @@ INSTANCE = np.dtype(
         ("bend", "f4"),  # the height up to which it follows the ground, fading out; 0 is rigid
     ]
 )
-PLANE_SHIFT, LEVEL_SHIFT, BIAS_SHIFT = 0, 16, 8
+PLANE_SHIFT, CATEGORY_SHIFT, BIAS_SHIFT, LEVEL_SHIFT = 0, 5, 8, 16
 HIGHEST_LEVEL = 4095
+ON_ROOF, ROOF_TILE = 1 << 2, 1 << 31  # hidden with the roofs: an instance's flag, and one of a ground triangle
 GROUNDED = 1 << 4  # it follows the height field or, in a world lit by cells, takes their light
+
+# Stands for an object that cannot be seen. `shift` moves it sideways on the screen, by half its width a step.
+MARKER = np.dtype(
+    [("place", "f4", 2), ("handle", "u4"), ("plane", "u1"), ("level", "u1"), ("kind", "u1"), ("shift", "i1")]
+)
 
 # A pick id is 0, an object's handle, or TILE_PICK with a number that the kind of world gives each tile.
 TILE_PICK = 1 << 31
@@ -109,6 +116,7 @@ class Batch:
     heights: tuple[Box, Array] | None = None  # of the corners in and around it, as they were when it was built
     far_ground: tuple[Box, Array] | None = None  # RGBA for each tile of a far chunk's lowest plane
     blended_centres: Array | None = None  # one for each blended cluster, if they are to be sorted
+    markers: dict[Hashable, Array] = field(default_factory=dict)  # by section
 
     @property
     def triangles(self) -> int:

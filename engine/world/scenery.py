@@ -33,6 +33,12 @@ class Ground(Protocol):
     def heights(self, box: Box) -> Array:
         """Corner heights in 128ths of a tile, carried a little way past the edge of the world."""
 
+    def words(self, box: Box, plane: int) -> Array:
+        """For overlays, by [x, y]: the collision met on a plane | its flags << 24 | on a bridge << 30."""
+
+    def words_reach(self, change: Change) -> list[Box]:
+        """The tiles whose words a change can alter."""
+
     def far_job(self, key: Index, known: Known) -> Job:
         """As `Scenery.job`, for a whole chunk, simplified."""
 

@@ -9,11 +9,13 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import PLANES, TILE
 from tilewright.engine.osrs.scene import streams
 from tilewright.engine.osrs.scene.bending import bends
+from tilewright.engine.osrs.scene.categories import mark_rooftops
 from tilewright.engine.osrs.scene.colours import TEXTURED
 from tilewright.engine.osrs.scene.ground import ground_triangles
 from tilewright.engine.osrs.scene.instances import grade_clusters, instance_bounds, make_clusters, make_instances
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.lighting import corner_colours
+from tilewright.engine.osrs.scene.markers import find_markers
 from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.placement import Models, Placements, place, relevant
 from tilewright.engine.osrs.scene.shadows import shadow_map, softened
@@ -60,6 +62,7 @@ def build(box: Box, window: Window, library: Library, known: Known) -> Batch:
     ground = ground_triangles(window, library.definitions, box)
     batch = assemble(box, layout, ground, window, library, known)
     batch.shadows = layout.shadows(box, window)
+    batch.markers = find_markers(box, SECTION_SHAPE, layout.placements, window, library.definitions)
     return batch
 
 
@@ -98,7 +101,7 @@ def assemble(
         np.maximum.at(bounds[:, 1, axis], section, high[:, axis] + room)
 
     textures = _used_textures(packs["corners"], ground) - known.textures
-    return Batch(
+    batch = Batch(
         sections=sections,
         bounds=bounds,
         instances=instances,
@@ -111,6 +114,8 @@ def assemble(
         ground_counts=np.bincount(ground_section, minlength=len(sections)),
         textures={id_: load_texture(library.cache, library.definitions.textures[id_]) for id_ in textures},
     )
+    mark_rooftops(batch, rows, window, box)
+    return batch
 
 
 def _section_of(x: Array, y: Array, box: Box, shape: Index) -> Array:

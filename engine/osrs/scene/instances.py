@@ -7,11 +7,13 @@ from pyrr import quaternion
 
 from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import TILE
+from tilewright.engine.osrs.scene.categories import categories_of
 from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
 from tilewright.engine.world.batch import (
     BIAS_SHIFT,
+    CATEGORY_SHIFT,
     GRADES,
     GROUNDED,
     INSTANCE,
@@ -40,6 +42,7 @@ def make_instances(placements: Placements, models: Models, reach: Array, levels:
     # Neighbours that overlap in one plane would flicker if they had the same bias.
     biases = SLOT_BIASES[SLOTS[rows["shape"]]] + (rows["x"] & 1) + (rows["y"] & 1) * 2 + models.second * 4
     flags = rows["plane"] << PLANE_SHIFT | biases << BIAS_SHIFT | GROUNDED
+    flags |= categories_of(placements.meshes, models.mesh, rows["shape"]) << CATEGORY_SHIFT
     instances["flags"] = flags | levels.astype(np.int32) << LEVEL_SHIFT
     instances["handle"] = rows["handle"]
     instances["rotation"] = np.where((rows["shape"] == DIAGONAL_SCENERY)[:, None], DIAGONAL, UPRIGHT)

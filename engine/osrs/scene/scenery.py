@@ -9,9 +9,10 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.osrs.cache import Key
-from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, TILE, all_planes, region_id
+from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, all_planes, region_id
 from tilewright.engine.osrs.heights import STORED, ground_heights
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
+from tilewright.engine.osrs.scene.collision import collision_in
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import BLEND_AFTER
 from tilewright.engine.osrs.scene.instances import instance_bounds
@@ -46,6 +47,18 @@ class OsrsGround:
 
     def heights(self, box: Box) -> Array:
         return ground_heights(self._world.store.chunk, all_planes(box))
+
+    def words(self, box: Box, plane: int) -> Array:
+        store, column = self._world.store, all_planes(box)
+        flags = store.read("flags", column, np.uint32(0))
+        bridged = (flags[1] & BRIDGE > 0) & (plane < PLANES - 1)
+        collision = collision_in(column, store.chunk, self._world.definitions)[plane].astype(np.uint32)
+        return collision | (flags[plane] & 31) << 24 | bridged.astype(np.uint32) << 30
+
+    def words_reach(self, change: Change) -> list[Box]:
+        if isinstance(change, CellsChanged):  # a bridge flag moves the whole of an object that starts on it
+            return [change.box.grown((0, USUAL_REACH, USUAL_REACH))] if change.layer == "flags" else []
+        return self._world.scenery.reach(change)
 
     def far_job(self, key: Index, known: Known) -> BuildJob:
         return replace(self._world.scenery.job(key, Box.of_chunk(key, REGION_SHAPE), known), far=True)
@@ -95,6 +108,7 @@ class OsrsScenery:
         return BuildJob(
             folder=files.cache.folder,
             keys=self._keys(stored),
+            varps=dict(world.definitions.varps),
             key=key,
             box=box,
             known=known,
@@ -118,7 +132,8 @@ class OsrsScenery:
         for region in outcome.regions:
             self._world.adopt(region)
         if outcome.stored:
-            outcome.batch.instances["handle"] += self._world.store.first_handles.get((OBJECTS, outcome.stored), 0)
+            for records in (outcome.batch.instances, *outcome.batch.markers.values()):
+                records["handle"] += self._world.store.first_handles.get((OBJECTS, outcome.stored), 0)
         return outcome.batch
 
     @cached_property
@@ -127,6 +142,11 @@ class OsrsScenery:
 
     def forget_files(self) -> None:
         self.__dict__.pop("_library", None)
+
+    def fresh_library(self) -> Library:
+        """The one that previews use, emptied."""
+        self.forget_files()
+        return self._library
 
     def preview(self, rows: Array, known: Known, *, grounded: bool) -> Batch:
         box = Box.of_cell((0, int(rows["x"][0]), int(rows["y"][0]))).snapped(SECTION_SHAPE)

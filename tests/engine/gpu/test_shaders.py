@@ -9,6 +9,7 @@ import pytest
 from tilewright.engine import TilewrightError
 from tilewright.engine.gpu import program
 from tilewright.engine.gpu.program import Program, shader_source
+from tilewright.engine.world.sight import Overlay
 
 NAMES = {file.name for file in files("tilewright.shaders").iterdir() if file.name.endswith((".vert", ".frag"))}
 FRAGMENTS = {name.replace(".frag", ".vert"): name for name in NAMES if name.endswith(".frag")}
@@ -21,7 +22,7 @@ def test_the_list_holds_every_shader():
 
 
 @pytest.mark.skipif(not shutil.which("glslangValidator"), reason="needs glslangValidator (glslang-tools)")
-@pytest.mark.parametrize("defines", [[], ["CELLS"]])
+@pytest.mark.parametrize("defines", [[], ["CELLS"], ["ADJUSTED", *Overlay.__members__], ["ADJUSTED", "CELLS"]])
 @pytest.mark.parametrize("names", PROGRAMS, ids=lambda names: names[0])
 def test_a_program_is_valid_glsl_330(tmp_path, names, defines):
     for name in names:

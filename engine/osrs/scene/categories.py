@@ -1,0 +1,55 @@
+"""Sorts objects into the categories that can be hidden."""
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.formats.objects import ObjectDefinition
+from tilewright.engine.osrs.grid import UNDER_ROOF
+from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.window import Window
+from tilewright.engine.world.batch import ON_ROOF, ROOF_TILE, Batch
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.sight import Category
+
+BY_SHAPE = np.array(
+    [
+        *[Category.WALLS] * 4,
+        *[Category.WALL_DECORATIONS] * 5,
+        Category.WALLS,
+        *[Category.SCENERY] * 2,
+        *[Category.ROOFS] * 10,
+        Category.GROUND_DECORATIONS,
+    ]
+)
+# A name is told by its last word, since an "Oak chair" is no tree.
+TREES = frozenset({"tree", "trees", "oak", "willow", "maple", "yew", "evergreen", "teak", "mahogany", "palm", "pine"})
+DOORS = frozenset({"door", "doors", "gate", "gates"})
+
+
+def categories_of(meshes: list[Mesh], mesh: Array, shape: Array) -> Array:
+    """For models that show these meshes in these shapes."""
+    tree, door = np.array([_kinds(each.look) for each in meshes], bool).reshape(-1, 2)[mesh].T
+    categories = BY_SHAPE[shape]
+    standing = (categories == Category.SCENERY) | (categories == Category.WALLS)
+    return np.select(
+        [tree & (categories == Category.SCENERY), door & standing], [Category.TREES, Category.DOORS], categories
+    )
+
+
+def _kinds(look: ObjectDefinition) -> tuple[bool, bool]:
+    noun = look.name.casefold().rpartition(" ")[2]
+    return noun in TREES or any(action.casefold().startswith("chop") for action in look.actions), noun in DOORS
+
+
+def mark_rooftops(batch: Batch, rows: Array, window: Window, box: Box) -> None:
+    """Lets rooftop tiles, and what stands on them, be hidden with the roofs. `rows` has each instance's object."""
+    if (tops := _rooftops(window, box)).any():
+        (_, west, south), places = box.low, batch.ground[:, 0]
+        batch.instances["flags"][tops[rows["plane"], rows["x"] - west, rows["y"] - south]] |= ON_ROOF
+        batch.ground[tops[places >> 28 & 3, (places >> 14 & 0x3FFF) - west, (places & 0x3FFF) - south], 1] |= ROOF_TILE
+
+
+def _rooftops(window: Window, box: Box) -> Array:
+    """The tiles that lie open to the sky above one that is under a roof. Many roofs are made of these."""
+    covered = window.layer("flags", box) & UNDER_ROOF > 0
+    return np.logical_or.accumulate(covered) & ~covered & (window.levels(box) > 0)
