@@ -20,7 +20,7 @@ class ObjectSections:
     """What other features add below the fields of one selected object. Each is given its row."""
 
     def __init__(self) -> None:
-        self.draws: list[Callable[[App, Array], object]] = []
+        self.draws: list[Callable[[App, Any], object]] = []
 
 
 def draw(app: App) -> None:

@@ -1,5 +1,7 @@
 """Chooses, in the inspector, which state a multi-state object shows. That changes the picture and not the map."""
 
+from typing import Any
+
 import numpy as np
 
 from tilewright.editor.app import App
@@ -7,7 +9,6 @@ from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.panels.inspector import ObjectSections
 from tilewright.editor.shell import widgets
-from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.describing import state_names
 from tilewright.engine.osrs.formats.varbits import Varbit
 from tilewright.engine.osrs.world import OsrsWorld
@@ -28,7 +29,7 @@ def show_value(document: Document, variable: Varbit, value: int) -> None:
         view.mark_stale(Box.of_cell((0, x, y)))
 
 
-def _section(app: App, row: Array) -> None:
+def _section(app: App, row: Any) -> None:
     if not isinstance(app.world, OsrsWorld):
         return
     definitions = app.world.definitions

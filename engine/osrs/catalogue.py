@@ -112,11 +112,14 @@ def list_models(cache: Cache, definitions: Definitions) -> Catalogue:
 
 def list_sequences(cache: Cache, definitions: Definitions) -> SequenceCatalogue:
     """One without a symbol is named after the first thing that uses it."""
-    uses = [(look, "", look.sequence) for id_ in definitions.objects.files if (look := definitions.objects[id_])]
+    uses: list[tuple[Any, str, int]] = [
+        (look, "", look.sequence) for id_ in definitions.objects.files if (look := definitions.objects[id_])
+    ]
     npcs = [npc for id_ in definitions.npcs.files if (npc := definitions.npcs[id_])]
+    uses += [(npc, ", idle", npc.idle) for npc in npcs] + [(npc, ", walk", npc.walk) for npc in npcs]
     names: dict[int, str] = {}
     by_model: dict[int, int] = {}
-    for user, role, sequence in (*uses, *((n, ", idle", n.idle) for n in npcs), *((n, ", walk", n.walk) for n in npcs)):
+    for user, role, sequence in uses:
         for model in user.models if sequence >= 0 else ():
             by_model.setdefault(model, sequence)
         if user.name != "null":

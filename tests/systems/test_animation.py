@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from support.rendering import draw, extent_of, look_down, picks, picture
+from support.skeletal_files import add_slider
 from support.tiny_cache import FADE, box_model
 from tilewright.engine import Animated, Placement, TilewrightError
 from tilewright.engine.ecs.stages import STAGES
@@ -40,6 +41,26 @@ def test_frames_last_their_ticks_and_loop_as_in_the_client(tiny, show, loop_leng
     tiny.place(walker(tiny, [2, 1, 3], loop_length, random_start=False), 3200, 3200)
     look_down(document := show(tiny), ROW)
     assert frames_at(document, *document.world.objects(), range(13)) == frames
+
+
+@pytest.mark.parametrize(
+    ("loop_length", "index", "from_226", "frames"),
+    [
+        (3, 22, True, [0, 1, 2, 0, 1, 2, 0]),
+        (2, 0, True, [0, 1, 2, 1, 2, 1, 2]),
+        (0, 0, False, [0, 1, 2, 3, 3, 3, 3]),
+        (4, 22, True, [0, 1, 2, -1, -1, -1, -1]),
+        (-1, 22, True, [0, 1, 2, -1, -1, -1, -1]),
+    ],
+)
+def test_a_skeletal_clip_has_a_pose_for_each_tick_and_uploads_nothing(tiny, show, loop_length, index, from_226, frames):
+    model, sequence = add_slider(tiny, box_model((128, 128, 128)), 3, loop_length, index, from_226)
+    tiny.place(tiny.object(models=(model,), sequence=sequence, random_start=False), 3200, 3200)
+    look_down(document := show(tiny), ROW)
+    draw(document)
+    uploaded = document.view.scene.uploaded_bytes
+    assert frames_at(document, *document.world.objects(), range(7)) == frames
+    assert document.view.scene.uploaded_bytes == uploaded
 
 
 def test_the_timing_holds_after_a_day(tiny, show):
