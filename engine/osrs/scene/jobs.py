@@ -36,12 +36,12 @@ class Reader:
         self._regions: dict[Index, Region] = {}
 
     @classmethod
-    def of(cls, workshop: Workshop, folder: Path, keys: Mapping[int, Key]) -> "Reader":
+    def of(cls, workshop: Workshop, folder: Path, keys: Mapping[int, Key], varps: Mapping[int, int] = {}) -> "Reader":
         if folder not in workshop:
             workshop.clear()
             workshop[folder] = cls(folder)
         reader = workshop[folder]
-        reader.files.keys = keys
+        reader.files.keys, reader.library.definitions.varps = keys, dict(varps)
         if len(reader.library.meshes) > MOST_MESHES_KEPT:
             reader.library = Library(reader.library.cache, reader.library.definitions)
         return reader
@@ -70,10 +70,11 @@ class BuildJob:
     edited: dict[Index, Chunk]
     stored: list[Index]
     wanted: list[Index]
+    varps: dict[int, int] = field(default_factory=dict, kw_only=True)
     far: bool = field(default=False, kw_only=True)
 
     def __call__(self, workshop: Workshop) -> Outcome:
-        reader = Reader.of(workshop, self.folder, self.keys)
+        reader = Reader.of(workshop, self.folder, self.keys, self.varps)
         chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
         window = Window.around(self.box, chunks.get)
         batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
