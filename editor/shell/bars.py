@@ -11,6 +11,7 @@ from tilewright.editor.app import App
 from tilewright.editor.naming import describe_pick
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import keys, theme, widgets
+from tilewright.editor.shell.cover import Cover
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.toolbox import Toolbox
 
@@ -125,7 +126,7 @@ def status_bar(app: App) -> None:
             theme.DIM, details or "WASD flies, right drag looks, the wheel zooms. F1 lists the controls."
         )
         loading = len(stream.shown) + len(stream.errors) < len(stream.wanted)
-        hint = keys.shown(app.state(Toolbox).tool(app).hint)
+        hint = keys.shown(cover.hint if (cover := document.state(Cover)).draw else app.state(Toolbox).tool(app).hint)
         text = f"Loading {len(stream.shown)} of {len(stream.wanted)}" if loading else hint
         left = imgui.get_window_width() - imgui.calc_text_size(text).x - 10
         if left > imgui.get_item_rect_max().x + theme.GAP:

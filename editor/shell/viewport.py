@@ -1,6 +1,5 @@
 """The picture of the world, with the documents' tabs above it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +12,7 @@ from tilewright.editor.display import popover
 from tilewright.editor.document import Document
 from tilewright.editor.panels import timeline
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.cover import Cover
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import VIEWPORT
 from tilewright.editor.shell.overlay import Overlay
@@ -27,13 +27,6 @@ ANY_BUTTON = (
     | imgui.ButtonFlags_.mouse_button_right
     | imgui.ButtonFlags_.mouse_button_middle
 )
-
-
-@dataclass
-class Cover:
-    """What a document shows in place of its scene, if anything."""
-
-    draw: Callable[[App], None] | None = None
 
 
 @dataclass

@@ -18,6 +18,7 @@ from tilewright.engine.paths import cache_folder
 
 FINE_FROM = 1.4  # pixels to a tile; a coarse sheet has one
 MOST_FINE = 192  # sheets in one view
+FREE = theme.CONTROL  # unlike the black of a dungeon
 CONE = (1.0, 1.0, 1.0, 0.35)
 CONE_LENGTH = 26  # points
 
@@ -34,7 +35,7 @@ class MapCanvas:
     def paint(self, document: Document, lens: Lens, *, whole: bool) -> None:
         """Shows what has been drawn so far, and asks for the rest."""
         painter, box, store = imgui.get_window_draw_list(), lens.box, osrs_world(document).store
-        painter.add_rect_filled(lens.corner, lens.far_corner, theme.packed(theme.BACKDROP))
+        painter.add_rect_filled(lens.corner, lens.far_corner, theme.packed(FREE))
         pixels = lens.scale * document.view.pixel_ratio
         fine = [each for each in regions_in(box) if store.exists(region_key(each))] if pixels >= FINE_FROM else []
         fine = fine if len(fine) <= MOST_FINE or not whole else []

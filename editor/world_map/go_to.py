@@ -12,7 +12,7 @@ from tilewright.editor.shell.dialogs import Dialogs, ask, buttons
 from tilewright.editor.world_map.bookmarks import add_bookmark, read_bookmarks, remove_bookmark
 from tilewright.editor.world_map.travel import go, looked_at
 from tilewright.engine import TilewrightError
-from tilewright.engine.osrs.world_map.places import TOWNS, Place, known_places, matching, parse_place
+from tilewright.engine.osrs.world_map.places import Place, known_places, matching, parse_place
 
 ROWS = 10
 LONGEST_NAME = 60
@@ -28,7 +28,7 @@ class Names:
 
     def read(self, app: App) -> None:
         world = osrs_world(app.document)
-        self.known = sorted(known_places(world.regions), key=lambda place: place.name not in TOWNS)
+        self.known = known_places(world.regions)
         try:
             self.bookmarks = read_bookmarks(world.path)
         except TilewrightError as error:

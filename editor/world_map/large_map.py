@@ -9,9 +9,9 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
-from tilewright.editor.shell.viewport import Cover
+from tilewright.editor.shell.cover import Cover
 from tilewright.editor.world_map import marks
-from tilewright.editor.world_map.canvas import MapCanvas, draw_camera
+from tilewright.editor.world_map.canvas import FREE, MapCanvas, draw_camera
 from tilewright.editor.world_map.go_to import Names, ask_where
 from tilewright.editor.world_map.lens import Lens
 from tilewright.editor.world_map.map_input import MapInput
@@ -21,7 +21,8 @@ from tilewright.systems.planning import focus_of
 
 ZOOM = 2**0.25  # for each notch
 MARGIN = 6
-LEGEND = {"Loaded": marks.LOADED, "Edited": marks.EDITED, "Locked": marks.LOCKED, "Free": theme.BACKDROP}
+HINT = "Drag moves the map. Shift+drag loads a block. Esc closes."
+LEGEND = {"Loaded": marks.LOADED, "Edited": marks.EDITED, "Locked": marks.LOCKED, "Free": FREE}
 
 
 @dataclass
@@ -36,7 +37,8 @@ def is_open(app: App) -> bool:
 
 def toggle(app: App) -> None:
     document, state = app.document, app.document.state(LargeMap)
-    document.state(Cover).draw = None if is_open(app) else draw
+    cover = document.state(Cover)
+    cover.draw, cover.hint = None if is_open(app) else draw, HINT
     if is_open(app):
         state.lens.middle, state.input = focus_of(document.camera), MapInput()
         document.state(Names).read(app)

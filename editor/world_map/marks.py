@@ -83,7 +83,7 @@ def draw_ids(document: Document, lens: Lens) -> None:
             if store.exists(region_key(region)):
                 tag((left + 2, top + 2), str(region), theme.TEXT)
             else:
-                painter.add_text((left + 5, top + 2), theme.packed(theme.CONTROL_DOWN), str(region))
+                painter.add_text((left + 5, top + 2), theme.packed(theme.FAINT), str(region))
         imgui.pop_font()
 
 

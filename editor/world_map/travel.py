@@ -5,7 +5,7 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
-from tilewright.editor.shell.viewport import Cover
+from tilewright.editor.shell.cover import Cover
 from tilewright.engine.osrs.grid import REGION_TILES, WORLD_TILES
 from tilewright.engine.osrs.world_map.places import Place
 from tilewright.systems.planning import focus_of

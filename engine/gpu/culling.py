@@ -96,6 +96,8 @@ class SectionTable:
             # The squared distances beyond which each grade is left out, finest grade first.
             limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)
+        elif lost_pixels:  # without perspective, everything is the same size
+            kept = GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, size[1]) ** 2))
         # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
         # What lies in a corner of a wide view is much less deep than it is far.
         slant = math.hypot(1, math.hypot(*size) / 2 / camera.focal_length(size[1]))

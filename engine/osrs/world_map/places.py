@@ -84,6 +84,7 @@ SIGHTS = {
     "Warriors' Guild": (2860, 3545),
     "Wizards' Tower": (3109, 3162),
 }
+BEST_KNOWN = ("East Ardougne", "Falador", "Lumbridge", "Varrock")
 BUILT_LATER = {"Grand Exchange": (3165, 3487)}  # in a region that early caches have too
 FEWEST_TOWNS = 10  # a cache with fewer is a world of its own, where the game's names would mislead
 SQUARE = re.compile(r"[ml]?(\d{1,3})_(\d{1,3})")
@@ -107,10 +108,11 @@ class Place:
 
 
 def known_places(regions: Iterable[int]) -> list[Place]:
-    """The game's places that lie in these regions, by name."""
+    """The game's places that lie in these regions: the best known, the other towns, and then the rest."""
     present = set(regions)
     known = TOWNS | SIGHTS | (BUILT_LATER if region_at(*TOWNS["Kourend Castle"]) in present else {})
-    places = [Place(name, *at) for name, at in sorted(known.items()) if region_at(*at) in present]
+    places = [Place(name, *at) for name, at in known.items() if region_at(*at) in present]
+    places.sort(key=lambda place: place.name not in BEST_KNOWN)
     return places if sum(place.name in TOWNS for place in places) >= FEWEST_TOWNS else []
 
 
