@@ -26,6 +26,7 @@ class Toolbox:
     def choose(self, app: App, tool: Tool) -> None:
         self.finish(app)
         self.tool(app).hover(app, None)
+        app.document.world.drop_preview()
         self._chosen = tool
         self.choices += 1
         tool.activate(app)

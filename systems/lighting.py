@@ -11,7 +11,7 @@ class LightingSystem(ViewSystem):
             view.scene.light.refresh(volume, volume.take_changes())
             view.scene.version += 1
         # During a gesture only the GPU's part of the light follows the ground. The baked part catches up after it.
-        if stream.unlit and not view.world.store.editing:
+        if stream.unlit and (view.world.previewing or not view.world.store.editing):
             for box in set(stream.unlit):
                 view.mark_stale(box)
             stream.unlit.clear()

@@ -35,6 +35,7 @@ def perform(app: App, action: Action) -> None:
     with guarded(app):
         if not action.during_gesture:
             app.state(Toolbox).finish(app)
+            app.document.world.drop_preview()  # an action must never see what is not really there
         action.run(app)
 
 

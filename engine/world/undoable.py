@@ -1,6 +1,6 @@
 """The part of a world that makes edits, and takes them back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ class Undoable:
         self.store = store
         self.history = History()
         self.closed = False
+        self.previewing = False
 
     @contextmanager
     def edit(self, name: str) -> Iterator[None]:
@@ -30,14 +31,33 @@ class Undoable:
     def begin_edit(self, name: str) -> None:
         """Opens an edit that spans frames, such as a drag. It must be finished or cancelled."""
         self._require_open()
+        self.drop_preview()
         self.store.begin(name)
 
     def finish_edit(self) -> None:
+        self.drop_preview()
         if edit := self.store.commit():
             self.history.record(edit)
 
     def cancel_edit(self) -> None:
-        self.store.roll_back()
+        self.drop_preview()
+        if self.store.editing:
+            self.store.roll_back()
+
+    def preview(self, work: Callable[[], object]) -> None:
+        """Shows what `work` does by doing it. The next preview, edit, undo, redo or save first takes it back."""
+        self.begin_edit("")
+        try:
+            work()
+        except BaseException:
+            self.cancel_edit()
+            raise
+        self.previewing = True
+
+    def drop_preview(self) -> None:
+        if self.previewing:
+            self.previewing = False
+            self.store.roll_back()
 
     def undo(self) -> bool:
         """Takes the last edit back. False if there is none."""
@@ -91,5 +111,6 @@ class Undoable:
 
     def _require_idle(self, action: str) -> None:
         self._require_open()
+        self.drop_preview()
         if self.store.editing:
             raise TilewrightError(f"Cannot {action} inside an edit. End the `with world.edit(...)` block first.")
