@@ -14,6 +14,7 @@ from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.editor.shell.widgets import printable
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
+from tilewright.engine.osrs.layouts import is_archive
 
 Then = Callable[[], object]
 
@@ -85,6 +86,8 @@ def save_as(app: App, document: Document, then: Then | None = None) -> None:
 
     path = document.world.path
     stem, dot, suffixes = printable(path.name).partition(".") if path.is_file() else (printable(path.name), "", "")
+    if is_archive(path):  # its copy is a folder
+        dot = suffixes = ""
     ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
 
 

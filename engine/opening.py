@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.osrs import layouts
 from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
@@ -18,21 +19,23 @@ if TYPE_CHECKING:
         """To a type checker it is a `World` that also passes for either kind."""
 
 
-CACHE_FILES = "main_file_cache"
-
-
 def world_path(path: Path) -> Path:
-    """Any of a cache's own files stands for its folder, and a folder with one map for that map."""
-    if path.stem == CACHE_FILES:
-        return path.parent.absolute()
-    maps = [] if _is_cache(path) else _maps_in(path)
-    return (maps[0] if len(maps) == 1 else path).absolute()
+    """Any of a cache's own files stands for its folder, and a folder with one map or one cache for that."""
+    path = path.absolute()
+    if layouts.layout_of(path):
+        return path
+    found = _maps_in(path) or layouts.caches_under(path)
+    return found[0] if len(found) == 1 else layouts.cache_holding(path) or path
 
 
 def is_world(path: Path) -> bool:
-    """A quick look, for lists of files. A folder of maps is not one, so that it can be browsed."""
+    """A quick look, for lists of files. So that they can be browsed, a folder of maps is not one, nor is a folder of
+    caches unless one of them is called "cache".
+    """
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a locked folder)
-        return _is_cache(path)
+        return bool(layouts.layout_of(path) or layouts.layout_of(path / "cache"))
+    if layouts.is_archive(path) or path.name in (f"{layouts.STORE_STEM}.dat", f"{layouts.STORE_STEM}.dat2"):
+        return True
     if path.name.lower().endswith((MAP_SUFFIX, PREFAB_SUFFIX)):
         return True
     try:
@@ -44,17 +47,19 @@ def is_world(path: Path) -> bool:
 
 
 def open_world(path: str | Path, keys: str | Path | None = None) -> "AnyWorld":
-    """Opens a cache, a map, a prefab, or the one map in a folder. Nothing is written.
+    """Opens a cache, an archive of one, a map, a prefab, or the one of these in a folder. Nothing is written there.
 
     `keys` names a cache's key file, if that is not in or beside its folder.
     """
     place = world_path(Path(path))
-    if os.path.isfile(place) or (place.suffix.lower() == ".json" and not _is_cache(place)):  # noqa: PTH113
-        from tilewright.engine.blocks.files.building import open_map
+    if not layouts.layout_of(place) and not layouts.is_archive(place):
+        if os.path.isfile(place) or place.suffix.lower() == ".json":  # noqa: PTH113
+            from tilewright.engine.blocks.files.building import open_map
 
-        return cast("AnyWorld", open_map(place))
-    if not _is_cache(place) and (maps := _maps_in(place)):
-        raise TilewrightError(f"{place} holds {len(maps)} maps. Name one, such as {maps[0]}.")
+            return cast("AnyWorld", open_map(place))
+        for kind, found in (("maps", _maps_in(place)), ("caches", layouts.caches_under(place))):
+            if found:
+                raise TilewrightError(f"{place} holds {len(found)} {kind}. Name one, such as {found[0]}.")
     from tilewright.engine.osrs.world import OsrsWorld
 
     return cast("AnyWorld", OsrsWorld(place, None if keys is None else Path(keys).absolute()))
@@ -94,10 +99,6 @@ def load_model(path: str | Path) -> "Mesh":
     from tilewright.engine import models
 
     return models.load_model(path)
-
-
-def _is_cache(path: Path) -> bool:
-    return os.path.isfile(path / f"{CACHE_FILES}.dat2")  # noqa: PTH113
 
 
 def _maps_in(folder: Path) -> list[Path]:

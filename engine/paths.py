@@ -1,6 +1,7 @@
 """Finding and reading the files that other files name."""
 
 import difflib
+import os
 import stat
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,14 @@ _KINDS = {
 }
 # In JSON, the path "models\tree.obj" arrives with a tab in it.
 _UNESCAPED = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+def cache_folder() -> Path:
+    """For what can be made again, and so is safe to delete. TILEWRIGHT_HOME moves it."""
+    from platformdirs import user_cache_path
+
+    home = os.environ.get("TILEWRIGHT_HOME")
+    return (Path(home) / "cache" if home else user_cache_path("Tilewright", appauthor=False)).absolute()
 
 
 def read_file(path: Path) -> bytes:

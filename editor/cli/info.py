@@ -38,12 +38,13 @@ def info(
             with click.progressbar(futures, label="Counting", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
                 counts = [future.result() for future in bar]
         warnings += [count.warning for count in counts if count.warning]
-        volume = world.scenery.volume
+        volume, about = world.scenery.volume, world.about()
         if volume:
             warnings += world.warnings_in(world.block(None, 0))
     print_warnings(warnings)
     figures = {
         "kind": world.kind,
+        **about,
         "regions": len(chunks),
         **({"size": volume.size, "tiles": sum(count.tiles for count in counts)} if volume else {}),
         "objects": sum(count.objects for count in counts),

@@ -1,23 +1,22 @@
 """Reads a region's two files into a chunk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache import Cache, Key, WrongKeyError, region_name_hashes
+from tilewright.engine.osrs.cache import Cache, Key, WrongKeyError
 from tilewright.engine.osrs.formats.locations import LOCATION, decode_locations
-from tilewright.engine.osrs.formats.terrain import decode_terrain
+from tilewright.engine.osrs.formats.terrain import Terrain, decode_terrain
 from tilewright.engine.osrs.grid import REGION_TILES, region_box, region_key
+from tilewright.engine.osrs.map_groups import LOCATIONS, MAPS, REGION_COUNT, TERRAIN, MapGroups
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.world import OBJECTS
 
-MAPS = 5
-TERRAIN, LOCATIONS = "m", "l"  # how the names of a region's two files begin
 NO_LOCATIONS = b"\0"
+_MOST_TRIED = 32
 STORED_LAYERS = ("height_bytes", "underlays", "overlays", "overlay_shapes", "overlay_rotations", "flags")
 OBJECT = np.dtype(
     [("handle", "u4"), ("id", "i4"), ("x", "i2"), ("y", "i2"), ("plane", "i1"), ("shape", "i1"), ("rotation", "i1")],
@@ -34,42 +33,56 @@ class Region:
     wide: bool = False
     problem: str | None = None
     stored: dict[str, bytes] = field(default_factory=dict)  # each readable file, as read or last saved
+    tail: bytes = b""  # what follows the tiles in its terrain
+    key: Key | None = None  # what its objects were encrypted with
 
 
 class RegionFiles:
+    """Follows the cache's own saves. A region whose terrain a partial cache lists but lacks does not exist here."""
+
     def __init__(self, cache: Cache, keys: Mapping[int, Key]) -> None:
         self.cache = cache
         self.keys = keys
+        self._looked_up: tuple[MapGroups, list[int]] | None = None
 
-    @cached_property
-    def _terrain_groups(self) -> Array:
-        if len(self.cache.group_ids(MAPS)) and not self.cache.is_named(MAPS):
-            raise TilewrightError(
-                f"{self.cache.folder} stores its maps as revision 237 and later do, which Tilewright cannot read yet. "
-                "Use an earlier cache."
-            )
-        return self.cache.find_all(MAPS, region_name_hashes(TERRAIN))
-
-    @cached_property
+    @property
     def ids(self) -> list[int]:
-        return np.flatnonzero(self._terrain_groups >= 0).tolist()
+        return self._look_up()[1]
+
+    @property
+    def not_stored(self) -> int:
+        """How many more regions are listed."""
+        return int(np.count_nonzero(self._maps.groups[TERRAIN] >= 0)) - len(self.ids)
 
     def exists(self, key: tuple[int, int, int]) -> bool:
-        return (
-            key[0] == 0 and 0 <= key[1] < 256 and 0 <= key[2] < 256 and self._terrain_groups[key[1] << 8 | key[2]] >= 0
-        )
+        return key[0] == 0 and 0 <= key[1] < 256 and 0 <= key[2] < 256 and self._maps.is_stored[key[1] << 8 | key[2]]
+
+    def fingerprint(self, region: int) -> tuple[int, ...]:
+        """Changes with the region's stored files, and unpacks nothing. Empty if it is not listed."""
+        groups = [self._maps.group(kind, region) for kind in (TERRAIN, LOCATIONS)] if 0 <= region < REGION_COUNT else []
+        return tuple(self.cache.identity(MAPS, group) for group in groups if group is not None)
+
+    def with_objects(self, near: int) -> Iterator[int]:
+        """Among the few regions nearest to one, those that are more than open sea."""
+        regions = map(self.read, self._maps.nearest(near)[:_MOST_TRIED])
+        return (region.id for region in regions if region.chunk and len(region.chunk.tables[OBJECTS]))
+
+    def blank(self, region: int) -> Region:
+        """An empty region that the cache lacks, in the same form of terrain as the nearest that it has."""
+        model = next((other for other in map(self.read, self._maps.nearest(region)) if other.chunk), None)
+        wide, tail = (model.wide, bytes(len(model.tail[:1]))) if model else (self._maps.by_id, bytes(self._maps.by_id))
+        return Region(region, _chunk(region, Terrain.empty(wide), np.empty(0, LOCATION)), wide, tail=tail)
 
     def read(self, region: int) -> Region:
         try:
-            stored = {TERRAIN: self.cache.read(MAPS, int(self._terrain_groups[region]))}
+            stored = {TERRAIN: self._maps.read(TERRAIN, region)[0] or b""}
             terrain = decode_terrain(stored[TERRAIN])
         except TilewrightError as error:
             return Region(region, None, problem=f"Region {region} cannot be read. {error}")
-        problem, locations = None, np.empty(0, LOCATION)
+        problem, locations, key = None, np.empty(0, LOCATION), None
         try:
-            group = self.cache.find(MAPS, file_name(LOCATIONS, region))
-            data = NO_LOCATIONS if group is None else self.cache.read(MAPS, group, self.keys.get(region))
-            locations, stored[LOCATIONS] = decode_locations(data), data
+            data, key = self._maps.read(LOCATIONS, region, self.keys.get(region))
+            locations, stored[LOCATIONS] = decode_locations(data or NO_LOCATIONS), data or NO_LOCATIONS
         except WrongKeyError:
             cause = "its key is wrong" if region in self.keys else "there is no key for it"
             problem = (
@@ -78,13 +91,22 @@ class RegionFiles:
             )
         except TilewrightError as error:
             problem = f"The objects of region {region} cannot be read, so they are locked. {error}"
-        layers = {name: getattr(terrain, name) for name in STORED_LAYERS}
-        chunk = Chunk(region_key(region), layers, {OBJECTS: _in_world(locations, region)})
-        return Region(region, chunk, terrain.wide, problem, stored)
+        return Region(region, _chunk(region, terrain, locations), terrain.wide, problem, stored, terrain.tail, key)
+
+    @property
+    def _maps(self) -> MapGroups:
+        return self._look_up()[0]
+
+    def _look_up(self) -> tuple[MapGroups, list[int]]:
+        if self._looked_up is None or self._looked_up[0].listed is not self.cache.group_ids(MAPS):
+            maps = MapGroups(self.cache)
+            self._looked_up = maps, np.flatnonzero(maps.is_stored).tolist()
+        return self._looked_up
 
 
-def file_name(kind: str, region: int) -> str:
-    return f"{kind}{region >> 8}_{region & 255}"
+def _chunk(region: int, terrain: Terrain, locations: Array) -> Chunk:
+    layers = {name: getattr(terrain, name) for name in STORED_LAYERS}
+    return Chunk(region_key(region), layers, {OBJECTS: _in_world(locations, region)})
 
 
 def _in_world(locations: Array, region: int) -> Array:

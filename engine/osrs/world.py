@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -93,8 +94,12 @@ class OsrsWorld(World):
 
     def about(self) -> dict[str, str | int]:
         cache, lacking = self.files.cache, self.files.not_stored
-        about: dict[str, str | int] = {"layout": cache.layout.value, "revision": revision_of(cache)}
+        about: dict[str, str | int] = {"layout": cache.layout.value, "revision": self._revision}
         return about | {"regions_not_stored": lacking} if lacking else about
+
+    @cached_property
+    def _revision(self) -> str:
+        return revision_of(self.files.cache)
 
     @property
     def warnings(self) -> list[str]:
@@ -171,7 +176,8 @@ class OsrsWorld(World):
     def block(self, at: Sequence[int] | None, radius: int) -> Box:
         if at is None:
             ids = self.regions
-            region = LUMBRIDGE if LUMBRIDGE in ids else ids[len(ids) // 2]
+            lively = (other for other in self.files.with_objects(near=LUMBRIDGE) if other in ids)
+            region = LUMBRIDGE if LUMBRIDGE in ids else next(lively, ids[len(ids) // 2])
         elif len(at) == 1:
             region = at[0]
         elif len(at) == 2 and all(0 <= value < WORLD_TILES for value in at):

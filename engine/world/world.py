@@ -42,6 +42,10 @@ class World(Undoable, ObjectTable):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def about(self) -> dict[str, str | int]:
+        """What kind of files it was opened from, by name."""
+        return {}
+
     def save(self, *, overwrite: bool = False) -> None:
         """Writes the edits. If the files changed since opening, raises `ChangedOnDiskError` unless `overwrite`."""
         self._require_idle("save")

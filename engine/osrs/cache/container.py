@@ -16,7 +16,7 @@ MAX_UNPACKED_BYTES = 64 << 20
 _HEADER = struct.Struct(">BI")
 _STREAM_START = _HEADER.size + 4
 _GZIP_HEADER = b"\x1f\x8b\x08" + bytes(7)
-_BZIP2_HEADER = b"BZh1"
+BZIP2_HEADER = b"BZh1"
 _BZIP2_OPENINGS = (b"1AY&SY", b"\x17\x72\x45\x38\x50\x90")  # a block; the end of an empty stream
 _LZMA_PROPERTY_COUNT = 9 * 5 * 5
 
@@ -60,7 +60,7 @@ def unpack(container: bytes) -> bytes:
         if compression == GZIP:
             data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(stream, length + 1)
         elif compression == BZIP2:
-            data = bz2.BZ2Decompressor().decompress(_BZIP2_HEADER + stream, length + 1)
+            data = bz2.BZ2Decompressor().decompress(BZIP2_HEADER + stream, length + 1)
         else:
             data = _unpack_lzma(stream, length)
     except (zlib.error, lzma.LZMAError, OSError) as error:
@@ -68,6 +68,13 @@ def unpack(container: bytes) -> bytes:
     if len(data) != length:
         raise DamagedError(f"it does not unpack to the {length:,} bytes that it claims")
     return data
+
+
+def unpacked_length(container: bytes) -> int:
+    """What the header claims, or 0 where that is encrypted."""
+    if container[0] == UNCOMPRESSED:
+        return len(container) - _HEADER.size
+    return int.from_bytes(container[_HEADER.size : _STREAM_START]) if _looks_plain(container) else 0
 
 
 def pack(data: bytes, compression: int, key: Key | None = None) -> bytes:
@@ -78,14 +85,19 @@ def pack(data: bytes, compression: int, key: Key | None = None) -> bytes:
     if compression == UNCOMPRESSED and key is None:
         return _HEADER.pack(UNCOMPRESSED, len(data)) + data
     if compression == BZIP2:
-        stream = bz2.compress(data, 1)[len(_BZIP2_HEADER) :]
+        stream = bzip2_stream(data)
     else:
-        compression = GZIP
-        stream = (
-            _GZIP_HEADER + zlib.compress(data, 6, -zlib.MAX_WBITS) + struct.pack("<II", zlib.crc32(data), len(data))
-        )
+        compression, stream = GZIP, gzip_stream(data)
     body = len(data).to_bytes(4) + stream
     return _HEADER.pack(compression, len(stream)) + (xtea.encrypt(body, key) if key else body)
+
+
+def bzip2_stream(data: bytes) -> bytes:
+    return bz2.compress(data, 1)[len(BZIP2_HEADER) :]
+
+
+def gzip_stream(data: bytes) -> bytes:
+    return _GZIP_HEADER + zlib.compress(data, 6, -zlib.MAX_WBITS) + struct.pack("<II", zlib.crc32(data), len(data))
 
 
 def _looks_plain(container: bytes) -> bool:

@@ -15,6 +15,13 @@ class DamagedError(TilewrightError):
     """Bytes that break their format. Holds only the reason: the caller knows which file and group they came from."""
 
 
+def not_stored(what: str, place: Path) -> TilewrightError:
+    return TilewrightError(
+        f"{what} is listed but not stored in {place}. A player's cache holds only what was downloaded: "
+        "use a complete one."
+    )
+
+
 def reason_of(error: OSError) -> str:
     reason = (error.strerror or str(error)).rstrip(".")
     return f"{reason} ({Path(error.filename).name})" if isinstance(error.filename, str | Path) else reason

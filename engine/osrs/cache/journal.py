@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -10,6 +10,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file, sync_folder
 from tilewright.engine.osrs.cache.sectors import ENTRY_BYTES, entry_at, put_entry
 from tilewright.engine.osrs.cache.store import MAX_GROUP_ID, TABLES_INDEX
+from tilewright.engine.osrs.layouts import names_in, number_in
 
 SAVES_FOLDER = "tilewright-saves"
 FORMAT_VERSION = 1
@@ -34,11 +35,14 @@ class IndexSizes(msgspec.Struct, frozen=True, array_like=True):
     after: _IndexSize
 
 
-class _Versioned(msgspec.Struct, frozen=True):
+class Versioned(msgspec.Struct, frozen=True):
     version: int
 
 
-class Journal(_Versioned, frozen=True):
+_Kind = TypeVar("_Kind", bound=Versioned)
+
+
+class Journal(Versioned, frozen=True):
     time: str
     data_size_before: _DataSize
     data_size_after: _DataSize
@@ -104,17 +108,24 @@ def journal_path(folder: Path) -> Path:
     return folder / SAVES_FOLDER / "journal.json"
 
 
-def read_journal(folder: Path) -> Journal | None:
-    path = journal_path(folder)
+def record_path(folder: Path, number: int) -> Path:
+    return folder / SAVES_FOLDER / f"{number:06}.json"
+
+
+def last_record(folder: Path) -> int:
+    return max((number_in(name, ".json") or 0 for name in names_in(folder / SAVES_FOLDER)), default=0)
+
+
+def read_journal(path: Path, kind: type[_Kind]) -> _Kind | None:
     try:
         text = path.read_bytes()
-        version = msgspec.json.decode(text, type=_Versioned).version
+        version = msgspec.json.decode(text, type=Versioned).version
         if version != FORMAT_VERSION:
             raise TilewrightError(
                 f"{path} is an unfinished save in format {version}, and this release reads {FORMAT_VERSION}. "
                 "Open the cache with the release of Tilewright that wrote it."
             )
-        return msgspec.json.decode(text, type=Journal)
+        return msgspec.json.decode(text, type=kind)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -123,13 +134,11 @@ def read_journal(folder: Path) -> Journal | None:
         ) from error
 
 
-def write_journal(folder: Path, journal: Journal) -> None:
+def write_journal(folder: Path, journal: Versioned) -> None:
     replace_file(journal_path(folder), msgspec.json.encode(journal) + b"\n")
     sync_folder(folder)
 
 
 def keep_as_record(folder: Path) -> None:
     """End a save, by giving its journal the next free number."""
-    path = journal_path(folder)
-    numbers = [int(record.stem) for record in path.parent.glob("*.json") if record.stem.isdecimal()]
-    path.replace(path.with_name(f"{max(numbers, default=0) + 1:06}.json"))
+    journal_path(folder).replace(record_path(folder, last_record(folder) + 1))

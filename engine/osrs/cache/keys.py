@@ -1,119 +1,142 @@
-"""Key files: the XTEA key of each region, in the JSON shapes that servers and tools use."""
+"""Finding and reading the keys of a cache's regions."""
 
+import difflib
 import fnmatch
-import reprlib
-from functools import cache
-from pathlib import Path
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
+
+import msgspec
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
-from tilewright.engine.osrs.cache.names import name_hash, region_name_hashes
+from tilewright.engine.osrs.cache.cache import USUAL_KEY_FILE, Cache
+from tilewright.engine.osrs.cache.key_dialects import binary_keys, json_keys, text_keys
+from tilewright.engine.osrs.cache.names import region_name_hashes
 from tilewright.engine.osrs.cache.xtea import Key
+from tilewright.engine.osrs.layouts import Layout, names_in, number_in
 
 MAX_KEY_FILE_BYTES = 16 << 20  # room for every possible region in the wordiest dialect
 
-USUAL_KEY_FILE = "xteas.json"
-_USUAL_NAMES = (USUAL_KEY_FILE, "keys.json", "xtea.json", "region_keys.json", "regionkeys.json")
-_LOOSE_PATTERNS = ("*xtea*.json", "keys[-_ ]*.json")
-_REGION_COUNT = 1 << 16
-
-
-def find_key_file(folder: Path) -> Path | None:
-    """A key file in the folder or, failing that, beside it."""
-    for place in (folder, folder.resolve().parent):
-        try:
-            files = {path.name.lower(): path for path in sorted(place.glob("*.[jJ][sS][oO][nN]"))}
-            for pattern in _USUAL_NAMES + _LOOSE_PATTERNS:
-                for name in fnmatch.filter(files, pattern):
-                    if files[name].is_file():
-                        return files[name]
-        except OSError:
-            continue  # being allowed into a cache does not mean being allowed to list what is round it
-    return None
+_PATTERNS = (
+    *(USUAL_KEY_FILE, "keys.json", "xtea.json", "region_keys.json", "regionkeys.json"),
+    *("*xtea*.json", "keys[-_ ]*.json", "keys.zip", "xteas.dat", "xteas.bin"),
+)
+_FOLDERS = ("keys", "xteas", "xtea")
+_BINARY_SUFFIXES = (".dat", ".bin", ".mcx")
+_MAX_TEXT_BYTES = 256
+_MAPS = 5
+_MOST_KEYS_TRIED = 200
+_DIALECTS = (
+    'Key files are JSON such as [{"mapsquare": 12850, "key": [1, 2, 3, 4]}], a folder or zip of files such as '
+    "12850.txt, or a binary .dat."
+)
 
 
 class KeyFile(NamedTuple):
     keys: dict[int, Key]  # by region, in signed words. All-zero keys mean "not encrypted" and are left out
-    data: bytes | None  # kept, so that a copy of the cache gets the keys that are in use
+    data: bytes | None  # as JSON, so that a copy of the cache gets the keys that are in use
 
 
-def read_key_file(path: Path | None) -> KeyFile:
+def keys_of(cache: Cache, named: Path | None) -> KeyFile:
+    """From the file that the user named, or else from one in or beside the cache, if its kind is ever encrypted."""
+    if named is None and cache.layout is not Layout.LEGACY and cache.is_named(_MAPS):
+        named = find_key_file(cache.folder) or find_key_file(cache.path)
+    return read_key_file(named, cache)
+
+
+def find_key_file(path: Path) -> Path | None:
+    """Keys in a folder or, failing that, beside it. Of several that are as usual, the one named most like it."""
+    for place in (path, path.resolve().parent):
+        entries = {name.lower(): place / name for name in names_in(place)}
+        for pattern in _PATTERNS:
+            names = [name for name in fnmatch.filter(entries, pattern) if os.path.isfile(entries[name])]  # noqa: PTH113
+            if names:
+                return entries[difflib.get_close_matches(path.name.lower(), names, 1, 0)[0]]
+        for folder in (entries[name] for name in _FOLDERS if name in entries):
+            if any(_region_in(name) is not None for name in names_in(folder)):
+                return folder
+    return None
+
+
+def read_key_file(path: Path | None, cache: Cache | None = None) -> KeyFile:
+    """With its cache, a JSON object may also give keys by group id."""
     if path is None:
         return KeyFile({}, None)
-    data = _load(path)
-    return KeyFile(_keys_in(parse_json(data, str(path)), path), data)
+    data = None
+    try:
+        if os.path.isdir(path) or path.suffix.lower() == ".zip" or _region_in(path.name) is not None:  # noqa: PTH112
+            keys = text_keys(_text_files(path))
+        elif path.suffix.lower() in _BINARY_SUFFIXES:
+            keys = binary_keys(_load(path))
+        else:
+            keys = json_keys(document := _parse(data := _load(path), path))
+            if cache and isinstance(document, dict) and (by_region := _from_group_ids(keys, cache)):
+                keys, data = by_region, None
+    except ValueError as error:
+        raise TilewrightError(f"{path} is not a key file that Tilewright knows: {error}.\n{_DIALECTS}") from None
+    keys = {region: key for region, key in keys.items() if any(key)}
+    return KeyFile(keys, data or msgspec.json.encode([{"mapsquare": id_, "key": key} for id_, key in keys.items()]))
 
 
-def _keys_in(document: object, path: Path) -> dict[int, Key]:
-    if isinstance(document, dict):
-        entries = [(reprlib.repr(region), {"region": region, "key": key}) for region, key in document.items()]
-    elif isinstance(document, list):
-        entries = [(str(number), entry) for number, entry in enumerate(document, 1)]
+def _parse(data: bytes, path: Path) -> object:
+    try:
+        return parse_json(data, str(path))
+    except TilewrightError as error:
+        raise TilewrightError(f"{error}\n{_DIALECTS}") from error
+
+
+def _from_group_ids(keys: dict[int, Key], cache: Cache) -> dict[int, Key] | None:
+    """The same keys by region, if their numbers turn out to be the groups that they open."""
+    groups = cache.find_all(_MAPS, region_name_hashes("l")).tolist()
+    regions = {group: region for region, group in enumerate(groups)}
+    for number in [number for number in keys if number in regions][:_MOST_KEYS_TRIED]:
+        if _opens(cache, number, keys[number]) and not _opens(cache, groups[number], keys[number]):
+            return {regions[group]: key for group, key in keys.items() if group in regions}
+    return None
+
+
+def _opens(cache: Cache, group: int, key: Key) -> bool:
+    with suppress(TilewrightError):
+        return cache.working_key(_MAPS, group, key) is not None
+    return False
+
+
+def _region_in(name: str) -> int | None:
+    return number_in(PureWindowsPath(name).name.lower(), ".txt")
+
+
+def _text_files(path: Path) -> list[tuple[int, bytes]]:
+    if path.suffix.lower() == ".zip" and not path.is_dir():
+        files = _zipped_text_files(path)
     else:
-        raise TilewrightError(f"{path} is not a key file: expected a list of entries, or an object of keys by region.")
-
-    keys = {}
-    for label, entry in entries:
-        try:
-            if not isinstance(entry, dict):
-                raise _unexpected('an object such as {"mapsquare": 12850, "key": [1, 2, 3, 4]}', entry)
-            region, key = _region_of(entry), _key_of(entry)
-        except ValueError as error:
-            raise TilewrightError(f"{path}, entry {label}: {error}.") from None
-        if region is not None and any(key):
-            keys[region] = key
-    return keys
+        paths = [path / name for name in names_in(path)] if path.is_dir() else [path]
+        files = [(id_, _load(file, _MAX_TEXT_BYTES)) for file in paths if (id_ := _region_in(file.name)) is not None]
+    if not files:
+        raise ValueError("expected files named by region id")
+    return files
 
 
-def _load(path: Path) -> bytes:
+def _zipped_text_files(path: Path) -> list[tuple[int, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(_load(path))) as archive:
+            names = [(id_, name) for name in archive.namelist() if (id_ := _region_in(name)) is not None]
+            return [(id_, archive.open(name).read(_MAX_TEXT_BYTES)) for id_, name in names]
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError) as error:
+        raise ValueError(f"expected a whole zip archive ({error})") from error
+
+
+def _load(path: Path, limit: int = MAX_KEY_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_KEY_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise TilewrightError(f"Cannot read the key file {path}: {error.strerror}.") from error
-    if len(data) > MAX_KEY_FILE_BYTES:
-        raise TilewrightError(f"{path} is over {MAX_KEY_FILE_BYTES >> 20} MiB, too large to be a key file.")
+    if len(data) > limit:
+        raise TilewrightError(f"{path} is over {limit:,} bytes, too large to be a key file.")
     return data
-
-
-def _region_of(entry: dict[str, object]) -> int | None:
-    """None for an entry that says it does not know, or that names something other than a region."""
-    for field in ("mapsquare", "region"):
-        if (given := entry.get(field)) is not None:
-            region = int(given) if isinstance(given, str) and given.isdecimal() else given
-            if type(region) is not int or not 0 <= region < _REGION_COUNT:
-                raise _unexpected(f"a region id from 0 to {_REGION_COUNT - 1}", given)
-            return region
-    if isinstance(name := entry.get("name"), str):
-        return _regions_by_name_hash().get(name_hash(name[:16]))
-    if isinstance(hashed := entry.get("name_hash"), int):
-        return _regions_by_name_hash().get(_signed(hashed))
-    if "mapsquare" in entry:
-        return None
-    raise _unexpected('a "mapsquare" or "region" field', entry)
-
-
-def _key_of(entry: dict[str, object]) -> Key:
-    words = entry.get("key", entry.get("keys"))
-    if not (
-        isinstance(words, list)
-        and len(words) == 4
-        and all(type(word) is int and -(1 << 31) <= word < 1 << 32 for word in words)
-    ):
-        raise _unexpected('a "key" or "keys" list of four 32-bit integers', words)
-    first, second, third, fourth = map(_signed, words)
-    return first, second, third, fourth
-
-
-@cache
-def _regions_by_name_hash() -> dict[int, int]:
-    return {hashed: region for region, hashed in enumerate(region_name_hashes("l").tolist())}
-
-
-def _signed(word: int) -> int:
-    return (word + (1 << 31)) % (1 << 32) - (1 << 31)
-
-
-def _unexpected(expected: str, found: object) -> ValueError:
-    return ValueError(f"expected {expected}, found {'nothing' if found is None else reprlib.repr(found)}")

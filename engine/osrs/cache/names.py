@@ -21,3 +21,13 @@ def region_name_hashes(prefix: str) -> Array:
     shifts = np.array([31 ** len(str(y)) for y in range(256)], np.int32)
     hashes: Array = heads[:, None] * shifts + tails
     return hashes.ravel()
+
+
+def find_hashes(wanted: Array, hashes: Array, ids: Array) -> Array:
+    """For each wanted hash, the first id that has it, or -1."""
+    wanted = np.asarray(wanted).astype(np.int32)
+    if not len(ids):
+        return np.full(wanted.shape, -1, np.int64)
+    order = np.argsort(hashes, kind="stable")
+    places = order[np.searchsorted(hashes[order], wanted).clip(max=len(ids) - 1)]
+    return np.where(hashes[places] == wanted, ids[places], -1)

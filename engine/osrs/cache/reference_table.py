@@ -11,6 +11,7 @@ import numpy as np
 from tilewright.engine.arrays import Array, spans, starts_of
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache.errors import DamagedError
+from tilewright.engine.osrs.cache.names import find_hashes
 
 NAMES, DIGESTS, LENGTHS, PLAIN_CHECKSUMS = 1, 2, 4, 8
 _ALL_FLAGS = NAMES | DIGESTS | LENGTHS | PLAIN_CHECKSUMS
@@ -80,12 +81,7 @@ class ReferenceTable:
 
     def find_all(self, name_hashes: Array) -> Array:
         """The group id for each hash, or -1."""
-        wanted = np.asarray(name_hashes).astype(np.int32)
-        if not self.named or not len(self.groups):
-            return np.full(wanted.shape, -1, np.int64)
-        hashes, ids = self._by_name
-        places = np.searchsorted(hashes, wanted).clip(max=len(hashes) - 1)
-        return np.where(hashes[places] == wanted, ids[places], -1)
+        return find_hashes(name_hashes, self.groups["name_hash"], self.group_ids if self.named else self.group_ids[:0])
 
     def with_groups(self, listings: Sequence[Listing], without: Collection[int] = ()) -> "ReferenceTable":
         """A copy with these groups added or replaced, and the ids in `without` dropped."""
@@ -106,11 +102,6 @@ class ReferenceTable:
     @cached_property
     def _file_starts(self) -> Array:
         return starts_of(self.groups["file_count"])
-
-    @cached_property
-    def _by_name(self) -> tuple[Array, Array]:
-        order = np.argsort(self.groups["name_hash"], kind="stable")
-        return self.groups["name_hash"][order], self.group_ids[order]
 
 
 def decode_table(data: bytes) -> ReferenceTable:

@@ -8,36 +8,27 @@ while no table lists it, and a second table then moves the name back.
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import container
+from tilewright.engine.osrs.cache.contents import GroupChange, GroupRemoval, GroupWrite
 from tilewright.engine.osrs.cache.errors import DamagedError
 from tilewright.engine.osrs.cache.group import join_files
 from tilewright.engine.osrs.cache.names import name_hash
 from tilewright.engine.osrs.cache.reference_table import Listing, ReferenceTable, encode_table
-from tilewright.engine.osrs.cache.snapshot import Snapshot
 from tilewright.engine.osrs.cache.store import MAX_GROUP_ID, TABLES_INDEX, Step
-from tilewright.engine.osrs.cache.xtea import Key
+
+if TYPE_CHECKING:
+    from tilewright.engine.osrs.cache.snapshot import Snapshot
 
 _MAPS_INDEX = 5
 _NO_GROUP_NAME, _NO_FILE_NAME = -1, 0
 _USUAL_TRAILER_BYTES = 2
 _MAX_SHORT_ID, _MAX_FILE_ID = 0xFFFF, 0x7FFFFFFF
-
-
-@dataclass(frozen=True)
-class GroupWrite:
-    """Files to replace or add in one group. Its other files are carried over."""
-
-    index: int
-    group: int
-    files: Mapping[int, bytes]
-    name: str | None = None  # for a new group in a named index
-    key: Key | None = None  # encrypts the group; without one it is stored plain
 
 
 class _Packed(NamedTuple):
@@ -56,12 +47,18 @@ def plan_new_store(writes: Sequence[GroupWrite]) -> dict[tuple[int, int], bytes]
     return contents
 
 
-def plan_save(snapshot: Snapshot, writes: Sequence[GroupWrite]) -> list[Step]:
+def plan_save(snapshot: "Snapshot", changes: Sequence[GroupChange]) -> list[Step]:
     """The steps of one save, which takes effect when the first table switches."""
     steps: list[dict[tuple[int, int], bytes | None]] = [{}, {}, {}, {}, {}]
     unlisted, switch, own_ids, switch_back, tidy = steps
-    for index, index_writes in _by_index(writes).items():
-        old_table = snapshot.table(index)
+    writes = _by_index([change for change in changes if isinstance(change, GroupWrite)])
+    removals = {(int(change.index), int(change.group)) for change in changes if isinstance(change, GroupRemoval)}
+    for index in sorted(writes.keys() | {index for index, _ in removals}):
+        index_writes, old_table = writes.get(index, []), snapshot.table(index)
+        removed = sorted(
+            {group for other, group in removals if other == index} - {write.group for write in index_writes}
+        )
+        tidy |= {(index, group): None for group in removed}
         stored_table = snapshot.store.read(TABLES_INDEX, index)
         compression = stored_table[0] if stored_table else container.GZIP
         if stored_table is None:
@@ -73,12 +70,12 @@ def plan_save(snapshot: Snapshot, writes: Sequence[GroupWrite]) -> list[Step]:
                 added.append(_pack_new(old_table, write, _usual_trailer_bytes(snapshot, index)))
             else:
                 replaced.append(_pack_replacement(snapshot, row, write))
-        table = _next_table(old_table, added + replaced)
+        table = _next_table(old_table, added + replaced, removed)
         packed_table = container.pack(encode_table(table), compression)
         unlisted |= {(index, packed.listing.id): packed.stored for packed in added}
         replacements = {(index, packed.listing.id): packed.stored for packed in replaced}
 
-        first_spare = max(int(table.group_ids[-1]) + 1, snapshot.store.first_unused_group(index))
+        first_spare = int(np.concatenate([table.group_ids, snapshot.store.stored_groups(index)]).max(initial=0)) + 1
         if index == _MAPS_INDEX and table.named and replaced and first_spare + len(replaced) <= _MAX_SHORT_ID:
             stand_ins = dict(enumerate(replaced, first_spare))
             interim_table = table.with_groups(
@@ -116,8 +113,8 @@ def _new_table(writes: Sequence[GroupWrite]) -> ReferenceTable:
     return ReferenceTable.empty(named=any(write.name is not None for write in writes))
 
 
-def _next_table(table: ReferenceTable, groups: Sequence[_Packed]) -> ReferenceTable:
-    table = table.with_groups([packed.listing for packed in groups])
+def _next_table(table: ReferenceTable, groups: Sequence[_Packed], removed: Sequence[int] = ()) -> ReferenceTable:
+    table = table.with_groups([packed.listing for packed in groups], without=removed)
     return replace(table, version=(table.version + 1) & 0xFFFFFFFF)
 
 
@@ -132,7 +129,7 @@ def _pack_new(table: ReferenceTable, write: GroupWrite, trailer_bytes: int) -> _
     return _pack(write, hashed_name, 1, {}, container.GZIP, trailer_bytes)
 
 
-def _pack_replacement(snapshot: Snapshot, row: int, write: GroupWrite) -> _Packed:
+def _pack_replacement(snapshot: "Snapshot", row: int, write: GroupWrite) -> _Packed:
     table = snapshot.table(write.index)
     hashed_name = int(table.groups["name_hash"][row])
     if table.named and write.name is not None and name_hash(write.name) != hashed_name:
@@ -167,7 +164,7 @@ def _pack(
     return _Packed(listing, packed + version.to_bytes(4)[4 - trailer_bytes :])
 
 
-def _framing_of(snapshot: Snapshot, index: int, group: int) -> tuple[int, int] | None:
+def _framing_of(snapshot: "Snapshot", index: int, group: int) -> tuple[int, int] | None:
     """The compression and trailer width of a stored group, unless it is absent or broken."""
     with suppress(DamagedError):
         if stored := snapshot.store.read(index, group):
@@ -176,10 +173,10 @@ def _framing_of(snapshot: Snapshot, index: int, group: int) -> tuple[int, int] |
     return None
 
 
-def _usual_trailer_bytes(snapshot: Snapshot, index: int) -> int:
+def _usual_trailer_bytes(snapshot: "Snapshot", index: int) -> int:
     """The width that the first readable group has, in this index or failing that in any."""
     for candidate in (index, *range(TABLES_INDEX)):
-        for group in range(snapshot.store.first_unused_group(candidate)):
+        for group in snapshot.store.stored_groups(candidate).tolist():
             if framing := _framing_of(snapshot, candidate, group):
                 return framing[1]
     return _USUAL_TRAILER_BYTES

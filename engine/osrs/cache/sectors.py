@@ -2,19 +2,22 @@
 
 import struct
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache.errors import DamagedError
+from tilewright.engine.osrs.cache.store import TABLES_INDEX
+from tilewright.engine.osrs.layouts import STORE_STEM, names_in, number_in
 
-DATA_NAME = "main_file_cache.dat2"
-INDEX_PREFIX = "main_file_cache.idx"
 SECTOR_BYTES = 520
 ENTRY_BYTES = 6
 NO_ENTRY = bytes(ENTRY_BYTES)
 
+_INDEX_PREFIX = f"{STORE_STEM}.idx"
 _MAX_U24 = 0xFFFFFF
 # Group, position in the chain, then the next sector and the index in one word.
 _HEADER, _WIDE_HEADER = struct.Struct(">HHI"), struct.Struct(">IHI")
@@ -22,8 +25,29 @@ _HEADER, _WIDE_HEADER = struct.Struct(">HHI"), struct.Struct(">IHI")
 _READ_AHEAD_SECTORS = 64
 
 
-def index_path(folder: Path, index: int) -> Path:
-    return folder / f"{INDEX_PREFIX}{index}"
+@dataclass(frozen=True)
+class StoreFiles:
+    """A store's names. In a 317 store, `idx0` lists the maps as a table would, so it is known here as index 255."""
+
+    folder: Path
+    legacy: bool = False
+
+    @property
+    def data(self) -> Path:
+        return self.folder / (f"{STORE_STEM}.dat" if self.legacy else f"{STORE_STEM}.dat2")
+
+    def index(self, index: int) -> Path:
+        return self.folder / f"{_INDEX_PREFIX}{index % TABLES_INDEX if self.legacy else index}"
+
+    def group_indexes(self) -> list[int]:
+        """Those that have a file, apart from the tables'."""
+        names = (name.removeprefix(_INDEX_PREFIX) for name in names_in(self.folder) if name.startswith(_INDEX_PREFIX))
+        numbers = (number_in(name, "") for name in names)
+        return [number for number in numbers if number is not None and self.legacy <= number < TABLES_INDEX]
+
+    def tag(self, index: int) -> int:
+        """How a sector's header names the index."""
+        return index % TABLES_INDEX + 1 if self.legacy else index
 
 
 def entry_at(entries: bytes | bytearray, group: int) -> bytes:
@@ -41,14 +65,19 @@ def split_entry(entry: bytes) -> tuple[int, int]:
     return divmod(int.from_bytes(entry), _MAX_U24 + 1)
 
 
+def first_sectors(entries: bytes) -> Array:
+    """By group, with 0 for an absent one."""
+    rows = np.frombuffer(entries, [("high", ">u2"), ("low", ">u4")], len(entries) // ENTRY_BYTES)
+    sectors: Array = rows["low"] & _MAX_U24
+    return sectors
+
+
 def count_entries_past(entries: bytes, data_size: int) -> int:
     """How many chains would begin beyond the end of the data file."""
-    rows = np.frombuffer(entries, [("high", ">u2"), ("low", ">u4")], len(entries) // ENTRY_BYTES)
-    sectors = rows["low"] & _MAX_U24
-    return int(np.count_nonzero(sectors >= max(1, -(-data_size // SECTOR_BYTES))))
+    return int(np.count_nonzero(first_sectors(entries) >= max(1, -(-data_size // SECTOR_BYTES))))
 
 
-def read_chain(read_at: Callable[[int, int], bytes], index: int, group: int, length: int, sector: int) -> bytes:
+def read_chain(read_at: Callable[[int, int], bytes], tag: int, group: int, length: int, sector: int) -> bytes:
     header = _HEADER if group <= 0xFFFF else _WIDE_HEADER
     payload_bytes = SECTOR_BYTES - header.size
     pieces = []
@@ -64,7 +93,7 @@ def read_chain(read_at: Callable[[int, int], bytes], index: int, group: int, len
         if end > len(block):
             raise DamagedError("the file is cut short")
         found_group, found_position, link = header.unpack_from(block, offset)
-        if found_group != group or found_position != position or link & 0xFF != index:
+        if found_group != group or found_position != position or link & 0xFF != tag:
             raise DamagedError(f"sector {sector:,} holds something else")
         pieces.append(block[offset + header.size : end])
         sector = link >> 8
@@ -74,7 +103,8 @@ def read_chain(read_at: Callable[[int, int], bytes], index: int, group: int, len
 class Appendix:
     """New chains, laid out to follow a data file of `data_size` bytes."""
 
-    def __init__(self, data_size: int) -> None:
+    def __init__(self, files: StoreFiles, data_size: int) -> None:
+        self._files = files
         self._data_size = data_size
         self.data = bytearray()
 
@@ -88,11 +118,11 @@ class Appendix:
         if len(stored) > _MAX_U24:
             raise TilewrightError(f"Group {group} of index {index} packs to over 16 MiB, the most that a cache holds.")
         if first + count - 1 > _MAX_U24:
-            raise TilewrightError(f"{DATA_NAME} has reached the format's limit of about 8 GiB. Repack the cache.")
+            raise TilewrightError(f"{self._files.data} has reached the format's limit of 8 GiB. Repack the cache.")
         self.data += bytes(first * SECTOR_BYTES - end)
         for position in range(count):
             following = first + position + 1 if position + 1 < count else 0
-            self.data += header.pack(group, position, following << 8 | index)
+            self.data += header.pack(group, position, following << 8 | self._files.tag(index))
             # The last sector is padded too, because some readers insist on whole ones.
             self.data += stored[position * payload_bytes : (position + 1) * payload_bytes].ljust(payload_bytes, b"\0")
         return len(stored).to_bytes(3) + first.to_bytes(3)

@@ -5,7 +5,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
+from tilewright.engine.arrays import Array
+
 TABLES_INDEX = 255
+MAX_STORED_BYTES = 65 << 20  # the largest group, uncompressed, with room for its framing
 MAX_GROUP_ID = 0xFFFFFF  # far above the game's, and it keeps an index file under 100 MiB
 
 Step: TypeAlias = Mapping[tuple[int, int], bytes | None]
@@ -26,8 +29,8 @@ class Store(Protocol):
     def read(self, index: int, group: int) -> bytes | None:
         """None when absent; `DamagedError` when broken."""
 
-    def first_unused_group(self, index: int) -> int:
-        """An id from which on nothing is stored."""
+    def stored_groups(self, index: int) -> Array:
+        """Ascending, and whether or not a table lists them."""
 
     def locked(self) -> AbstractContextManager[object]:
         """Keeps other savers out."""

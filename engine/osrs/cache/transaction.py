@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from io import FileIO
-from pathlib import Path
 
 from tilewright.engine.files import sync_file, sync_folder, write_at
 from tilewright.engine.osrs.cache.journal import (
@@ -19,29 +18,28 @@ from tilewright.engine.osrs.cache.journal import (
     write_journal,
 )
 from tilewright.engine.osrs.cache.sectors import (
-    DATA_NAME,
     ENTRY_BYTES,
     NO_ENTRY,
     Appendix,
+    StoreFiles,
     entry_at,
-    index_path,
     put_entry,
 )
 from tilewright.engine.osrs.cache.store import Step
 
 
-def commit(folder: Path, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]) -> None:
+def commit(files: StoreFiles, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]) -> None:
     """Append, journal, then switch entries step by step. Any exception undoes it all."""
-    journal, appended = _prepare(index_files, data_size, steps)
+    journal, appended = _prepare(files, index_files, data_size, steps)
     with ExitStack() as opened:
         # Opening everything first finds a locked or read-only file before a byte has changed.
-        data = opened.enter_context(FileIO(folder / DATA_NAME, "r+"))
-        switcher = _Switcher(folder, journal, opened)
+        data = opened.enter_context(FileIO(files.data, "r+"))
+        switcher = _Switcher(files, journal, opened)
         steps_begun = 0
         try:
             write_at(data, data_size, appended)
             sync_file(data)
-            write_journal(folder, journal)
+            write_journal(files.folder, journal)
             for step in journal.steps:
                 steps_begun += 1
                 switcher.apply(step)
@@ -54,10 +52,10 @@ def commit(folder: Path, index_files: Mapping[int, bytes], data_size: int, steps
             raise
 
 
-def settle(folder: Path, journal: Journal, *, committed: bool) -> None:
+def settle(files: StoreFiles, journal: Journal, *, committed: bool) -> None:
     """Complete or roll back a save that was cut off. Its sectors stay: other readers may hold entries for them."""
     with ExitStack() as opened:
-        switcher = _Switcher(folder, journal, opened)
+        switcher = _Switcher(files, journal, opened)
         if committed:
             for step in journal.steps:
                 switcher.apply(step)
@@ -66,8 +64,10 @@ def settle(folder: Path, journal: Journal, *, committed: bool) -> None:
             switcher.roll_back(journal.steps_to_commit)
 
 
-def _prepare(index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]) -> tuple[Journal, bytearray]:
-    appendix = Appendix(data_size)
+def _prepare(
+    files: StoreFiles, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]
+) -> tuple[Journal, bytearray]:
+    appendix = Appendix(files, data_size)
     latest: dict[tuple[int, int], bytes] = {}
     switch_steps = []
     for step in steps:
@@ -100,13 +100,13 @@ def _prepare(index_files: Mapping[int, bytes], data_size: int, steps: Sequence[S
 class _Switcher:
     """Moves the index files forwards or backwards through a journal's steps."""
 
-    def __init__(self, folder: Path, journal: Journal, opened: ExitStack) -> None:
-        self._folder = folder
+    def __init__(self, files: StoreFiles, journal: Journal, opened: ExitStack) -> None:
+        self._folder, self._path_of = files.folder, files.index
         self._journal = journal
         self._opened = opened
         self._files: dict[int, FileIO] = {}
         for index in journal.index_sizes:
-            if index_path(folder, index).exists():
+            if files.index(index).exists():
                 self._open(index)
 
     def apply(self, step: Sequence[Switch]) -> None:
@@ -125,12 +125,12 @@ class _Switcher:
             size = self._journal.index_sizes[index].before
             if self._trim(index, size or 0) == 0 and size is None:
                 file.close()
-                index_path(self._folder, index).unlink()
+                self._path_of(index).unlink()
         journal_path(self._folder).unlink(missing_ok=True)
 
     def _open(self, index: int) -> FileIO:
         if index not in self._files:
-            path = index_path(self._folder, index)
+            path = self._path_of(index)
             if not path.exists():
                 path.touch()
                 sync_folder(self._folder)

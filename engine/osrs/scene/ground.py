@@ -1,5 +1,6 @@
 """Floor colours and the triangles of tiles. Their heights and light are added on the GPU."""
 
+from collections.abc import Sized
 from functools import cache
 
 import numpy as np
@@ -54,6 +55,11 @@ def _triangle_table() -> tuple[Array, Array, Array]:
     return counts.ravel(), points.ravel(), overlaid.ravel()
 
 
+def _undefined_rgb(files: Sized) -> int:
+    """Black as in the client, but grey in a partial cache that has no floors at all, whose ground should still show."""
+    return 0 if files else 0x808080
+
+
 def _byte(fraction: float) -> int:
     return min(max(int(256 * fraction), 0), 255)
 
@@ -72,7 +78,8 @@ def underlay_colours(window: Window, definitions: Definitions, box: Box) -> Arra
     terms = np.zeros((5, ids.max() + 2), np.int32)  # the last column, for -1, stays 0
     for id_ in _used(ids):
         underlay = definitions.underlays[id_]
-        hue, saturation, lightness = floor_hsl(underlay.rgb if underlay else 0)
+        rgb = underlay.rgb if underlay else _undefined_rgb(definitions.underlays.files)
+        hue, saturation, lightness = floor_hsl(rgb)
         weight = max(1, int(512 * saturation * min(lightness, 1 - lightness)))
         terms[:, id_] = int(hue * weight), weight, _byte(saturation), _byte(lightness), 1
     colours = np.full(box.shape, NOT_DRAWN, np.int32)
@@ -90,7 +97,7 @@ def overlay_colours(ids: Array, definitions: Definitions, *, on_map: bool = Fals
     """HSL16, or TEXTURED plus a texture id. The minimap has colours of its own, and no textures."""
     colours = np.full(ids.max() + 2, NOT_DRAWN, np.int32)
     for id_ in _used(ids):
-        overlay = definitions.overlays[id_] or Overlay()
+        overlay = definitions.overlays[id_] or Overlay(_undefined_rgb(definitions.overlays.files))
         if on_map and overlay.minimap_rgb is not None:
             colours[id_] = _packed(overlay.minimap_rgb)
         elif overlay.texture >= 0:

@@ -8,7 +8,6 @@ import itertools
 import json
 import os
 import random
-import shutil
 import struct
 import zlib
 from dataclasses import replace
@@ -18,9 +17,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tilewright.engine import files
+from support.kills import Disk, failing, states_during
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError, container, disk_store, name_hash, transaction
+from tilewright.engine.osrs.cache import (
+    Cache,
+    GroupWrite,
+    WrongKeyError,
+    container,
+    locking,
+    name_hash,
+    transaction,
+)
 from tilewright.engine.osrs.cache.disk_store import DiskStore
 from tilewright.engine.osrs.cache.reference_table import Listing, ReferenceTable, decode_table, encode_table
 
@@ -102,57 +109,6 @@ def outside_maps(folder):
         assert (zlib.crc32(stored[:-2]), int.from_bytes(stored[-2:])) == (group["crc"], group["version"])
         assert maps.setdefault(group["name_hash"], stored) is stored
     return maps
-
-
-class Disk:
-    """Calls `on_operation` before each write, flush and rename, and with `tear` also in the middle of each write."""
-
-    def __init__(self, patch, on_operation, *, tear):
-        real_write = files.write_at
-
-        def write_at(file, offset, data):
-            on_operation()
-            if tear:
-                for length in {len(data) // 2, max(0, len(data) - 1)}:
-                    real_write(file, offset, data[:length])
-                    on_operation()
-            real_write(file, offset, data)
-
-        def announced(function):
-            def call(*arguments):
-                on_operation()
-                return function(*arguments)
-
-            return call
-
-        for module in (files, transaction, disk_store):
-            patch.setattr(module, "write_at", write_at)
-        patch.setattr(os, "fsync", announced(lambda descriptor: None))
-        patch.setattr(os, "replace", announced(os.replace))
-
-
-def states_during(action, folder, *, tear):
-    """A copy of the folder for each moment at which a kill could stop `action`."""
-    states = []
-
-    def keep():
-        state = folder.with_name(f"{folder.name}-{len(states)}")
-        states.append(shutil.copytree(folder, state, ignore=shutil.ignore_patterns("lock")))
-
-    with pytest.MonkeyPatch.context() as patch:
-        Disk(patch, keep, tear=tear)
-        action()
-    return states
-
-
-def failing(first, last, error):
-    calls = itertools.count()
-
-    def on_operation():
-        if first <= next(calls) <= last:
-            raise error
-
-    return on_operation
 
 
 @pytest.fixture(autouse=True)
@@ -432,7 +388,7 @@ def test_readers_opened_at_any_moment_of_a_save_stay_consistent(cache, monkeypat
 
 
 def test_two_savers_exclude_each_other(cache, monkeypatch):
-    monkeypatch.setattr(disk_store, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(locking, "LOCK_WAIT_SECONDS", 0)
     with DiskStore(cache.folder).locked(), pytest.raises(TilewrightError, match="Another program is saving"):
         cache.write(MAP_EDIT)
     cache.write(MAP_EDIT)
@@ -476,7 +432,11 @@ def test_a_failed_copy_leaves_nothing(cache, tmp_path, monkeypatch):
 def test_folders_that_are_no_cache(tmp_path):
     with pytest.raises(TilewrightError, match="does not exist"):
         Cache(tmp_path / "absent")
-    for file, message in [("notes.txt", "not a cache"), ("main_file_cache.dat", "317"), (DATA, "idx255 is missing")]:
+    for file, message in [
+        ("notes.txt", "not a cache"),
+        ("main_file_cache.dat", "idx0 is missing"),
+        (DATA, "idx255 is missing"),
+    ]:
         (tmp_path / file).touch()
         with pytest.raises(TilewrightError, match=message):
             Cache(tmp_path)
