@@ -1,9 +1,10 @@
 """Sorts objects into the categories that can be hidden."""
 
+from functools import cache
+
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import UNDER_ROOF
 from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.window import Window
@@ -28,7 +29,8 @@ DOORS = frozenset({"door", "doors", "gate", "gates"})
 
 def categories_of(meshes: list[Mesh], mesh: Array, shape: Array) -> Array:
     """For models that show these meshes in these shapes."""
-    tree, door = np.array([_kinds(each.look) for each in meshes], bool).reshape(-1, 2)[mesh].T
+    named = np.array([_named(each.look.name, each.look.actions) for each in meshes], int)[mesh]
+    tree, door = named == Category.TREES, named == Category.DOORS
     categories = BY_SHAPE[shape]
     standing = (categories == Category.SCENERY) | (categories == Category.WALLS)
     return np.select(
@@ -36,9 +38,13 @@ def categories_of(meshes: list[Mesh], mesh: Array, shape: Array) -> Array:
     )
 
 
-def _kinds(look: ObjectDefinition) -> tuple[bool, bool]:
-    noun = look.name.casefold().rpartition(" ")[2]
-    return noun in TREES or any(action.casefold().startswith("chop") for action in look.actions), noun in DOORS
+@cache
+def _named(name: str, actions: tuple[str, ...]) -> int:
+    noun = name.casefold().rpartition(" ")[2]
+    if noun in DOORS:
+        return Category.DOORS.value
+    is_tree = noun in TREES or any(action.casefold().startswith("chop") for action in actions)
+    return (Category.TREES if is_tree else Category.SCENERY).value
 
 
 def mark_rooftops(batch: Batch, rows: Array, window: Window, box: Box) -> None:
