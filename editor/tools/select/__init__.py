@@ -1,12 +1,16 @@
 """Selects objects and tiles."""
 
+import math
+
+import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.edit_actions import delete_selection
-from tilewright.editor.shell import widgets
-from tilewright.editor.tool import Pointer, Tool
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.tool import Canvas, Pointer, Tool
+from tilewright.engine.world.box import Box
 
 
 class Select(Tool):
@@ -17,13 +21,24 @@ class Select(Tool):
     kinds = ("osrs",)
     highlights = True
 
+    def __init__(self) -> None:
+        self._start: tuple[float, float] | None = None
+
     def press(self, app: App, pointer: Pointer) -> None:
-        selection = app.document.selection
+        selection, self._start = app.document.selection, pointer.ground
         if pointer.shift or pointer.ctrl:
             if pointer.handle is not None:
                 selection.toggle(pointer.handle)
         else:
             selection.set([] if pointer.handle is None else [pointer.handle], pointer.tile)
+
+    def drag(self, app: App, pointer: Pointer) -> None:
+        document = app.document
+        if self._start and pointer.ground and math.dist(self._start, pointer.ground) > 0.5:
+            top = min(document.world.scenery.levels - 1, document.view.shot.plane_limit)
+            box = Box.around(np.array([(0, *self._start), (top, *pointer.ground)], int))
+            if box != document.selection.box:
+                document.selection.set(document.world.rows_in(box)["handle"], box=box)
 
     def turn(self, app: App, steps: int) -> None:
         world, rows = app.document.world, app.document.selected_rows()
@@ -41,5 +56,15 @@ class Select(Tool):
         imgui.end_disabled()
 
 
+def _outline(app: App, canvas: Canvas) -> None:
+    document = app.document
+    if document.world.scenery.ground and (box := document.selection.box):
+        (_, west, south), (_, east, north) = box
+        ring = np.array([(west, south), (east, south), (east, north), (west, north), (west, south)])
+        x, y = np.linspace(ring[:-1], ring[1:], 32, axis=1).reshape(-1, 2).T
+        canvas.line(document.view.scene.height_field.map.drape(document.plane, x, y), theme.WHITE)
+
+
 def register(app: App) -> None:
+    app.overlays.append(_outline)
     app.add_tool(Select())
