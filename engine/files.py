@@ -10,6 +10,8 @@ from io import FileIO
 from itertools import count
 from pathlib import Path
 
+from tilewright.engine.errors import TilewrightError
+
 
 def write_at(file: FileIO, offset: int, data: bytes | bytearray) -> None:
     """Write all of `data`. The file is unbuffered, so a failed write leaves nothing waiting to land later."""
@@ -72,6 +74,20 @@ def building_folder(target: Path) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
     with suppress(OSError):  # it is whole and in place, so this is no failure
         sync_folder(target.parent)
+
+
+@contextmanager
+def new_folder(folder: Path, what: str) -> Iterator[Path]:
+    """`building_folder` for one that the user chose, with errors that say what to do."""
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise TilewrightError(f"{folder} is in use. Choose a new or empty folder.")
+        with building_folder(folder) as draft:
+            yield draft
+    except OSError as error:
+        raise TilewrightError(
+            f"Cannot write {what} to {folder}: {error.strerror or error}. Choose a writable folder with free space."
+        ) from error
 
 
 def unused_name(path: Path) -> Path:

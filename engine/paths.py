@@ -12,9 +12,10 @@ from tilewright.engine.errors import TilewrightError
 MOST_FILE_BYTES = 512 << 20
 # How far above a file its game's asset root may lie. Further up, a match is more likely to be chance.
 MOST_LEVELS_UP = 4
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".dds", ".tga")
 _LONGEST_NAME = 4096
 _KINDS = {
-    "image": (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".dds", ".tga"),
+    "image": IMAGE_SUFFIXES,
     "model": (".glb", ".gltf", ".obj", ".fbx", ".g3db", ".g3dj", ".vox"),
 }
 # In JSON, the path "models\tree.obj" arrives with a tab in it.
@@ -27,6 +28,22 @@ def cache_folder() -> Path:
 
     home = os.environ.get("TILEWRIGHT_HOME")
     return (Path(home) / "cache" if home else user_cache_path("Tilewright", appauthor=False)).absolute()
+
+
+def absolute(path: Path) -> Path:
+    """Links are not followed, so that paths stay as the user laid them out."""
+    return Path(os.path.normpath(path.absolute()))
+
+
+def relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    except ValueError:  # On another drive.
+        return path.as_posix()
+
+
+def is_image(name: str) -> bool:
+    return name.lower().endswith(IMAGE_SUFFIXES)
 
 
 def read_file(path: Path) -> bytes:

@@ -14,9 +14,8 @@ from tilewright.engine.blocks.grid import COLLIDABLE, MOST_TILES
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.sides import turned
 from tilewright.engine.blocks.tileset import TileSet
-from tilewright.engine.blocks.tileset.checking import near_miss
-from tilewright.engine.blocks.tileset.identity import unused_name
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import near_miss, unused_name
 from tilewright.engine.world.box import Box
 
 ONE_CELL = Box.of_cell((0, 0, 0))

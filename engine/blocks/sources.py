@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tilewright.engine.blocks.prefab import BlockPrefab
-from tilewright.engine.blocks.tileset.library import Seen
+from tilewright.engine.stamps import Seen
 from tilewright.engine.world.box import Box, Index
 
 

@@ -12,7 +12,7 @@ from tilewright.engine.blocks.links import Link, rebase
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
-from tilewright.engine.blocks.tileset.library import changed
+from tilewright.engine.stamps import changed
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -6,15 +6,12 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.blocks.tile_set.shelf import Shelf, shelf_of
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.engine.blocks.tileset import Definition, TileSet
 
 
-def counted(count: int, noun: str = "tile") -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def title_of(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else counted(len(names))
+    return names[0] if len(names) == 1 else counted(len(names), "tile")
 
 
 def change(document: Document, title: str, tileset: TileSet) -> None:

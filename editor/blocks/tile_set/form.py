@@ -17,7 +17,7 @@ from tilewright.editor.shell.dialogs import ask
 from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.tileset import Definition, TileSet
-from tilewright.engine.blocks.tileset.library import relative
+from tilewright.engine.paths import relative
 from tilewright.engine.world.history import Edit
 
 T = TypeVar("T")

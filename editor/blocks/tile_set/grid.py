@@ -15,6 +15,7 @@ from tilewright.editor.blocks.tile_set import commands
 from tilewright.editor.blocks.tile_set.cards import CAPTION_SIZE, Cards
 from tilewright.editor.blocks.tile_set.shelf import Shelf
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine.blocks.piece import Piece
@@ -69,7 +70,7 @@ def summary(pieces: Pieces, number: int) -> str:
         return "Not in the tile set"
     piece = pieces[number]
     size = " x ".join(map(str, piece.footprint.shape))
-    shape = "Cube" if piece.cube and not piece.problem else commands.counted(len(piece.mesh.triangles), "triangle")
+    shape = "Cube" if piece.cube and not piece.problem else counted(len(piece.mesh.triangles), "triangle")
     return "Not loaded" if piece.problem else f"{shape}  ·  {size}"
 
 

@@ -11,10 +11,10 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.blocks.tile_set import commands
-from tilewright.editor.blocks.tile_set.commands import counted
 from tilewright.editor.blocks.tile_set.importing import Job, new_tiles, with_sources
 from tilewright.editor.blocks.tile_set.shelf import Shelf
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
 from tilewright.engine import TilewrightError
@@ -142,7 +142,7 @@ class ImportDialog:
         app.panels["Tiles"].open = app.panels["Tiles"].wants_focus = True
         app.notify(f"Added {commands.title_of(names)}.")
         if problems := [problem for name in names if (problem := tileset.piece(name).problem)]:
-            app.notify(f"{counted(len(problems))} could not be loaded. {problems[0]}", "warning")
+            app.notify(f"{counted(len(problems), 'tile')} could not be loaded. {problems[0]}", "warning")
 
 
 def _file_of(tile: Definition) -> str:

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.files.building import USUAL_TILESET
 from tilewright.engine.blocks.tileset import Atlas, Definition, TileSet, add_files, add_kit, load_tileset
-from tilewright.engine.blocks.tileset.identity import unused_name
 from tilewright.engine.blocks.tileset.kit_files import copied, kit_name
 from tilewright.engine.blocks.tileset.kits import Progress
-from tilewright.engine.blocks.tileset.library import absolute
 from tilewright.engine.blocks.tileset.pieces import BuiltPiece
-from tilewright.engine.blocks.tileset.rebasing import is_image, rebased_tile
+from tilewright.engine.blocks.tileset.rebasing import rebased_tile
 from tilewright.engine.models import MODEL_SUFFIXES
+from tilewright.engine.names import unused_name
 from tilewright.engine.opening import is_world
+from tilewright.engine.paths import absolute, is_image
 
 
 class Job:

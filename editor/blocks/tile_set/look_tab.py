@@ -13,7 +13,7 @@ from tilewright.editor.blocks.tile_set.texture_picker import Texture, TexturePic
 from tilewright.editor.shell import widgets
 from tilewright.engine.blocks.sides import SIDE_NAMES
 from tilewright.engine.blocks.tileset import Definition, Textures
-from tilewright.engine.blocks.tileset.rebasing import is_image
+from tilewright.engine.paths import is_image
 
 EVERY_SIDE, UPRIGHT_SIDES = tuple(range(6)), (2, 3, 4, 5)
 GROUPINGS: dict[str, dict[str, tuple[int, ...]]] = {

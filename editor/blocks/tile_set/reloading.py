@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import esper
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.tile_set.commands import counted
+from tilewright.editor.naming import counted
 from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.world import BlockWorld

@@ -16,7 +16,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.piece import Picture
 from tilewright.engine.blocks.tileset import TileSet
-from tilewright.engine.blocks.tileset.rebasing import IMAGE_SUFFIXES, is_image
+from tilewright.engine.paths import IMAGE_SUFFIXES, is_image
 
 Texture: TypeAlias = int | str | None
 GRID_SIZE, LEAST_WIDTH = (372, 270), 56

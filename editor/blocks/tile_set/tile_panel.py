@@ -10,6 +10,7 @@ from tilewright.editor.blocks.tile_set import behaviour_tabs, commands, grid, lo
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.blocks.tile_set.shelf import Shelf, shelf_of
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.turntable import Turntable
 
@@ -77,7 +78,7 @@ def _heading(document: Document, shelf: Shelf) -> None:
     pieces = block_world(document).pieces
     name, renaming, shelf.wants_name = pieces.name_of(shelf.held), shelf.wants_name, False
     if len(shelf.selected) > 1:
-        widgets.bar_text(commands.counted(len(shelf.selected)))
+        widgets.bar_text(counted(len(shelf.selected), "tile"))
         widgets.note("Changes apply to all.")
         return
     if pieces.is_missing(shelf.held):

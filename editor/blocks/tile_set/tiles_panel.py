@@ -7,6 +7,7 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.blocks.tile_set import adding, commands, grid
 from tilewright.editor.blocks.tile_set.shelf import Shelf, shelf_of
+from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 
@@ -85,7 +86,7 @@ def _menu(app: App, shelf: Shelf) -> None:
 
 
 def _footer(app: App, shelf: Shelf) -> None:
-    tileset, total = block_world(app.document).tileset, commands.counted(len(shelf.listed))
+    tileset, total = block_world(app.document).tileset, counted(len(shelf.listed), "tile")
     problems, corner = tileset.warnings, imgui.get_cursor_pos()
     room = imgui.get_content_region_avail().x + imgui.get_style().item_spacing.x
     if len(shelf.selected) > 1:

@@ -9,8 +9,7 @@ from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.tileset import load_tileset
 from tilewright.engine.blocks.world import BlockWorld
-from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import building_folder
+from tilewright.engine.files import new_folder
 
 # Floor, column from the west, row from the north, room and turns. An open side meets a neighbour or the map's edge.
 _PLACEMENTS = (
@@ -30,16 +29,8 @@ _PLACEMENTS = (
 
 def write_demo(folder: Path) -> None:
     """Writes the map, its rooms and its tile set into an absent or empty folder: all of it, or nothing."""
-    try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise TilewrightError(f"{folder} is in use. Choose a new or empty folder.")
-        with building_folder(folder) as draft:
-            _write(draft)
-    except OSError as error:
-        raise TilewrightError(
-            f"Cannot write the demo dungeon to {folder}: {error.strerror or error}. "
-            "Choose a writable folder with free space."
-        ) from error
+    with new_folder(folder, "the demo dungeon") as draft:
+        _write(draft)
 
 
 def _write(folder: Path) -> None:

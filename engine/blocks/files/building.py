@@ -16,10 +16,10 @@ from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import TileSet, empty_tileset, load_tileset
-from tilewright.engine.blocks.tileset.library import Stamp, changed, stamp_of
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.paths import read_file
+from tilewright.engine.stamps import Stamp, changed, stamp_of
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS
 

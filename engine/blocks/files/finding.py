@@ -3,9 +3,8 @@
 import os
 from pathlib import Path, PureWindowsPath
 
-from tilewright.engine.blocks.tileset.library import absolute, relative
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.paths import find_file
+from tilewright.engine.paths import absolute, find_file, relative
 
 
 def find_given(name: str | Path, folder: Path) -> Path:

@@ -26,9 +26,9 @@ from tilewright.engine.blocks.grid import (
 from tilewright.engine.blocks.large_tiles import spelled
 from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile
-from tilewright.engine.blocks.tileset.checking import near_miss
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
+from tilewright.engine.names import near_miss
 from tilewright.engine.world.box import Box, Index
 
 _RECORDS = (MapFile, schema.Cells, TileEntry, schema.LinkEntry, ObjectEntry, LightSettings, gdx.GdxMap, gdx.GdxPrefab)

@@ -11,15 +11,15 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Picture
-from tilewright.engine.blocks.tileset.checking import checked, near_miss
+from tilewright.engine.blocks.tileset.checking import checked
 from tilewright.engine.blocks.tileset.identity import file_stem
 from tilewright.engine.blocks.tileset.library import Library, Reader
-from tilewright.engine.blocks.tileset.rebasing import is_image
 from tilewright.engine.blocks.tileset.schema import Atlas, Region
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import read_json
 from tilewright.engine.models.sources import Texture
-from tilewright.engine.paths import read_file
+from tilewright.engine.names import near_miss
+from tilewright.engine.paths import is_image, read_file
 
 MOST_FRAMES = 1024
 _SHORTEST_DELAY = 1 / 60

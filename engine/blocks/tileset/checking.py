@@ -1,6 +1,5 @@
 """Turns parsed JSON into the schema's structs, as leniently as libGDX and with errors that say where and what."""
 
-import difflib
 import json
 import math
 import re
@@ -14,6 +13,7 @@ from msgspec.structs import astuple
 
 from tilewright.engine.blocks.tileset.schema import Cell, Definition, Record, Size
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import near_miss
 
 R = TypeVar("R", bound=Record)
 _type_info = cache(inspect.type_info)
@@ -36,13 +36,6 @@ def check_definition(tile: Definition, kits: Iterable[str], where: str) -> None:
     size = tile.footprint if isinstance(tile.footprint, Size) else Size()
     if any(at >= length for at, length in zip(astuple(tile.root or Cell()), astuple(size), strict=True)):
         raise TilewrightError(f'{where}, key "root": it lies outside the "footprint". Count cells from 0.')
-
-
-def near_miss(word: str, choices: Iterable[str]) -> str:
-    """A question that names the likeliest choice, or nothing."""
-    folded = {choice.casefold(): choice for choice in choices}
-    near = difflib.get_close_matches(word[:200].casefold(), folded, n=1)
-    return f'Did you mean "{folded[near[0]]}"?' if near else ""
 
 
 def _tidied(value: Any, kind: inspect.Type, where: str, key: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
-from tilewright.engine.blocks.tileset.identity import file_stem, id_of, subject, unused_name
+from tilewright.engine.blocks.tileset.identity import file_stem, id_of, subject
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rebasing import rebased_tile
 from tilewright.engine.blocks.tileset.schema import (
@@ -22,6 +22,7 @@ from tilewright.engine.blocks.tileset.schema import (
 )
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import read_json
+from tilewright.engine.names import unused_name
 
 T = TypeVar("T")
 

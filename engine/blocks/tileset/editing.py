@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
 from tilewright.engine.blocks.tileset.contents import Contents
-from tilewright.engine.blocks.tileset.identity import id_of, subject, unused_name
+from tilewright.engine.blocks.tileset.identity import id_of, subject
 from tilewright.engine.blocks.tileset.schema import MOST_TILES, Definition
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import unused_name
 
 _KEYS = dict(zip(Definition.__struct_fields__, Definition.__struct_encode_fields__, strict=True))
 

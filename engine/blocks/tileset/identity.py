@@ -7,7 +7,7 @@ the tiles that show the same model or texture. So an edited tile can be told fro
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from pathlib import PureWindowsPath
 from typing import TypeAlias
@@ -41,14 +41,6 @@ def subject(tile: Definition) -> str:
     if not texture and tile.color:
         return "cube " + bytes(round(share * 255) for share in astuple(tile.color)[:3]).hex()
     return "cube" if texture is None else f"cube {texture}"
-
-
-def unused_name(wanted: str, taken: Container[str]) -> str:
-    name, number = wanted, 1
-    while name in taken:
-        number += 1
-        name = f"{wanted[:190]} {number}"
-    return name
 
 
 def id_of(tile: Definition) -> str:

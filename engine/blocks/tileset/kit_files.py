@@ -8,11 +8,10 @@ from pathlib import Path
 
 from tilewright.engine.blocks.tileset.atlas import in_natural_order
 from tilewright.engine.blocks.tileset.identity import file_stem
-from tilewright.engine.blocks.tileset.rebasing import is_image
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file
 from tilewright.engine.models import MODEL_SUFFIXES
-from tilewright.engine.paths import read_file
+from tilewright.engine.paths import is_image, read_file
 
 MOST_ENTRIES = 20_000
 _GENERIC_FOLDERS = {"models", "assets", "meshes", *(suffix[1:] for suffix in MODEL_SUFFIXES)}

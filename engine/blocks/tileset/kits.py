@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tilewright.engine.blocks.tileset.atlas import read_atlas
-from tilewright.engine.blocks.tileset.identity import file_stem, unused_name
+from tilewright.engine.blocks.tileset.identity import file_stem
 from tilewright.engine.blocks.tileset.kit_files import copied, files_in, kit_name, one_format
 from tilewright.engine.blocks.tileset.kit_guesses import fitting_scale, guess_kit, is_way_through, suggested_light
-from tilewright.engine.blocks.tileset.library import absolute, relative
-from tilewright.engine.blocks.tileset.rebasing import is_image
 from tilewright.engine.blocks.tileset.schema import Definition, Kit
 from tilewright.engine.blocks.tileset.tile_set import TileSet
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import MODEL_SUFFIXES, Mesh
+from tilewright.engine.names import unused_name
+from tilewright.engine.paths import absolute, is_image, relative
 
 # Told how many files are done, of how many. It may raise to cancel.
 Progress: TypeAlias = Callable[[int, int], object]

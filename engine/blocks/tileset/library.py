@@ -1,9 +1,8 @@
 """What has been read from disk, shared by every version of a tile set, and how to tell that it is out of date."""
 
-import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from tilewright.engine.arrays import Array
@@ -12,34 +11,9 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.images import read_image
 from tilewright.engine.models import Mesh, load_model
 from tilewright.engine.paths import find_file
+from tilewright.engine.stamps import Seen, Stamp, changed, stamp_of
 
 T = TypeVar("T")
-Stamp: TypeAlias = tuple[int, int, int] | None
-Seen: TypeAlias = frozenset[tuple[Path, Stamp]]
-
-
-def stamp_of(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def changed(seen: Iterable[tuple[Path, Stamp]]) -> list[Path]:
-    return sorted({path for path, stamp in seen if stamp_of(path) != stamp})
-
-
-def absolute(path: Path) -> Path:
-    """Links are not followed, so that paths stay as the user laid them out."""
-    return Path(os.path.normpath(path.absolute()))
-
-
-def relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
-    except ValueError:  # On another drive.
-        return path.as_posix()
 
 
 def located(name: str, folder: Path) -> Path:

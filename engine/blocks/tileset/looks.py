@@ -12,7 +12,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Cube, Picture
 from tilewright.engine.blocks.sides import ALL_SIDES, SIDE_NAMES
 from tilewright.engine.blocks.tileset.atlas import Sheet
-from tilewright.engine.blocks.tileset.library import Reader, Seen
+from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rays import Probe
 from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Definition, Kit, MappedMaterial, Part, Size, Vector
 from tilewright.engine.blocks.tileset.shapes import box_mesh, collision_shape
@@ -20,6 +20,7 @@ from tilewright.engine.blocks.tileset.surfaces import dressed, mapped, own_pictu
 from tilewright.engine.blocks.tileset.two_sides import with_backs
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Material, Mesh, join_meshes
+from tilewright.engine.stamps import Seen
 
 _FARTHEST = 1e6
 

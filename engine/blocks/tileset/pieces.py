@@ -9,7 +9,6 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Cube, Filling
 from tilewright.engine.blocks.sides import ALL_SIDES, TURNED_SIDE, turned
 from tilewright.engine.blocks.tileset.atlas import picture_of
-from tilewright.engine.blocks.tileset.checking import near_miss
 from tilewright.engine.blocks.tileset.coverage import cells_reached
 from tilewright.engine.blocks.tileset.filling import fill, turned_filling
 from tilewright.engine.blocks.tileset.library import Library, Reader
@@ -20,6 +19,7 @@ from tilewright.engine.blocks.tileset.surfaces import dressed
 from tilewright.engine.camera import Point
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Animation
+from tilewright.engine.names import near_miss
 from tilewright.engine.world.box import Box
 
 _MOST_FILLINGS = 4096

@@ -6,16 +6,12 @@ from typing import TypeVar
 
 from msgspec.structs import astuple, replace
 
-from tilewright.engine.blocks.tileset.library import located, relative
+from tilewright.engine.blocks.tileset.library import located
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, MappedMaterial, Textures
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.paths import is_image, relative
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".dds", ".tga")
 T = TypeVar("T")
-
-
-def is_image(name: str) -> bool:
-    return name.lower().endswith(IMAGE_SUFFIXES)
 
 
 def rebased_tile(tile: Definition, old: Path, new: Path) -> Definition:

@@ -8,11 +8,12 @@ from msgspec.structs import astuple
 
 from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.contents import Contents, read_contents
-from tilewright.engine.blocks.tileset.library import Library, Reader, Seen, Stamp, stamp_of
-from tilewright.engine.blocks.tileset.rebasing import is_image
+from tilewright.engine.blocks.tileset.library import Library, Reader
 from tilewright.engine.blocks.tileset.writing import encoded
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import replace_file
+from tilewright.engine.paths import is_image
+from tilewright.engine.stamps import Seen, Stamp, stamp_of
 
 _SERIALS = itertools.count()
 

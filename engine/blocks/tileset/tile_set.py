@@ -12,16 +12,19 @@ import msgspec
 from tilewright.engine.blocks.piece import Picture, Piece
 from tilewright.engine.blocks.tileset import editing
 from tilewright.engine.blocks.tileset.atlas import Sheet
-from tilewright.engine.blocks.tileset.checking import checked, near_miss
+from tilewright.engine.blocks.tileset.checking import checked
 from tilewright.engine.blocks.tileset.contents import Contents, merged
 from tilewright.engine.blocks.tileset.identity import Matcher
-from tilewright.engine.blocks.tileset.library import Reader, absolute, changed, stamp_of
+from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.looks import Recipe
 from tilewright.engine.blocks.tileset.pieces import BuiltPiece, build_piece, marker
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, Kit, TileSetFile
 from tilewright.engine.blocks.tileset.storage import Storage, Stored
 from tilewright.engine.blocks.tileset.writing import rebased
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import near_miss
+from tilewright.engine.paths import absolute
+from tilewright.engine.stamps import changed, stamp_of
 
 
 class TileSet:

@@ -6,8 +6,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import building_folder, write_synced
+from tilewright.engine.files import new_folder, write_synced
 from tilewright.engine.osrs import definitions as ids
 from tilewright.engine.osrs.cache import GroupWrite, Key, name_hash
 from tilewright.engine.osrs.cache.disk_store import DiskStore
@@ -34,21 +33,13 @@ _PLAIN_REGION = 51, 49
 
 def write_demo(folder: Path) -> None:
     """Writes the village and its `xteas.json` into an absent or empty folder: all of it, or nothing."""
-    try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise TilewrightError(f"{folder} is in use. Choose a new or empty folder.")
+    with new_folder(folder, "the demo village") as draft:
         site = build_village()
         maps, keys = _maps(site)
         groups = [*maps, *_definitions(site.library), *_animations(site.library), *_textures()]
-        with building_folder(folder) as draft:
-            # Not Cache.create, whose errors would name the draft and not the folder asked for.
-            DiskStore.create(draft, plan_new_store(groups))
-            write_synced(draft / "xteas.json", json.dumps(keys, indent=2).encode() + b"\n")
-    except OSError as error:
-        raise TilewrightError(
-            f"Cannot write the demo village to {folder}: {error.strerror or error}. "
-            "Choose a writable folder with free space."
-        ) from error
+        # Not Cache.create, whose errors would name the draft and not the folder asked for.
+        DiskStore.create(draft, plan_new_store(groups))
+        write_synced(draft / "xteas.json", json.dumps(keys, indent=2).encode() + b"\n")
 
 
 def _maps(site: Site) -> tuple[list[GroupWrite], list[dict[str, object]]]:
