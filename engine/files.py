@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.paths import MOST_FILE_BYTES
 
 
 def write_at(file: FileIO, offset: int, data: bytes | bytearray) -> None:
@@ -56,6 +57,23 @@ def replace_file(path: Path, data: bytes) -> None:
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def require_unused(path: Path) -> None:
+    if os.path.lexists(path):
+        raise TilewrightError(f"{path} already exists. Choose another name, or remove it first.")
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if len(data) > MOST_FILE_BYTES:
+        raise TilewrightError(f"{path} would be over {MOST_FILE_BYTES >> 20} MiB, too large to open. Split the map.")
+    try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path.resolve(), data)
+    except OSError as error:
+        raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
 @contextmanager

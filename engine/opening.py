@@ -11,12 +11,15 @@ from tilewright.engine.osrs import layouts
 from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
-    from tilewright.engine.blocks.prefab import BlockPrefab
     from tilewright.engine.blocks.world import BlockWorld
     from tilewright.engine.models import Mesh
+    from tilewright.engine.world.prefab import Prefab
 
     class AnyWorld(World, Any):  # type: ignore[misc]
         """To a type checker it is a `World` that also passes for either kind."""
+
+    class AnyPrefab(Prefab, Any):  # type: ignore[misc]
+        """The same, for a `Prefab`."""
 
 
 def world_path(path: Path) -> Path:
@@ -86,12 +89,15 @@ def create_world(
     return create_map(Path(path).absolute(), tileset, *shapes, LightSettings(light, sky, ambient))
 
 
-def load_prefab(path: str | Path) -> "BlockPrefab":
-    """All of a prefab or a block map, to paste."""
+def load_prefab(path: str | Path) -> "AnyPrefab":
+    """All of a prefab of either kind, or of a block map, to paste."""
     from tilewright.engine.blocks.files.building import open_map
+    from tilewright.engine.osrs.prefab_file import read_prefab
 
-    with open_map(Path(path).absolute()) as world:
-        return world.copy(world.bounds)
+    if stamp := read_prefab(file := Path(path).absolute()):
+        return cast("AnyPrefab", stamp)
+    with open_map(file) as world:
+        return cast("AnyPrefab", world.copy(world.bounds))
 
 
 def load_model(path: str | Path) -> "Mesh":

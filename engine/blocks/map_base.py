@@ -13,7 +13,7 @@ from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.prefab import PrefabWorld
+from tilewright.engine.world.prefab_world import PrefabWorld
 
 
 class BlockMapBase(PrefabWorld[BlockPrefab]):

@@ -1,24 +1,27 @@
 """Cutting prefabs out of a block map and putting them in."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks import large_tiles, refitting
-from tilewright.engine.blocks.grid import FILLS, FLAGS, PIECES, TILES
+from tilewright.engine.blocks.grid import FILLS, FLAGS, OFFSETS, PIECES, TILES
 from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.prefab_world import Lack, Replacements
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
 
-def prefab_of(world: "BlockWorld", box: Box, layers: dict[str, Array], rows: Array) -> BlockPrefab:
-    """Large tiles that reach outside the box are left out."""
-    roots = large_tiles.roots_under(world, box, np.broadcast_to(True, box.shape))
+def prefab_of(world: "BlockWorld", area: Area, layers: dict[str, Array], rows: Array) -> BlockPrefab:
+    """Large tiles that reach outside the area are left out."""
+    box, roots = area.box, large_tiles.roots_under(world, area.box, area.mask)
     owner, cells = large_tiles.cells_of(world.store, roots)
-    inside = box.holds_each(cells)
+    inside = area.holds_each(cells)
     cut = tuple((cells[inside & np.isin(owner, owner[~inside])] - box.low).T)
     for name, layer in layers.items():
         layer[cut] = FILLS[name]
@@ -32,6 +35,31 @@ def numbers_for(world: "BlockWorld", stamp: BlockPrefab) -> list[int]:
     pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
     world.store.set_value(PIECES, pieces)
     return numbers
+
+
+def lacking(world: "BlockWorld", stamp: BlockPrefab) -> list[Lack]:
+    pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
+    names = [
+        stamp.pieces.name_of(theirs)
+        for theirs, ours in zip(stamp.used, numbers, strict=True)
+        if pieces.is_missing(ours)
+    ]
+    return [Lack(name, "tile", name) for name in names]
+
+
+def replaced(world: "BlockWorld", stamp: BlockPrefab, replacements: Replacements) -> BlockPrefab:
+    """A large tile leaves only its root to the one that takes its place."""
+    pieces, numbers = stamp.pieces, np.arange(len(stamp.pieces), dtype=np.uint16)
+    for old, new in replacements.items():
+        number = 0 if new is None else world.pieces.checked(new)
+        if number:
+            pieces, (number,) = pieces.including([world.pieces.known(number)])
+        numbers[stamp.pieces.checked(old, 1)] = number
+    before, rows = stamp.layers[TILES], stamp.rows.copy()
+    tiles, rows["id"] = numbers[before], numbers[rows["id"]]
+    gone = (tiles != before) & ((tiles == 0) | (stamp.layers[OFFSETS] != 0))
+    layers = {name: np.where(gone, FILLS[name], layer) for name, layer in {**stamp.layers, TILES: tiles}.items()}
+    return replace(stamp, layers=layers, rows=rows[rows["id"] != 0], pieces=pieces)
 
 
 def paste(world: "BlockWorld", stamp: BlockPrefab, box: Box, chosen: Array) -> Array:

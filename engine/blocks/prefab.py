@@ -24,6 +24,7 @@ class BlockPrefab(Prefab):
 
     pieces: Pieces
 
+    kind = "blocks"
     cell_columns = ("x", "y", "z")
     ground_axes = (0, 2)
     mirror_axis = 0
@@ -43,6 +44,10 @@ class BlockPrefab(Prefab):
     @property
     def filled(self) -> Array:
         return (self.layers[TILES] != 0) | (self.layers[FLAGS] != 0)
+
+    @property
+    def unmirrored(self) -> list[str]:
+        return []  # a tile set does not tell which of its meshes are lopsided
 
     def save(self, path: str | Path) -> None:
         """Writes it in the format of a map. It replaces an earlier `.prefab.json` of ours, but no other file."""

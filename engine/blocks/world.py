@@ -1,6 +1,6 @@
 """A grid of tiles from a tile set, as a world."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,9 +26,11 @@ from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.usage import Usage
 from tilewright.engine.blocks.watching import Watcher, set_pieces
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Blank
 from tilewright.engine.world.prefab import quarter_turns
+from tilewright.engine.world.prefab_world import Lack, Replacements
 from tilewright.engine.world.store import Store
 from tilewright.engine.world.world import OBJECTS
 
@@ -43,6 +45,7 @@ class BlockWorld(BlockObjects):
     kind = "blocks"
     prefab_type = BlockPrefab
     fills = FILLS
+    paste_layers = ("tiles", "objects")
 
     def __init__(
         self,
@@ -188,11 +191,17 @@ class BlockWorld(BlockObjects):
     def blank_copy(self) -> "BlockWorld":
         return BlockWorld(self.path, self.pieces, self.size, self.store.shape)
 
-    def _prefab_of(self, box: Box, layers: dict[str, Array], rows: Array) -> BlockPrefab:
-        return pasting.prefab_of(self, box, layers, rows)
+    def _prefab_of(self, area: Area, layers: dict[str, Array], rows: Array) -> BlockPrefab:
+        return pasting.prefab_of(self, area, layers, rows)
 
-    def _paste_cells(self, stamp: BlockPrefab, box: Box, chosen: Array) -> Array:
-        return pasting.paste(self, stamp, box, chosen)
+    def lacking(self, stamp: BlockPrefab) -> list[Lack]:
+        return pasting.lacking(self, stamp)
+
+    def _replaced(self, stamp: BlockPrefab, replace: Replacements) -> BlockPrefab:
+        return pasting.replaced(self, stamp, replace)
+
+    def _paste_cells(self, stamp: BlockPrefab, box: Box, chosen: Array, layers: Collection[str]) -> Array:
+        return pasting.paste(self, stamp, box, chosen & ("tiles" in layers))
 
     def _amend_again(self) -> None:
         with self._amending():

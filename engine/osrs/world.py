@@ -28,6 +28,7 @@ from tilewright.engine.osrs.grid import (
 from tilewright.engine.osrs.heights import HeightLayer
 from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
+from tilewright.engine.osrs.prefab_pasting import OsrsPasting
 from tilewright.engine.osrs.region_records import RegionRecords
 from tilewright.engine.osrs.region_saving import group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
@@ -40,13 +41,12 @@ from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.layers import Axis, Layer, Space
 from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.paging import PagedStore
-from tilewright.engine.world.world import World
 
 EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
 LUMBRIDGE = 12850
 
 
-class OsrsWorld(World):
+class OsrsWorld(OsrsPasting):
     kind = "osrs"
     object_type = OBJECT
     cell_columns = ("plane", "x", "y")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tilewright.engine.blocks.files.filling import filled_world
 from tilewright.engine.blocks.files.finding import find_given, find_named
 from tilewright.engine.blocks.files.reading import read_contents
-from tilewright.engine.blocks.files.saving import require_unused
 from tilewright.engine.blocks.files.schema import Contents
 from tilewright.engine.blocks.grid import LightSettings, check_shape
 from tilewright.engine.blocks.links import Link
@@ -18,6 +17,7 @@ from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import TileSet, empty_tileset, load_tileset
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
+from tilewright.engine.files import require_unused
 from tilewright.engine.paths import read_file
 from tilewright.engine.stamps import Stamp, changed, stamp_of
 from tilewright.engine.world.box import Box, Index

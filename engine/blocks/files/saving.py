@@ -11,8 +11,8 @@ from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import replace_file
-from tilewright.engine.paths import MOST_FILE_BYTES, read_file
+from tilewright.engine.files import require_unused, write_file
+from tilewright.engine.paths import read_file
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -71,23 +71,6 @@ def save_prefab(stamp: BlockPrefab, path: Path) -> None:
         with world.store.filling():
             world.paste(stamp, (0, 0, 0))
         write_file(path, encoded(world, path.parent))
-
-
-def require_unused(path: Path) -> None:
-    if os.path.lexists(path):
-        raise TilewrightError(f"{path} already exists. Choose another name, or remove it first.")
-
-
-def write_file(path: Path, data: bytes) -> None:
-    if len(data) > MOST_FILE_BYTES:
-        raise TilewrightError(f"{path} would be over {MOST_FILE_BYTES >> 20} MiB, too large to open. Split the map.")
-    try:
-        if path.exists() and not os.access(path, os.W_OK):
-            raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path.resolve(), data)
-    except OSError as error:
-        raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
 def _is_our_prefab(path: Path) -> bool:
