@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.engine.osrs import shapes
-from tilewright.engine.osrs.demo import roofs
 from tilewright.engine.osrs.demo.floors import Paving
 from tilewright.engine.osrs.demo.landmarks import BRIDGE_SPAN, BRIDGE_WIDTH, DECK_HEIGHTS
 from tilewright.engine.osrs.demo.landscape import WATER_LEVEL
@@ -65,13 +64,13 @@ def build_tower(site: Site, x: int, y: int) -> None:
     site.place("Bookcase", x + 1, y + 3, plane=1)
 
     for at_x, at_y, edge, is_corner in plot.rim():
-        site.place("Spire 0", at_x, at_y, edge, roofs.EDGED_DIAGONAL if is_corner else roofs.SLOPE, 2)
+        site.place("Spire 0", at_x, at_y, edge, shapes.EDGED_DIAGONAL if is_corner else shapes.SLOPE, 2)
         if is_corner:
-            site.place("Spire 0", at_x, at_y, edge, roofs.DIAGONAL_EAVE, 2)
+            site.place("Spire 0", at_x, at_y, edge, shapes.DIAGONAL_EAVE, 2)
         else:
-            site.place("Spire 0", *_beyond(at_x, at_y, edge), edge, roofs.EAVE, 2)
+            site.place("Spire 0", *_beyond(at_x, at_y, edge), edge, shapes.EAVE, 2)
     for at_x, at_y, edge, _ in plot.grown(-1).rim():
-        site.place("Spire 1", at_x, at_y, edge, roofs.OUTER_CORNER, 2)
+        site.place("Spire 1", at_x, at_y, edge, shapes.OUTER_CORNER, 2)
     site.place("Pennant", x + 1, y + 1, plane=2)
 
 
@@ -146,16 +145,16 @@ def _gabled_roof(site: Site, house: House) -> None:
             key = f"{house.storeys[-1]} gable {tier}" + ("" if tier == i else " mirrored")
             site.place(key, x, y, end, shapes.STRAIGHT_WALL, plane)
         for x, y in plot.side(slope):
-            site.place(f"{house.roof} 0", *_beyond(x, y, slope), slope, roofs.EAVE, plane)
+            site.place(f"{house.roof} 0", *_beyond(x, y, slope), slope, shapes.EAVE, plane)
             step_x, step_y = _OUTWARD[slope]
             for tier in range(len(tiles) // 2):
-                site.place(f"{house.roof} {tier}", x - tier * step_x, y - tier * step_y, slope, roofs.SLOPE, plane)
+                site.place(f"{house.roof} {tier}", x - tier * step_x, y - tier * step_y, slope, shapes.SLOPE, plane)
 
 
 def _hipped_roof(site: Site, house: House) -> None:
     plot, plane = house.plot, len(house.storeys)
     for x, y, edge, is_corner in plot.grown(1).rim():
-        site.place(f"{house.roof} 0", x, y, edge, roofs.OUTER_EAVE if is_corner else roofs.EAVE, plane)
+        site.place(f"{house.roof} 0", x, y, edge, shapes.OUTER_EAVE if is_corner else shapes.EAVE, plane)
     for tier in range(min(plot.width, plot.length) // 2):
         for x, y, edge, is_corner in plot.grown(-tier).rim():
-            site.place(f"{house.roof} {tier}", x, y, edge, roofs.OUTER_CORNER if is_corner else roofs.SLOPE, plane)
+            site.place(f"{house.roof} {tier}", x, y, edge, shapes.OUTER_CORNER if is_corner else shapes.SLOPE, plane)

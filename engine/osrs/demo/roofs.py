@@ -5,9 +5,18 @@ from tilewright.engine.osrs.demo.animations import PUFFS, billowing
 from tilewright.engine.osrs.demo.kit import Mesh, Span, blob, box, join, polygon, post, textured
 from tilewright.engine.osrs.demo.library import Library
 from tilewright.engine.osrs.demo.textures import Texture
-
-SLOPE, EDGED_DIAGONAL, DIAGONAL, INNER_CORNER, OUTER_CORNER, FLAT = range(12, 18)
-EAVE, DIAGONAL_EAVE, INNER_EAVE, OUTER_EAVE = range(18, 22)
+from tilewright.engine.osrs.shapes import (
+    DIAGONAL,
+    DIAGONAL_EAVE,
+    EAVE,
+    EDGED_DIAGONAL,
+    FLAT,
+    INNER_CORNER,
+    INNER_EAVE,
+    OUTER_CORNER,
+    OUTER_EAVE,
+    SLOPE,
+)
 
 RISE = 108  # across one tile
 TIERS = 3
