@@ -2,7 +2,7 @@
 
 python benchmarks/world_map.py PATH    prints JSON
 
-Each time runs from opening the path until the last picture is on the GPU, with 60 updates a second as in the editor.
+Each time runs from opening the path until the last picture is on the GPU, with 30 updates a second as in the editor.
 """
 
 import json
@@ -16,11 +16,11 @@ from tilewright.editor.bench.runner import yardstick
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.gpu.context import open_window
 from tilewright.engine.osrs.world import OsrsWorld
-from tilewright.engine.osrs.world_map.chart import Chart
+from tilewright.engine.osrs.world_map.chart import JOBS_A_WORKER, Chart
 from tilewright.engine.osrs.world_map.sheets import SIDE
 from tilewright.engine.workers import Workers
 
-FRAME = 1 / 60
+FRAME = 1 / 30
 
 
 def draw_all(path: Path, kept_in: Path) -> tuple[float, int]:
@@ -34,7 +34,7 @@ def draw_all(path: Path, kept_in: Path) -> tuple[float, int]:
         chart = Chart(world, workers, 0, kept_in)
         while chart.undrawn:
             frame_end = time.perf_counter() + FRAME
-            for patch in chart.update((3232, 3232), (), whole=True, most_jobs=2 * workers.count):
+            for patch in chart.update((3232, 3232), (), whole=True, most_jobs=JOBS_A_WORKER * workers.count):
                 pictures.write(*patch)
             if chart.problem:
                 raise TilewrightError(chart.problem)

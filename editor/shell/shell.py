@@ -175,7 +175,7 @@ class Shell:
             # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
         if working or app.wants_frames:  # nothing is moving, so the workers get most of the machine
-            return max(1 / 30 - cost, cost)
+            return min(max(1 / 30 - cost, 4 * cost), LONGEST_MOTION)
         lingering = time.perf_counter() - self._last_event < LINGERING
         return 0.1 if lingering or app.notices or imgui.get_io().want_text_input else 0.5
 

@@ -12,7 +12,7 @@ from tilewright.editor.shell import theme
 from tilewright.editor.world_map.lens import Lens
 from tilewright.engine.gpu.pictures import Pictures
 from tilewright.engine.osrs.grid import REGION_TILES, region_key
-from tilewright.engine.osrs.world_map.chart import Chart
+from tilewright.engine.osrs.world_map.chart import JOBS_A_WORKER, Chart
 from tilewright.engine.osrs.world_map.sheets import COARSE, FINE, SIDE, Sheet, regions_in
 from tilewright.engine.paths import cache_folder
 
@@ -61,7 +61,7 @@ class MapCanvas:
             document.closers.add(self.close)
         self._whole |= watched
         # The scene's builds queue behind these jobs, so they get few unless the map is all that the user sees.
-        most_jobs = view.workers.count * (1 if view.busy else 2) if watched else 1
+        most_jobs = view.workers.count * (1 if view.busy else JOBS_A_WORKER) if watched else 1
         whole = watched or (self._whole and not view.busy and not document.world.store.editing)
         for patch in self.chart.update(self._middle, fine, whole=whole, most_jobs=max(most_jobs, 1)):
             self._pictures.write(*patch)

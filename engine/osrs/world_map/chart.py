@@ -20,8 +20,9 @@ from tilewright.engine.world.changes import CHUNKS, CellsChanged, Change, ValueC
 
 SPARE_FINE = 32  # fine sheets that are kept though out of view
 REGIONS_A_JOB = 6
+JOBS_A_WORKER = 4  # enough waiting that none idles between slow frames
 OVERHANG = 6  # tiles by which a floor's blend or an object's picture reaches past its own
-READING_SHARE = 0.012  # seconds of an update
+READING_SHARE = 0.004  # seconds of an update, for each job that may run
 
 
 class Chart:
@@ -54,7 +55,7 @@ class Chart:
         wanted = {Sheet.holding(region, FINE) for region in fine}
         patches = self._finished(wanted)
         absent = [] if self.problem or not whole else sorted(self.undrawn, key=lambda sheet: _distance(sheet, middle))
-        patches += self._read(absent)
+        patches += self._read(absent, most_jobs * READING_SHARE)
         self._stale = {region for region in self._stale if self._concerns(region)}
         regions = self._stale | {region for region in fine if Sheet.holding(region, FINE) not in self.drawn}
         if not self.problem and len(self._running) < most_jobs:
@@ -88,8 +89,8 @@ class Chart:
     def _is_as_stored(self, sheet: Sheet) -> bool:
         return self._world.store.touched.keys().isdisjoint(map(region_key, regions_in(sheet.box, 1)))
 
-    def _read(self, absent: list[Sheet]) -> list[Patch]:
-        patches, deadline = [], time.perf_counter() + READING_SHARE
+    def _read(self, absent: list[Sheet], seconds: float) -> list[Patch]:
+        patches, deadline = [], time.perf_counter() + seconds
         for sheet in absent:
             if sheet not in self._not_kept and sheet not in self._running:
                 if self._files.source is not self._world.files:  # it has been saved elsewhere

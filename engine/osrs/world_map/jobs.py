@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.cache import Key
+from tilewright.engine.osrs.definitions import NewFloors
 from tilewright.engine.osrs.grid import region_key
 from tilewright.engine.osrs.scene.jobs import Reader
 from tilewright.engine.osrs.scene.minimap import Minimap
@@ -34,6 +35,7 @@ class Sources:
     stored: dict[int, Key | None]
     edited: dict[Index, Chunk]
     kept_in: Path  # the folder of the sheet files
+    floors: NewFloors = ()
 
     @classmethod
     def around(cls, world: "OsrsWorld", box: Box, kept_in: Path) -> "Sources":
@@ -41,7 +43,7 @@ class Sources:
         near = {region: key for region in regions_in(box, 1) if store.exists(key := region_key(region))}
         stored = {region: files.keys.get(region) for region, key in near.items() if key not in store.touched}
         edited = {key: store.written(key).copy() for key in near.values() if key in store.touched}
-        return cls(files.cache.folder, stored, edited, kept_in)
+        return cls(files.cache.folder, stored, edited, kept_in, world.new_floors)
 
 
 class _Studio:
@@ -55,6 +57,7 @@ class _Studio:
     @classmethod
     def of(cls, workshop: Workshop, sources: Sources) -> "_Studio":
         reader = Reader.of(workshop, sources.folder, {region: key for region, key in sources.stored.items() if key})
+        reader.library.definitions.set_new_floors(sources.floors)
         if cls not in workshop or workshop[cls].reader is not reader:
             workshop[cls] = cls(reader, sources.kept_in)
         return workshop[cls]
