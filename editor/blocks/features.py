@@ -5,5 +5,5 @@ from tilewright.editor.blocks import building, tile_set
 
 
 def register(app: App) -> None:
-    tile_set.register(app)
     building.register(app)
+    tile_set.register(app)

@@ -3,8 +3,10 @@
 Geometry is in cells, unturned, around the centre of the piece's own cell, which spans -0.5 to 0.5.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
+
+import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
@@ -39,6 +41,8 @@ class Filling:
     translucency: Array  # float64: the share of light removed on entry
     light: Array  # uint8: the level emitted
     solid: Array  # bool: whether any of the collision mesh is there
+    # (m, 3): the middles of the left or right halves of upright sides that it closes. Two objects may share a side.
+    half_walls: Array = field(default_factory=lambda: np.empty((0, 3)))
 
 
 class Piece(Protocol):

@@ -80,7 +80,7 @@ class Layer:
         outside = ~((numbers >= self.lowest) & (numbers <= self.highest))
         if outside.any():
             raise TilewrightError(
-                f"{self.name}: {numbers[outside][0]:g} is out of range. Use {self.lowest} to {self.highest}."
+                f"{self.name}: {numbers[outside][0]:.15g} is out of range. Use {self.lowest} to {self.highest}."
             )
         return self._whole(numbers)
 

@@ -18,4 +18,4 @@ def register(app: App) -> None:
     actions.register(app)
     stage.register(app)
     app.add_panel("Map", map_panel.draw, dock="right", kinds=KIND)
-    app.add_panel("Prefabs", prefab_panel.draw, dock="right", kinds=KIND)
+    app.add_panel("Prefabs", prefab_panel.draw, dock="left_bottom", kinds=KIND)

@@ -1,6 +1,7 @@
 """The settings of a block map as a whole: its light, its size and the names of its flags."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from imgui_bundle import imgui
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import index
+from tilewright.editor.blocks.dragging import followed
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
@@ -40,13 +42,12 @@ def _light(document: Document) -> None:
     world, shot = block_world(document), document.view.shot
     settings, modes = world.light_settings, list(MODES)
     widgets.label("Mode")
-    changes: dict[str, object] = {
-        "mode": modes[widgets.choice("##mode", modes.index(settings.mode), dict(enumerate(MODES.values())))]
-    }
+    mode = modes[widgets.choice("##mode", modes.index(settings.mode), dict(enumerate(MODES.values())))]
+    _set_light(world, "mode", mode)
     imgui.begin_disabled(settings.mode == "unlit")
     for name, tip in (("sky", "The light under the open sky"), ("ambient", "The least light anywhere")):
         widgets.label(name.capitalize())
-        changes[name] = widgets.settled(f"##{name}", getattr(settings, name), _level_slider)
+        followed(document, name, getattr(settings, name), partial(_level, name), partial(_set_light, world, name))
         imgui.set_item_tooltip(tip)
     widgets.label("Daylight")
     shot.daylight = widgets.slider("##daylight", shot.daylight * 100, 0, 100, "%.0f%%") / 100
@@ -54,15 +55,17 @@ def _light(document: Document) -> None:
     widgets.label("Shading")
     shot.smooth_light = not widgets.segmented("shading", ["Smooth", "Flat"], not shot.smooth_light)
     imgui.end_disabled()
-    for name, value in changes.items():
-        if value != getattr(settings, name):
-            with world.edit("Set light mode" if name == "mode" else f"Set {name} light"):
-                world.light_settings = replace(settings, **{name: value})
 
 
-def _level_slider(name: str, level: int) -> tuple[bool, int]:
-    chosen = round(widgets.slider(name, level, 0, MOST_LIGHT, "%.0f"))
-    return chosen != level, chosen
+def _set_light(world: BlockWorld, name: str, value: object) -> None:
+    if value != getattr(world.light_settings, name):
+        with world.edit("Set light mode" if name == "mode" else f"Set {name} light"):
+            world.light_settings = replace(world.light_settings, **{name: value})
+        world.sky_light[0, 0, 0]  # relights now, so that it counts in the cost of a drag
+
+
+def _level(name: str, level: int) -> int:
+    return round(widgets.slider(f"##{name}", level, 0, MOST_LIGHT, "%.0f"))
 
 
 def _size(document: Document) -> None:

@@ -25,8 +25,9 @@ def draw_dimensions(canvas: Canvas, corners: Array, eye: Array, colour: Colour) 
     """Writes each length beside an edge that is near the eye."""
     middle = corners.mean(0)
     near, far = np.where(eye > middle, corners[1], corners[0]), np.where(eye > middle, corners[0], corners[1])
-    floor = corners[0, 1]
-    places = (middle[0], floor, near[2]), (far[0], middle[1], near[2]), (near[0], floor, middle[2])
+    # Off the middle of each edge, where a handle would cover it in a low box.
+    floor, third = corners[0, 1], middle + (far - middle) / 3
+    places = (third[0], floor, near[2]), (far[0], middle[1], near[2]), (near[0], floor, third[2])
     for place, length in zip(places, (corners[1] - corners[0]).tolist(), strict=True):
         if length > 1:
             canvas.text(np.array(place), f"{length:g}", colour)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tilewright.editor.blocks.building.aim import index
 from tilewright.editor.blocks.building.stamps import require_room, shifted
+from tilewright.editor.blocks.building.trail import moving
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.naming import dimensions
@@ -106,7 +107,7 @@ def check_move(document: Document, stamp: BlockPrefab, to: Box) -> None:
 
 def move(document: Document, by: Array) -> None:
     world, selection = block_world(document), document.selection
-    with world.edit(f"Move {title(document)}"):
+    with moving(document, f"Move {title(document)}"):
         if selection.tile is not None:
             world.move_tile(selection.tile, to := index(by + selection.tile))
             selection.set(tile=to)
@@ -122,7 +123,7 @@ def turn(document: Document, steps: int) -> None:
     width, height, depth = box.shape
     shift = int((width - depth) / 2)  # toward zero, so that the next turn comes back
     to = Box.of_shape((depth, height, width), box.low).moved((shift, 0, -shift))
-    with world.edit(f"Turn {title(document)}"):
+    with moving(document, f"Turn {title(document)}"):
         if selection.tile is not None:
             selection.set(tile=world.turn_tile(selection.tile, steps))
         elif selection.box:

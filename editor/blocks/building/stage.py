@@ -6,7 +6,7 @@ import esper
 import numpy as np
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building import selected
+from tilewright.editor.blocks.building import selected, trail
 from tilewright.editor.blocks.building.outlines import draw_box, draw_dimensions
 from tilewright.editor.blocks.hand import KIND
 from tilewright.editor.shell import theme
@@ -28,6 +28,7 @@ class StageSystem(esper.Processor):
         document = self._app.document
         if document.world.kind not in KIND:
             return
+        trail.follow(document)
         selection, bounds = document.selection, document.block
         document.set_planes(document.plane, show_above=document.shows_above)
         document.view.shot.grid_level = document.plane if document.state(FloorGrid).shown else None

@@ -1,15 +1,14 @@
 """Lines of a form that edit the selected definitions. They show the values of the first."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.blocks.dragging import followed
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.blocks.tile_set import commands
 from tilewright.editor.shell import theme, widgets
@@ -18,23 +17,10 @@ from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.tileset import Definition, TileSet
 from tilewright.engine.paths import relative
-from tilewright.engine.world.history import Edit
 
 T = TypeVar("T")
 Changes: TypeAlias = Callable[[Definition], Mapping[str, Any]]  # the keys to set on one tile
 LABEL_WIDTH = 72.0
-CHEAP = 0.05  # seconds; a change that takes longer waits for the end of the drag
-
-
-@dataclass
-class Drag:
-    """Each step is a finished edit that replaces the one before, so no edit is left open between frames."""
-
-    key: int = 0
-    value: Any = None
-    owed: bool = False
-    cheap: bool = True
-    edit: Edit | None = None
 
 
 class Form:
@@ -80,26 +66,11 @@ class Form:
         self.apply(what, lambda _: keys)
 
     def live(self, title: str, value: T, widget: Callable[[T], T], result: Callable[[T], TileSet]) -> None:
-        """A widget that the map follows while it is dragged. The whole drag is one undo step."""
-        key, drag, history = imgui.get_id(title), self.document.state(Drag), self.world.history
-        shown = drag.value if drag.key == key else value
-        if (new := widget(shown)) != shown:
-            if drag.key != key:
-                drag.key, drag.cheap, drag.edit = key, True, None
-            drag.value, drag.owed = new, True
-        if drag.key != key:
-            return
-        if not imgui.is_item_active():
-            drag.key = 0
-        if drag.owed and (drag.cheap or not drag.key):
-            drag.owed, started = False, time.perf_counter()
-            if drag.edit and history.last is drag.edit:
-                self.world.undo()
-            before = history.last
-            commands.change(self.document, title, result(drag.value))
+        def edit(new: T) -> None:
+            commands.change(self.document, title, result(new))
             self.world.tileset.piece(self.first.name)  # the preview will need it, so it counts in the cost
-            drag.edit = None if history.last is before else history.last
-            drag.cheap = time.perf_counter() - started < CHEAP
+
+        followed(self.document, title, value, widget, edit)
 
     def dragged(self, what: str, key: str, value: T, widget: Callable[[T], T]) -> None:
         self.live(self.title(what), value, widget, lambda new: self.changed(lambda _: {key: new}))

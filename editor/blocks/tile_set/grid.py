@@ -94,6 +94,8 @@ def _click(app: App, shelf: Shelf, number: int) -> None:
     elif not io.key_ctrl:
         shelf.select(document, [number])
         start_placing(app)
+        if io.mouse_clicked_last_count[imgui.MouseButton_.left] > 1:
+            app.panels["Tile"].open = app.panels["Tile"].wants_focus = True
     elif number not in shelf.selected:
         shelf.select(document, [*shelf.selected, number], number)
     elif len(shelf.selected) > 1:
@@ -152,3 +154,4 @@ def _tip(pieces: Pieces, number: int, piece: Piece) -> None:
         widgets.note(piece.problem, theme.ERROR)
     elif (tile := pieces.tileset.definition(pieces.name_of(number))).light:
         imgui.text_colored(theme.DIM, f"Light {tile.light}{', suggested' * tile.light_suggested}")
+    imgui.text_colored(theme.DIM, "Double-click to edit it")

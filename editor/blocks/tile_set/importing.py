@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.files.building import USUAL_TILESET
 from tilewright.engine.blocks.tileset import Atlas, Definition, TileSet, add_files, add_kit, load_tileset
 from tilewright.engine.blocks.tileset.kit_files import copied, kit_name
@@ -64,12 +63,10 @@ def new_tiles(before: TileSet, after: TileSet) -> list[Definition]:
 
 def _with_tileset(tileset: TileSet, file: Path, copy_to: Path | None, progress: Progress) -> TileSet:
     """The definitions of another tile set, each of which then names that one's atlas as its own."""
+    if file.resolve() == tileset.path.resolve():
+        return tileset
     other = load_tileset(file)
-    if isinstance(other.atlas, Atlas):
-        raise TilewrightError(
-            f"{file} has its atlas written inside it, so other tile sets cannot name that. "
-            'Move it to a file of its own, and put that file\'s name in "textureAtlas".'
-        )
+    atlas = file.name if isinstance(other.atlas, Atlas) else other.atlas
     needs: dict[Path, list[Path]] = {file: []}
     for done, name in enumerate(other.names):
         progress(done, len(other.names))
@@ -85,7 +82,7 @@ def _with_tileset(tileset: TileSet, file: Path, copy_to: Path | None, progress: 
         tileset = tileset.with_kit(kits[name], kit)
     tiles = [
         rebased_tile(
-            replace(tile, kit=kits.get(tile.kit or ""), texture_atlas=tile.texture_atlas or other.atlas),
+            replace(tile, kit=kits.get(tile.kit or ""), texture_atlas=tile.texture_atlas or atlas),
             folder,
             tileset.path.parent,
         )

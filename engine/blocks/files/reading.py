@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.files import MAP_SUFFIX, gdx, schema
+from tilewright.engine.blocks.files import MAP_SUFFIX, gdx
+from tilewright.engine.blocks.files.complaints import reworded
 from tilewright.engine.blocks.files.runs import runs_from
 from tilewright.engine.blocks.files.schema import FORMAT, VERSION, Contents, Head, MapFile, ObjectEntry, TileEntry
 from tilewright.engine.blocks.grid import (
@@ -19,7 +20,6 @@ from tilewright.engine.blocks.grid import (
     ROTATIONS,
     TILES,
     WHITE,
-    LightSettings,
     check_flag,
     check_shape,
 )
@@ -28,11 +28,8 @@ from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
-from tilewright.engine.names import near_miss
 from tilewright.engine.world.box import Box, Index
-
-_RECORDS = (MapFile, schema.Cells, TileEntry, schema.LinkEntry, ObjectEntry, LightSettings, gdx.GdxMap, gdx.GdxPrefab)
-_KEYS = [key for record in _RECORDS for key in record.__struct_encode_fields__]
+from tilewright.engine.world.marker_file import MarkerEntry, markers_from
 
 
 def read_contents(data: bytes, path: Path) -> Contents:
@@ -47,9 +44,7 @@ def read_contents(data: bytes, path: Path) -> Contents:
             return _ours(msgspec.json.decode(data, type=MapFile))
         return _from_tree(tree)
     except (msgspec.DecodeError, UnicodeError) as error:
-        unknown = re.search(r"unknown field `([^`]*)`", str(error))
-        hint = (unknown and near_miss(unknown[1], _KEYS)) or "Correct it, or go back to an earlier copy."
-        raise TilewrightError(f"{path}: {str(error)[:300]}. {hint}") from error
+        raise TilewrightError(f"{path}: {reworded(str(error))}") from error
     except TilewrightError as error:
         raise TilewrightError(f"{path}: {error}") from error
 
@@ -93,7 +88,8 @@ def _ours(file: MapFile) -> Contents:
             raise TilewrightError(f'In "cells.{name}", {error}. Correct it, or go back to an earlier copy.') from error
     objects, removed = (_rows(entries, tiles, file.size) for entries in (file.objects, file.removed))
     flags = {int(bit): name for bit, name in file.flags.items() if name}
-    return Contents(file.size, file.chunk, file.tileset, file.light, runs, tiles, flags, file.links, objects, removed)
+    parts = file.size, file.chunk, file.tileset, file.light, runs, tiles, flags, file.links, objects, removed
+    return Contents(*parts, markers=markers_from(file.markers, Box.of_shape(file.size)))
 
 
 def _tiles(entries: list[TileEntry]) -> list[KnownTile]:

@@ -11,6 +11,7 @@ from tilewright.engine.blocks.light.bricks import BRICK, Marks
 from tilewright.engine.blocks.light.dimming import dimming_of
 from tilewright.engine.blocks.objects import offsets_of
 from tilewright.engine.blocks.piece import Filling
+from tilewright.engine.blocks.sides import FRONT, LEFT
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import by_chunk, join_rows
 
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
 _COLUMNS = [("closed", "u1"), ("hides", "u1"), ("glow", "u1"), ("dimming", "u1"), ("passed", "f8")]
-_EFFECT = np.dtype([*_COLUMNS, ("cell", "i4", 3), ("handle", "u4")])
-_NOTHING = np.array([(0, 0, 0, 0, 1.0, (0, 0, 0), 0)], _EFFECT)
+_EFFECT = np.dtype([*_COLUMNS, ("halves", "u1"), ("cell", "i4", 3), ("handle", "u4")])
+_NOTHING = np.array([(0, 0, 0, 0, 1.0, 0, (0, 0, 0), 0)], _EFFECT)
 _UNKNOWN = 0
+# The bits in "halves" of each side. A half wall is filed in the cell to its east or south, so that two of them meet.
+HALVES = {LEFT: 0b0011, FRONT: 0b1100}
 
 
 def _effects_of(filling: Filling) -> Array:
@@ -28,6 +31,13 @@ def _effects_of(filling: Filling) -> Array:
     effects["cell"], effects["closed"], effects["hides"] = filling.cells, filling.closed, filling.hides
     effects["glow"], effects["passed"] = filling.light, 1 - filling.translucency
     effects["dimming"] = dimming_of(effects["passed"])
+    return effects
+
+
+def _half_walls_of(filling: Filling) -> Array:
+    effects = np.repeat(_NOTHING, len(filling.half_walls))
+    effects["cell"], within = np.divmod(filling.half_walls + 0.5, 1)
+    effects["halves"] = np.where(within[:, 0] == 0, 1, 4) << (within[:, 0] + within[:, 2] > 0.5)
     return effects
 
 
@@ -102,8 +112,10 @@ class ObjectEffects:
         _, firsts, pose_of = np.unique(poses, return_index=True, return_inverse=True)
         tables = []
         for first, offset in zip(objects.take(firsts), offsets[firsts].tolist(), strict=True):
-            table = _effects_of(self._world.pieces[int(first["id"])].filling(int(first["rotation"]), tuple(offset)))
-            tables.append(table.compress(table["closed"] | table["hides"] | table["glow"] | (table["passed"] < 1)))
+            filling = self._world.pieces[int(first["id"])].filling(int(first["rotation"]), tuple(offset))
+            table = _effects_of(filling)
+            table = table.compress(table["closed"] | table["hides"] | table["glow"] | (table["passed"] < 1))
+            tables.append(join_rows([table, _half_walls_of(filling)]) if len(filling.half_walls) else table)
         sizes = np.array([len(table) for table in tables])
         effects = join_rows(tables).take(spans(starts_of(sizes)[pose_of], sizes[pose_of]))
         owner = objects.take(owners(sizes[pose_of]))

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.light.bricks import BRICK, Bricks, Marks
 from tilewright.engine.blocks.light.dimming import dimming_of
-from tilewright.engine.blocks.light.effects import ObjectEffects, TileEffects
+from tilewright.engine.blocks.light.effects import HALVES, ObjectEffects, TileEffects
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.store import RowsChanged
@@ -81,11 +81,15 @@ class Matter:
         if objects is not None:
             objects = objects.compress(box.holds_each(objects["cell"]))
             places = np.ravel_multi_index((objects["cell"] - box.low).T, box.shape)
+            cells, cell_of = np.unique(places, return_inverse=True)
+            halves = np.zeros(len(cells), np.uint8)
+            np.bitwise_or.at(halves, cell_of, objects["halves"])
+            for side, both in HALVES.items():
+                objects["closed"][(halves[cell_of] & both == both) & (objects["halves"] > 0)] |= side
             screens = values["closed"] * (values["glow"] == 0)
             np.bitwise_or.at(screens.reshape(-1), places, objects["closed"] * (objects["glow"] == 0))
             for name, combine in (("closed", np.bitwise_or), ("hides", np.bitwise_or), ("glow", np.maximum)):
                 combine.at(values[name].reshape(-1), places, objects[name])
-            cells, cell_of = np.unique(places, return_inverse=True)
             passed = tiles.table["passed"].take(rows.take(cells))
             np.multiply.at(passed, cell_of, objects["passed"])
             values["dimming"].put(cells, dimming_of(passed))

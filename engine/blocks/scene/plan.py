@@ -28,7 +28,7 @@ def draw_plan(world: "BlockWorld", box: Box, level: int) -> Array:
         whole, layers = Box.of_chunk(key, world.store.shape), world.store.chunks[key].layers
         part = shown.overlap(whole)
         tiles, tints = (layers[name][part.within(whole)] for name in (TILES, TINTS))
-        x, z = tiles.any(1).nonzero()
+        x, z = np.nonzero(tiles.any(1))
         y = tiles.shape[1] - 1 - (tiles[x, ::-1, z] != 0).argmax(1)
         numbers, places = np.unique(tiles[x, y, z], return_inverse=True)
         own = np.array([colour_of(number) for number in numbers.tolist()]).reshape(-1, 3)[places]

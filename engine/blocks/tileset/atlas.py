@@ -138,9 +138,11 @@ class Sheet:
 
 
 def read_atlas(path: Path) -> Atlas:
-    """From JSON, or from the XML list of `SubTexture`s that comes with many sprite sheets."""
+    """From its own JSON, a tile set that holds it, or the XML list of `SubTexture`s that comes with sprite sheets."""
     if path.suffix.lower() != ".xml":
-        return checked(read_json(path), Atlas, str(path))
+        data = read_json(path)
+        inner = data.get("textureAtlas") if isinstance(data, dict) else None
+        return checked(inner if isinstance(inner, dict) else data, Atlas, str(path))
     try:
         root = ElementTree.fromstring(read_file(path))
     except (ElementTree.ParseError, ValueError, LookupError) as error:

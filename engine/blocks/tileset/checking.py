@@ -111,7 +111,7 @@ def _described(kind: inspect.Type) -> str:
             return "a name such as " + " or ".join(map(json.dumps, examples))
         case inspect.IntType() | inspect.FloatType():
             number = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
-            return number if kind.ge is None else f"{number} from {kind.ge:g} to {kind.le:g}"
+            return number if kind.ge is None else f"{number} from {kind.ge:,.12g} to {kind.le:,.12g}"
         case inspect.StrType():
             return "a short line of text"
         case inspect.LiteralType():

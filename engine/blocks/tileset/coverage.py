@@ -66,6 +66,22 @@ class Coverage:
                 hides[self._covered(axis, kept[flush], places[flush], rays[flush])] |= side
         return closed | hides, hides
 
+    def half_walls(self, closed: Array) -> Array:
+        """As in `Filling`, along the axes on which a cell has no side in `closed`."""
+        found = []
+        for axis, along in ((0, 2), (2, 0)):
+            kept, places, rays, depths = self._located[axis]
+            halves = places * 2 + ((self._probe.hits[axis].points[kept, along] + self._shift[along]) % 1 > 0.5)
+            counts = (self._probe.opacities[axis][kept] > _OPAQUE) & (closed[places] & sum(AXIS_SIDES[axis]) == 0)
+            halves, rays, depths = halves[counts], rays[counts], depths[counts]
+            stopped = np.bincount(np.unique(halves * self._rays + rays) // self._rays)
+            walled = np.flatnonzero(stopped >= _WALLED * self._rays / 2)
+            middles = self.cells[walled // 2].astype(float)
+            middles[:, axis] += np.where(np.bincount(halves, depths)[walled] > 0.01 * stopped[walled], 0.5, -0.5)
+            middles[:, along] += walled % 2 / 2 - 0.25
+            found.append(middles)
+        return np.concatenate(found)
+
     def shares(self, axis: int, *, by_opacity: bool) -> Array:
         """How much of each cell is blocked, looking along an axis."""
         kept, places, rays, _ = self._located[axis]

@@ -19,7 +19,8 @@ _LEAST_SHADING = 0.2
 
 def turned_filling(filling: Filling, turns: int) -> Filling:
     bits = TURNED_BITS[turns]
-    return replace(filling, cells=turned(filling.cells, turns), closed=bits[filling.closed], hides=bits[filling.hides])
+    cells, halves = turned(filling.cells, turns), turned(filling.half_walls, turns)
+    return replace(filling, cells=cells, closed=bits[filling.closed], hides=bits[filling.hides], half_walls=halves)
 
 
 def fill(tile: Definition, look: Look, footprint: Box, offset: Array | None) -> Filling:
@@ -56,8 +57,12 @@ def fill(tile: Definition, look: Look, footprint: Box, offset: Array | None) -> 
     if look.mesh.animations and tile.animation is not None:
         hides[:] = 0
     solid = coverage.solid() if count > 1 else np.array([len(look.collision) > 0])
-    filling = Filling(coverage.cells, closed, hides, translucency, light, solid)
-    return filling if offset is None or count == 1 else _without_empty_cells(filling)
+    columns = coverage.cells, closed, hides, translucency, light, solid
+    if offset is None:
+        return Filling(*columns)
+    used = solid | (closed > 0) | (light > 0) | (translucency > 0)
+    filling = Filling(*(column[used] if used.any() else column for column in columns))
+    return replace(filling, half_walls=coverage.half_walls(closed)) if listed is None else filling
 
 
 def _shade(coverage: Coverage, closed: Array, translucency: float) -> Array:
@@ -66,8 +71,3 @@ def _shade(coverage: Coverage, closed: Array, translucency: float) -> Array:
         return np.where(filled < _LEAST_SHADING, 0, filled * translucency)
     covered = coverage.shares(1, by_opacity=True)
     return np.where((covered < _LEAST_SHADING) | (closed & (TOP | BOTTOM) > 0), 0, covered * _SHADE)
-
-
-def _without_empty_cells(filling: Filling) -> Filling:
-    kept = filling.solid | (filling.closed > 0) | (filling.light > 0) | (filling.translucency > 0)
-    return Filling(*(column[kept] for column in vars(filling).values())) if kept.any() else filling

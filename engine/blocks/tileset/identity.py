@@ -51,6 +51,7 @@ class Matcher:
     def __init__(self, tiles: Sequence[Definition], unnamed: Collection[str]) -> None:
         self._tiles, self._unnamed = {tile.name: tile for tile in tiles}, unnamed
         self._traits = {tile.name: _traits(tile) for tile in tiles}
+        self._places = {tile.name: place for place, tile in enumerate(tiles)}
         self._families: dict[str, list[str]] = defaultdict(list)
         self._ids: dict[str, list[str]] = defaultdict(list)
         self._cousins: dict[Traits, list[str]] = defaultdict(list)
@@ -69,7 +70,7 @@ class Matcher:
         members = ",".join(
             "*" if each == name else _text(self._traits[each] ^ traits) for each in self._families[family]
         )
-        return f"{family}:{_text(traits)}:{members}:{self._other_cousins(name)}"
+        return f"{family}:{_text(traits)}:{members}:{self._setting(name)}"
 
     def match(self, name: str, fingerprint: str) -> tuple[str | None, int]:
         """The tile's name now, and how doubtful that is."""
@@ -140,15 +141,17 @@ class Matcher:
         return None
 
     def _with_new_subject(self, traits: Traits, cousins: str, family: list[str]) -> str | None:
-        """The one new tile among those that differ only in what they show, if all the others are as they were."""
+        """A new tile in its place that differs only in what it shows. Elsewhere, it may just have been added."""
         alike = self._cousins.get(_apart_from_subject(traits), [])
-        new = (each for each in alike if each not in family and self._other_cousins(each) == cousins)
+        new = (each for each in alike if each not in family and self._setting(each) == cousins)
         return next(
             (each for each in new if self._may_be_edited(each) and _one_key_apart(traits, self._traits[each])), None
         )
 
-    def _other_cousins(self, name: str) -> str:
-        return f"{(self._sums[_apart_from_subject(self._traits[name])] - self._checksum(name)) % (1 << 32):x}"
+    def _setting(self, name: str) -> str:
+        """Stands for its place, and for the other tiles that differ from it only in what they show."""
+        others = self._sums[_apart_from_subject(self._traits[name])] - self._checksum(name)
+        return f"{(others + self._places[name]) % (1 << 32):x}"
 
     def _checksum(self, name: str) -> int:
         return int(_digest(_text(self._traits[name]), 8), 16)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import astuple
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE, Kit, Vector
@@ -39,6 +40,14 @@ def fitting_scale(mesh: Mesh, kit: Kit) -> float:
     """1, unless the model is so large that it must be in other units than its kit. Then it is made to fit a cell."""
     cells = float(np.abs(mesh.positions).max()) / kit.cell_size
     return max(_rounded(0.5 / cells), 1e-6) if cells > MOST_CELLS_A_SIDE / 2 - 1 else 1.0
+
+
+def centring_offset(mesh: Mesh, kit: Kit) -> Vector | None:
+    """Something a cell long that starts at its origin, as stairs do, was made to start on a line between cells."""
+    low, high = ((pick(mesh.positions, axis=0) - astuple(kit.origin)) / kit.cell_size for pick in (np.min, np.max))
+    ways = ((np.abs(high) < 0.01) & (low < -0.9)).astype(int) - ((np.abs(low) < 0.01) & (high > 0.9))
+    x, _, z = (ways / 2).tolist()
+    return Vector(x, 0.0, z) if x or z else None
 
 
 def suggested_light(name: str, glows: bool) -> int:

@@ -8,7 +8,13 @@ from typing import TypeAlias
 from tilewright.engine.blocks.tileset.atlas import read_atlas
 from tilewright.engine.blocks.tileset.identity import file_stem
 from tilewright.engine.blocks.tileset.kit_files import copied, files_in, kit_name, one_format
-from tilewright.engine.blocks.tileset.kit_guesses import fitting_scale, guess_kit, is_way_through, suggested_light
+from tilewright.engine.blocks.tileset.kit_guesses import (
+    centring_offset,
+    fitting_scale,
+    guess_kit,
+    is_way_through,
+    suggested_light,
+)
 from tilewright.engine.blocks.tileset.schema import Definition, Kit
 from tilewright.engine.blocks.tileset.tile_set import TileSet
 from tilewright.engine.errors import TilewrightError
@@ -105,11 +111,13 @@ def _with_kit(tileset: TileSet, name: str, models: list[str], meshes: list[Mesh]
 def _model_tile(model: str, mesh: Mesh | None, kit: str | None, kits: Mapping[str, Kit]) -> Definition:
     name = file_stem(model)
     light = suggested_light(name, bool(mesh and any(material.emissive for material in mesh.materials)))
+    scale = fitting_scale(mesh, kits[kit]) if mesh and kit else 1.0
     return Definition(
         name=name,
         model=model,
         kit=kit,
-        scale=fitting_scale(mesh, kits[kit]) if mesh and kit else 1.0,
+        scale=scale,
+        position_offset=centring_offset(mesh, kits[kit]) if mesh and kit and scale == 1 else None,
         footprint="auto",
         opaque_sides=() if is_way_through(name) else "auto",
         light=light,

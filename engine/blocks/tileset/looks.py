@@ -77,7 +77,7 @@ def build_look(recipe: Recipe, reader: Reader) -> Look:
         collision = mesh.positions[mesh.triangles] + shift
     if not max(np.abs(mesh.positions).max(initial=0), np.abs(collision).max(initial=0)) < _FARTHEST:
         raise TilewrightError("It is over a million cells across. Lower its scale or offset.")
-    mesh = with_backs(dressed(mesh, pictures, tile.alpha))
+    mesh = with_backs(dressed(mesh, pictures, tile.alpha), for_sheets=recipe.kit is not None and not tile.cube)
     return Look(mesh, pictures, cube, collision.astype(np.float32), frozenset(reader.seen), tuple(reader.warnings))
 
 

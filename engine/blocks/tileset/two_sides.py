@@ -1,4 +1,4 @@
-"""Adds the backs of double-sided materials, since the renderer draws only fronts."""
+"""Adds the backs of double-sided materials and of sheets, since the renderer draws only fronts."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,10 +8,16 @@ import numpy as np
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.models import Animation, Mesh
 
+_SHEET = 0.4  # the share of its area that faces one way, with nothing behind it; an open box has 0.2
 
-def with_backs(mesh: Mesh) -> Mesh:
-    """Closed, solid parts are left alone: their backs can never be seen."""
+
+def with_backs(mesh: Mesh, *, for_sheets: bool) -> Mesh:
+    """Closed, solid parts are left alone: their backs can never be seen.
+
+    Kits leave out the underside of a floor, which shows once it serves as a ceiling. `for_sheets` mends such pieces.
+    """
     wanted = np.array([each.double_sided for each in mesh.materials])[mesh.triangle_materials]
+    wanted |= for_sheets and _is_sheet(mesh)
     if not wanted.any():
         return mesh
     holed = np.array([each.blend for each in mesh.materials])[mesh.triangle_materials]
@@ -28,6 +34,12 @@ def with_backs(mesh: Mesh) -> Mesh:
         triangle_materials=np.concatenate([mesh.triangle_materials, mesh.triangle_materials[wanted]]),
         animations=[replace(each, bake=partial(_poses, each, vertices)) for each in mesh.animations],
     )
+
+
+def _is_sheet(mesh: Mesh) -> bool:
+    first, second, third = mesh.positions[mesh.triangles].transpose(1, 0, 2)
+    areas = np.cross(second - first, third - first)
+    return bool(np.linalg.norm(areas.sum(axis=0)) > _SHEET * np.linalg.norm(areas, axis=1).sum())
 
 
 def _in_closed_part(mesh: Mesh) -> Array:

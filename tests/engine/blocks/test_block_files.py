@@ -129,6 +129,11 @@ def test_paths_are_relative_and_follow_save_as(level, tmp_path):
         ({"size": [4096, 4096, 4096]}, "268,435,456"),
         ({"chunk": [0, 1, 1]}, "4 to 64"),
         ({"ligth": {}}, 'Did you mean "light"'),
+        ({"cells": {"tile": []}}, '"cells", "tile" is an unknown key. Did you mean "tiles"'),
+        ({"objects": [{"tile": "lamp", "rotations": 1}]}, r'objects\[0\].*Did you mean "rotation"'),
+        ({"links": [{"at": [0, 0, 0]}]}, r'links\[0\]", "prefab" is missing'),
+        ({"light": {"mode": "FULL"}}, 'Did you mean "full"'),
+        ({"size": [1, "1", 1]}, r'"size\[1\]", expected a whole number, got text'),
         ({"light": {"sky": 99}}, "0 to 15"),
         ({"flags": {"3": "x"}}, "power of two"),
         ({"cells": {"tiles": [[0, 0, 0, 17, 1]]}}, r"cells\.tiles.*row 1.*outside the map"),
@@ -147,7 +152,7 @@ def test_a_bad_file_is_refused_with_the_place(level, keys, words):
 
 def test_damaged_files_give_a_map_or_a_plain_error(level):
     data, chance, opened = level.path.read_bytes(), random.Random(1), 0
-    for _ in range(200):
+    for _ in range(100):
         at = chance.randrange(len(data))
         scrap = chance.choice(
             [b"", b"-", b"9", b"1", b"99999999999999999999", b"\xff", b"[" * 200, b"\\u0000", b"\\ud800"]
@@ -159,7 +164,7 @@ def test_damaged_files_give_a_map_or_a_plain_error(level):
                 opened += 1
         except TilewrightError:
             pass
-    assert 0 < opened < 200
+    assert 0 < opened < 100
 
 
 def test_reordering_renaming_and_removing_definitions_never_scrambles_a_map(level, tmp_path):

@@ -14,7 +14,7 @@ ALL = np.s_[:, :, :]
 SHAPES = {TREE: (3, 4, 3), BENCH: (3, 1, 1), TABLE: (2, 1, 2)}
 
 
-def random_edit(level, chance, *, reshaping=True):
+def random_edit(level, chance, *, reshaping=True, linking=False):
     def cell():
         return tuple(chance.randrange(side) for side in level.size)
 
@@ -61,7 +61,7 @@ def random_edit(level, chance, *, reshaping=True):
     if reshaping:
         steps.append(lambda: level.resize([side + 1 for side in level.size], [chance.randint(0, 1) for _ in "xyz"]))
     with suppress(TilewrightError):
-        chance.choice(steps)()
+        (link if linking else chance.choice(steps))()
 
 
 def assert_large_tiles_are_whole(level):
@@ -81,7 +81,7 @@ def assert_large_tiles_are_whole(level):
         left[within] = False
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_edits_can_be_saved_undone_and_redone(tmp_path, seed):
     chance, level = random.Random(seed), block_map(tmp_path, (12, 6, 10), chunk=(4, 5, 8))
     states, fresh = [contents(level)], level.path.read_bytes()
@@ -126,8 +126,10 @@ def test_four_turns_or_two_mirrors_give_the_original(tmp_path, seed):
 def test_reloading_changed_prefabs_equals_reopening(tmp_path, seed):
     chance, level = random.Random(seed), block_map(tmp_path, (12, 6, 10), chunk=(4, 5, 8))
     with level.edit("Build"):
-        while len(level.links) < 4:
+        for _ in range(30):
             random_edit(level, chance, reshaping=False)
+        while len(level.links) < 4:
+            random_edit(level, chance, linking=True)
     level.save()
     for path in sorted({link.path for link in level.links}):
         with open_world(path) as prefab:

@@ -1,4 +1,5 @@
 from support.building_site import Site, new_site
+from tilewright.editor.blocks import dragging
 from tilewright.engine import load_prefab
 
 
@@ -67,10 +68,15 @@ def test_a_prefab_is_not_replaced_unasked_and_bad_ones_say_why(site):
     assert site.shows("Bad.prefab.json") and site.tool.name == "Select"
 
 
-def test_light_settings_are_one_step_a_drag_and_daylight_is_none(site):
+def test_light_settings_are_one_step_a_drag_and_daylight_is_none(site, monkeypatch):
+    monkeypatch.setattr(dragging, "CHEAP", float("inf"))
     show(site, "Map")
     sky = site.find("Sky")
-    site.drag(sky.point(0.9), sky.point(0.5), sky.point(-0.1))
+    site.press(sky.point(0.9))
+    site.move(sky.point(0.5))
+    assert site.world.sky_light[0, 0, 0] in (7, 8)
+    site.move(sky.point(-0.1))
+    site.release()
     site.click(site.find("Daylight").point(0.5))
     site.menu("Flat", "Mode", "Sky only")
     assert site.history == ["Set sky light", "Set light mode"]

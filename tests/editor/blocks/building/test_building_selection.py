@@ -114,3 +114,19 @@ def test_building_and_selecting_from_straight_above(site):
     site.sweep((2.5, 0, 6.5), (5.5, 0, 9.5))
     site.sweep((6, 0, 8), (9, 0, 8))
     assert site.document.selection.box == Box((2, 0, 6), (9, 3, 10))
+
+
+def test_the_selection_follows_undo_and_redo_of_moves_and_turns(site):
+    site.put("stone", *CORNER)
+    selection = site.document.selection
+    site.keys("Ctrl+A")
+    site.sweep((5.5, 1, 5.8), (8.5, 1, 7.8))
+    site.keys("R", "Ctrl+Z")
+    assert selection.box == Box((6, 0, 6), (9, 2, 8))
+    site.keys("Ctrl+Z")
+    assert selection.box == Box((3, 0, 4), (6, 2, 6))
+    site.keys("Ctrl+Y", "Ctrl+Y")
+    assert selection.box == Box((6, 0, 6), (8, 2, 9))
+    selection.set(tile=(7, 1, 6))
+    site.keys("Ctrl+PageUp", "Ctrl+Z", "Ctrl+Z")
+    assert selection.tile == (7, 1, 6)

@@ -46,7 +46,10 @@ def level(tmp_path):
 @pytest.fixture
 def editor(level, drive):  # noqa: F811
     """Tall enough for every line of the Tile panel."""
-    return drive(level, size=(1120, 1300))
+    editor = drive(level, size=(1120, 900))
+    editor.app.panels["Tile"].wants_focus = True
+    editor.settle()
+    return editor
 
 
 @pytest.fixture

@@ -1,13 +1,17 @@
+import json
 import shutil
 import threading
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.tilemap_data import sample
 from support.tiny_world import HOME, opened, tiny, world  # noqa: F401
 from tilewright.editor.blocks.tile_set import import_dialog
+from tilewright.editor.blocks.tile_set.importing import with_sources
 from tilewright.engine import create_world, open_world
+from tilewright.engine.blocks.tileset import load_tileset
 
 
 @pytest.fixture
@@ -121,3 +125,17 @@ def test_the_animation_of_a_dropped_model_can_be_chosen(editor, add):
     add()
     editor.menu("Animation", "Run")
     assert editor.world.tileset.piece("Fox").animation.name == "Run"
+
+
+def test_a_tile_set_that_holds_its_atlas_is_added_once(editor, level, tmp_path, add):
+    other = tmp_path / "other"
+    other.mkdir()
+    Image.frombytes("RGB", (2, 1), bytes([9, 9, 9, 1, 2, 3])).save(other / "sheet.png")
+    atlas = {"texture": "sheet.png", "tiles": [{"x": 1, "width": 1, "height": 1}]}
+    (other / "tiles.json").write_text(json.dumps({"textureAtlas": atlas, "tiles": [{"name": "soot", "cube": True}]}))
+    editor.drop(other)
+    add()
+    tileset = editor.world.tileset
+    assert with_sources(tileset, [tileset.path], None, lambda *_: None).names == tileset.names
+    shutil.rmtree(other)
+    assert load_tileset(tileset.save().path).piece("soot").pictures[0].frames[0].tolist() == [[[1, 2, 3, 255]]]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tilewright.editor.blocks.tile_set import form
+from tilewright.editor.blocks import dragging
 from tilewright.engine.blocks.tileset import Cell, Colour, Part, Size, Textures, Vector
 
 
@@ -31,7 +31,7 @@ def tile(editor, name):
 
 @pytest.mark.parametrize(("cheap", "meanwhile"), [(60, 14), (0, 1)])
 def test_a_drag_is_one_step_and_the_map_follows_where_that_is_cheap(editor, monkeypatch, cheap, meanwhile):
-    monkeypatch.setattr(form, "CHEAP", cheap)
+    monkeypatch.setattr(dragging, "CHEAP", cheap)
     select(editor, "post")
     editor.click("Light")
     bar = editor.find("Emits")
@@ -114,5 +114,5 @@ def test_collision_is_a_shape_a_model_or_nothing(editor, level):
 def test_a_drag_in_the_colour_picker_is_one_step(editor):
     x, y = editor.find("Colour").point(0.95)
     editor.click((x, y))
-    editor.drag((x + 60, y + 80), (x + 90, y + 100), (x + 120, y + 120))
+    editor.drag((x - 200, y + 80), (x - 170, y + 100), (x - 150, y + 120))
     assert editor.history == ["Colour of red"] and tile(editor, "red").color.r < 1

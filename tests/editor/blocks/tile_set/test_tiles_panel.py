@@ -105,3 +105,12 @@ def test_a_large_tile_set_builds_only_what_is_in_view(level, drive):
     file.write_text(json.dumps(keys))
     editor = drive(level)
     assert 0 < len(editor.world.tileset.warnings) < len(cards(editor)) < 40
+
+
+def test_a_double_click_brings_the_tile_panel_forward(editor):
+    editor.app.panels["Map"].wants_focus = True
+    editor.settle()
+    editor.click("blue")
+    assert not editor.shows("Own atlas")
+    editor.click("blue", times=2)
+    assert editor.shows("Own atlas")

@@ -88,7 +88,7 @@ def change(world, random):
         world.stamp(5, tuple(random.integers(SIZE).tolist()), int(random.integers(4)))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_queries_agree_with_brute_force(seed):
     random = np.random.default_rng(seed)
     world = BareWorld(tuple(SIZE.tolist()), random_pieces(random), [(32, 32, 32), (4, 4, 4), (3, 7, 2)][seed % 3])

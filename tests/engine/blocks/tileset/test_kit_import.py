@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from support.tilemap_data import sample
-from tilewright.engine import TilewrightError
+from tilewright.engine import TilewrightError, create_world
 from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, turned
 from tilewright.engine.blocks.tileset import (
     add_files,
@@ -138,3 +138,48 @@ def test_a_piece_rests_on_a_surface_or_in_a_corner(folder):
     piece = folder.piece({"model": "m.obj"})
     assert surface_offset(piece, 0, (0.1, -0.2, 0), BOTTOM) == (0.1, -0.2, 0)
     assert snap_offset(piece, 1, BOTTOM | LEFT | BACK) == (-0.3, -0.5, 0.4)
+
+
+@pytest.mark.parametrize("depth", [(0, 2), (-2, 0)])
+def test_stairs_that_start_at_their_origin_fill_one_cell(folder, empty, depth):
+    for name in "abc":
+        folder.boxes(f"kit/{name}.obj", ((-1, 0, -1), (1, 0.1, 1)))
+    folder.boxes("kit/stairs.obj", ((-0.8, 0, depth[0]), (0.8, 2, depth[1])))
+    folder.boxes("kit/half.obj", ((0, 0, -0.2), (1, 2, 0.2)))
+    tiles = add_kit(empty, folder.path / "kit")
+    assert tiles.piece("stairs").footprint.shape == (1, 1, 1)
+    assert set(tiles.piece("stairs").mesh.positions[:, 2]) == {-0.5, 0.5}
+    assert set(tiles.piece("half").mesh.positions[:, 0]) == {0, 0.5}
+
+
+@pytest.mark.parametrize("real", [False, True])
+def test_corners_and_half_walls_close_a_room_together(folder, real):
+    if real:
+        add_kit(empty_tileset(folder.path / "tiles.json"), sample("kaykit-dungeon")).save()
+    else:
+        folder.boxes("wall_half.obj", ((0, -0.5, -0.1), (0.5, 0.5, 0.1)))
+        folder.boxes("wall_corner.obj", ((-0.5, -0.5, -0.1), (0.1, 0.5, 0.1)), ((-0.1, -0.5, 0), (0.1, 0.5, 0.5)))
+        walls = [{"model": f"{name}.obj", "opaqueSides": "auto"} for name in ("wall_half", "wall_corner")]
+        folder.tileset(*walls, {"name": "torch_lit", "cube": True, "light": 12})
+    with create_world(folder.path / "a.map.json", "tiles.json", (6, 1, 5), sky=0) as level:
+        with level.edit("Two cells"):
+            level.place("torch_lit", 2, 0, 2)
+            for turns, (x, z) in enumerate([(4, 2), (4, 3), (2, 3), (2, 2)]):
+                level.place("wall_corner", x, 0, z, (-0.5, 0, -0.5), turns)
+            halves = [level.place("wall_half", 3, 0, z, (-0.5, 0, -0.5), turns) for z in (2, 3) for turns in (0, 2)]
+        assert level.tile_light[:, 0, :].sum() == 12 + 11
+        for half, outside in zip(halves, [(3, 0, 1), (2, 0, 1), (3, 0, 3), (2, 0, 3)], strict=True):
+            with level.edit("Gap"):
+                level.remove(half)
+            assert level.tile_light[outside] == 13 - outside[0]
+            level.undo()
+
+
+def test_a_floor_with_no_underside_gets_one_but_an_open_box_does_not(folder, empty):
+    folder.write("kit/floor.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4")
+    box = folder.boxes("kit/box.obj", ((0, 0, 0), (1, 1, 1)))
+    box.write_text(box.read_text().rpartition("\n")[0])
+    tiles = add_kit(empty, folder.path / "kit")
+    floor = tiles.piece("floor").mesh
+    assert sorted(floor.normals[floor.triangles[:, 0], 1]) == [-1, -1, 1, 1]
+    assert len(tiles.piece("box").mesh.triangles) == 10

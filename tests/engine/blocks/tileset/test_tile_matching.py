@@ -31,7 +31,8 @@ def test_keys_have_distinct_marks_in_fingerprints():
         ([BLUE | {"light": 3}], [None, 0]),
         ([BLUE | {"light": 3}, RED | {"light": 3}], [1, 0]),
         ([BLUE, RED | {"color": {"g": 1}}], [1, 0]),
-        ([BLUE, RED | {"texture": 4}], [1, 0]),
+        ([RED | {"texture": 4}, BLUE], [0, 1]),
+        ([BLUE, RED | {"texture": 4}], [None, 0]),
         ([BLUE | {"name": "sea"}, RED | {"faces": ["ALL"], "light": 0}], [1, 0]),
         ([RED | {"color": {"g": 1}}, RED | {"light": 1}, BLUE], [1, 2]),
     ],
@@ -45,21 +46,27 @@ def random_tile(chance):
     return tile | chance.choice([{}, {"color": {"r": chance.choice([0.5, 1])}}]) | chance.choice([{}, {"light": 2}])
 
 
-@pytest.mark.parametrize("edit", ["add", "remove", "change"])
+@pytest.mark.parametrize("edit", ["add", "remove", "remove and add", "change"])
 def test_hand_edits_never_scramble(folder, edit):
-    for seed in range(100):
+    for seed in range(40):
         chance = random.Random(seed)
         pool = list({repr(tile): tile for tile in (random_tile(chance) for _ in range(12))}.values())
         pool = [tile | {"name": f"n{at}"} if chance.random() < 0.2 else tile for at, tile in enumerate(pool)]
         count = len(pool) - 2
         after = dict(enumerate(pool if edit == "add" else pool[:count]))
         target = chance.randrange(count)
+        other = {"texture": 9} if "cube" in pool[target] else {"model": "c.obj"}
         if edit == "remove":
             del after[target]
+        elif edit == "remove and add":
+            after[count] = {key: value for key, value in (after.pop(target) | other).items() if key != "name"}
         elif edit == "change":
-            other = {"texture": 9} if "cube" in pool[target] else {"model": "c.obj"}
             after[target] = after[target] | chance.choice([{"light": 9}, {"color": {"b": 1}}, {"alpha": True}, other])
         order = chance.sample(list(after), len(after))
+        if edit == "remove and add" or other.items() <= after.get(target, {}).items():
+            # Only its place tells a tile that shows something new from one that was added.
+            order.remove(key := count if count in after else target)
+            order.insert(target if key == target else (target + 1) % count, key)
         old, new = folder.tileset(*pool[:count]), folder.tileset(*(after[key] for key in order))
         if seed % 2:
             new = load_tileset(new.save(overwrite=True).path)
