@@ -23,6 +23,7 @@ from tilewright.engine.blocks.objects import (
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.blocks.tileset import TileSet
+from tilewright.engine.blocks.traits import BlockTraits
 from tilewright.engine.blocks.usage import Usage
 from tilewright.engine.blocks.watching import Watcher, set_pieces
 from tilewright.engine.errors import TilewrightError
@@ -64,6 +65,7 @@ class BlockWorld(BlockObjects):
         self.watcher = Watcher(self)
         self.saver = MapSaver(self)
         self.describer = BlockDescriber(self)
+        self.traits = BlockTraits(self)
         self.tiles, self.rotations, self.tints = TileLayer(self), RotationLayer(self), TintLayer(self)
         self.flags = CellLayer(self, grid.FLAGS, 0xFFFF)
         self.sky_light = LightLayer(self, "sky_light", lambda box: self.lighting.sky(box))

@@ -9,7 +9,7 @@ from tilewright.engine.world.box import Box, Index
 
 
 class Selection:
-    """Objects by handle, one tile, or an area of cells. `version` counts changes, so that watchers can poll."""
+    """Objects by handle, with an area of cells or alone, or else one tile. `version` counts changes, for watchers."""
 
     def __init__(self) -> None:
         self.handles: Array = np.empty(0, np.uint32)
@@ -25,12 +25,13 @@ class Selection:
         return self.area.box if self.area else None
 
     def set(self, handles: ArrayLike = (), tile: Index | None = None, box: Box | Area | None = None) -> None:
-        self.handles = np.unique(np.asarray(handles, np.uint32))
+        ordered = np.sort(np.asarray(handles, np.uint32))
+        self.handles = ordered[np.diff(ordered, prepend=-1) > 0]  # several times faster than np.unique
         self.tile, self.area = tile, Area.of_box(box) if isinstance(box, Box) else box
         self.version += 1
 
     def toggle(self, handle: int) -> None:
-        self.set(np.setxor1d(self.handles, [handle]))
+        self.set(np.setxor1d(self.handles, [handle]), box=self.area)
 
     def clear(self) -> None:
         self.set()

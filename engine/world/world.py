@@ -14,10 +14,12 @@ from tilewright.engine.world.box import Box
 from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.history import Edit
 from tilewright.engine.world.layers import Layer
+from tilewright.engine.world.markers import MARKERS, Markers
 from tilewright.engine.world.object_table import OBJECTS, ObjectTable
 from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.scenery import Scenery
 from tilewright.engine.world.store import CHUNKS, Store
+from tilewright.engine.world.traits import Traits
 from tilewright.engine.world.undoable import Undoable
 
 __all__ = ["OBJECTS", "World"]
@@ -30,11 +32,13 @@ class World(Undoable, ObjectTable):
     after_saving: ClassVar[str] = ""  # what the user has still to do
     scenery: Scenery
     describer: Describer
+    traits: Traits
 
     def __init__(self, path: Path, store: Store) -> None:
         super().__init__(path, store)
         self.layers: dict[str, Layer] = {}
         self.entities = Entities(self)
+        self.markers = Markers(self)
 
     def __enter__(self) -> Self:
         return self
@@ -87,11 +91,18 @@ class World(Undoable, ObjectTable):
         boxes = [patch.box(shape) for patch in cells]
         boxes += [Box.around(self.cells_of(rows)) for p in exchanges for rows in (p.before, p.after) if len(rows)]
         boxes += [Box.of_chunk(key, shape) for p in edit.values if p.name == CHUNKS for key in p.before ^ p.after]
+        marked = (set(p.before) ^ set(p.after) for p in edit.values if p.name == MARKERS)
+        boxes += [self.markers.cells_of(marker) for markers in marked for marker in markers]
         return reduce(Box.union, boxes) if boxes else None
 
     def cell_boxes(self) -> list[Box]:
         """Boxes that together hold every cell."""
         return [Box.of_chunk(key, self.store.shape) for key in self.chunk_keys()]
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Box:
+        """All the cells that there can be."""
 
     @abstractmethod
     def box_of(self, bounds: Sequence[int]) -> Box:

@@ -29,7 +29,11 @@ DOORS = frozenset({"door", "doors", "gate", "gates"})
 
 def categories_of(meshes: list[Mesh], mesh: Array, shape: Array) -> Array:
     """For models that show these meshes in these shapes."""
-    named = np.array([_named(each.look.name, each.look.actions) for each in meshes], int)[mesh]
+    named = np.array([named_category(each.look.name, each.look.actions) for each in meshes], int)[mesh]
+    return placed_categories(named, shape)
+
+
+def placed_categories(named: Array, shape: Array) -> Array:
     tree, door = named == Category.TREES, named == Category.DOORS
     categories = BY_SHAPE[shape]
     standing = (categories == Category.SCENERY) | (categories == Category.WALLS)
@@ -39,7 +43,7 @@ def categories_of(meshes: list[Mesh], mesh: Array, shape: Array) -> Array:
 
 
 @cache
-def _named(name: str, actions: tuple[str, ...]) -> int:
+def named_category(name: str, actions: tuple[str, ...]) -> int:
     noun = name.casefold().rpartition(" ")[2]
     if noun in DOORS:
         return Category.DOORS.value
@@ -49,13 +53,13 @@ def _named(name: str, actions: tuple[str, ...]) -> int:
 
 def mark_rooftops(batch: Batch, rows: Array, window: Window, box: Box) -> None:
     """Lets rooftop tiles, and what stands on them, be hidden with the roofs. `rows` has each instance's object."""
-    if (tops := _rooftops(window, box)).any():
+    if (tops := rooftops(window, box)).any():
         (_, west, south), places = box.low, batch.ground[:, 0]
         batch.instances["flags"][tops[rows["plane"], rows["x"] - west, rows["y"] - south]] |= ON_ROOF
         batch.ground[tops[places >> 28 & 3, (places >> 14 & 0x3FFF) - west, (places & 0x3FFF) - south], 1] |= ROOF_TILE
 
 
-def _rooftops(window: Window, box: Box) -> Array:
+def rooftops(window: Window, box: Box) -> Array:
     """The tiles that lie open to the sky above one that is under a roof. Many roofs are made of these."""
     covered = window.layer("flags", box) & UNDER_ROOF > 0
     return np.logical_or.accumulate(covered) & ~covered & (window.levels(box) > 0)
