@@ -1,13 +1,19 @@
 """Reading image files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.paths import read_file
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 MOST_PIXELS_A_SIDE = 16_384
 # Pillow knows more, but some of those start other programs. TGA has no signature, so it is tried last.
@@ -25,6 +31,18 @@ def decode_image(data: bytes, name: str) -> Array:
     """As `read_image`, with the name that errors give."""
     from PIL import Image
 
+    with opened_image(data, name) as image:
+        if image.mode.startswith("I"):
+            # Pillow clips 16-bit grey instead of scaling it.
+            return np.array(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
+        return np.array(image.convert("RGBA"))
+
+
+@contextmanager
+def opened_image(data: bytes, name: str) -> Iterator["Picture"]:
+    """Pillow decodes late, so what goes wrong inside the block is put down to the file."""
+    from PIL import Image
+
     # Pillow's own limit is lower than ours, and would refuse sizes that we promise to read.
     Image.MAX_IMAGE_PIXELS = None
     try:
@@ -34,10 +52,7 @@ def decode_image(data: bytes, name: str) -> Array:
                     f"{name} is {image.width:,} x {image.height:,} pixels, "
                     f"over the limit of {MOST_PIXELS_A_SIDE:,} a side. Scale it down."
                 )
-            if image.mode.startswith("I"):
-                # Pillow clips 16-bit grey instead of scaling it.
-                return np.array(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
-            return np.array(image.convert("RGBA"))
+            yield image
     except TilewrightError:
         raise
     except Exception as error:  # Pillow's decoders raise a dozen unrelated types.

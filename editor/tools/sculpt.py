@@ -61,7 +61,7 @@ class Sculpt(Tool):
         self.brush.radius = min(max(round(self.brush.radius * factor, 1), SMALLEST), LARGEST)
 
     def options(self, app: App) -> None:
-        brush, modes = self.brush, list(Mode)
+        brush, modes = self.brush, list(Mode)[:4]
         brush.mode = modes[widgets.segmented("mode", [mode.value for mode in modes], modes.index(brush.mode))]
         brush.radius = widgets.bar_slider("Size", brush.radius, SMALLEST, LARGEST, "%.1f")
         brush.strength = widgets.bar_slider("Strength", brush.strength * 100, 1, 100, "%.0f%%") / 100

@@ -1,104 +1,76 @@
-"""Brushes that shape the ground."""
-
-import math
-from dataclasses import dataclass
-from enum import Enum
+"""The ground of one plane, as brushes shape it."""
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.grid import PLANES, REGION_TILES
+from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
+from tilewright.engine.osrs.grid import REGION_SHAPE, TILE, WORLD_TILES, all_planes
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, bytes_for, snap_step, steps_of, stored_bytes
-from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import gather
+from tilewright.engine.world.box import Box
 from tilewright.engine.world.store import Store
+from tilewright.engine.world.tools.brush import Brush, Mode
+from tilewright.engine.world.tools.relief import Relief, Spot, Survey, sheet_of
+from tilewright.engine.world.tools.stroke import ReliefStroke
 
-RISE = 900  # model units a second, at full strength
-SETTLING = 14  # how fast smoothing and flattening close on their goal, a second, at full strength
-SECONDS_A_RADIUS = 0.15  # a moving brush works by distance too, so that a quick drag leaves a mark
-SHEET = (1, REGION_TILES, REGION_TILES)
+__all__ = ["Brush", "Mode", "PlaneRelief", "Stroke"]
 
-
-class Mode(Enum):
-    RAISE = "Raise"
-    LOWER = "Lower"
-    SMOOTH = "Smooth"
-    FLATTEN = "Flatten"
+OVERLAID = 1 << 16  # added to an overlay's id, to tell it from an underlay's
 
 
-@dataclass
-class Brush:
-    mode: Mode = Mode.RAISE
-    radius: float = 5.0  # tiles
-    strength: float = 0.5
-    falloff: float = 1.0  # the share of the radius over which it fades out
+class PlaneRelief(Relief):
+    """The planes above ride along."""
 
-    def weights(self, distances: Array) -> Array:
-        inside = np.clip((1 - distances / self.radius) / max(self.falloff, 1e-3), 0, 1)
-        return inside * inside * (3 - 2 * inside)
+    tile, offset, north, up = TILE, 0, 1, 0
+    bounds, span = sheet_of(0, 0, WORLD_TILES, WORLD_TILES), LARGEST_STEP
 
+    def __init__(self, store: Store, plane: int) -> None:
+        self._store, self._plane, self.top = store, plane, LARGEST_STEP * (plane + 1)
 
-class Stroke:
-    """One drag of a brush, within an edit. It stops at `limits`, at missing regions and at what can be stored."""
+    def survey(self, sheet: Box) -> Survey:
+        stored, steps = self._stored(sheet)
+        base = steps[: self._plane].sum(0)
+        return Survey(base + steps[self._plane], stored[0] > ABSENT, base)
 
-    def __init__(self, store: Store, plane: int, start: tuple[float, float], limits: Box) -> None:
-        self.clamped: Array = np.empty((0, 2), int)  # the corners that the last step could take no further
-        self._store = store
-        self._plane = plane
-        self._limits = limits
-        self._at = start
-        self._level: float | None = None
-        # Heights are stored in steps of 8. What is left over is carried, so that a gentle brush still adds up.
-        self._carried: dict[Index, Array] = {}
+    def snapped(self, rises: Array) -> Array:
+        return snap_step(rises)
 
-    def step(self, brush: Brush, to: tuple[float, float], seconds: float) -> None:
-        path = np.linspace(self._at, to, math.ceil(2 * math.dist(self._at, to) / brush.radius) + 1)
-        seconds += SECONDS_A_RADIUS * math.dist(self._at, to) / brush.radius
-        self._at = to
-        (west, south), (east, north) = (
-            np.floor(end).astype(int).tolist() for end in (path.min(0) - brush.radius, path.max(0) + brush.radius + 2)
+    def write(self, sheet: Box, heights: Array, chosen: Array) -> None:
+        (stored, steps), plane = self._stored(sheet), self._plane
+        wanted = np.where(chosen, heights - steps[:plane].sum(0), steps[plane]).astype(np.int32)
+        self._store.write(STORED, self._on_plane(sheet), bytes_for(wanted, steps[plane], stored[plane])[None])
+
+    def generated(self, sheet: Box) -> Array:
+        stored = stored_bytes(self._store.chunk, all_planes(sheet))
+        stored[self._plane] = DEFAULT_HEIGHT
+        return steps_of(stored, all_planes(sheet))[: self._plane + 1].sum(0)
+
+    def regenerate(self, sheet: Box, chosen: Array) -> None:
+        box = self._on_plane(sheet)
+        self._store.write(STORED, box, np.where(chosen, DEFAULT_HEIGHT, stored_bytes(self._store.chunk, box)))
+
+    def floors(self, sheet: Box) -> Array:
+        under, over = (
+            self._store.read(name, self._on_plane(sheet), np.int32(-1)) for name in ("underlays", "overlays")
         )
-        box = Box((0, west, south), (PLANES, east, north)).overlap(self._limits)
-        if box.empty:
-            self.clamped = self.clamped[:0]
-            return
-        (_, west, south), (_, east, north) = box
-        sheet, wider = Box((0, west, south), (1, east, north)), box.grown((0, 1, 1))
-        stored = stored_bytes(self._store.chunk, wider)
-        steps, present = steps_of(stored, wider), stored[0] > ABSENT
-        heights = steps[: self._plane + 1].sum(0)
-        stored, steps = stored[self._plane, 1:-1, 1:-1], steps[self._plane, 1:-1, 1:-1]
+        return np.where(over >= 0, over + OVERLAID, under)[0]
 
-        x, y = np.arange(west, east)[:, None, None] - path[:, 0], np.arange(south, north)[:, None] - path[:, 1]
-        work = brush.weights(np.sqrt(x * x + y * y)).mean(2) * present[1:-1, 1:-1] * brush.strength * seconds
-        carried = gather(sheet, SHEET, self._carried.get, np.float32(0))[0]
-        if self._level is None:
-            self._level = float(heights[1:-1, 1:-1].flat[np.argmin((x * x + y * y)[:, :, 0])])
-        wanted = steps + carried + self._rise(brush.mode, work, heights, present, carried)
+    def floor_name(self, floor: int) -> str:
+        return f"overlay {floor - OVERLAID}" if floor >= OVERLAID else f"underlay {floor}" if floor >= 0 else "no floor"
 
-        possible = np.clip(wanted, 0, LARGEST_STEP)
-        snapped = snap_step(possible)
-        self.clamped = np.argwhere((wanted != possible) & (work > 0)) + np.array([west, south])
-        self._carry(sheet, possible - snapped)
-        plane = Box((self._plane, west, south), (self._plane + 1, east, north))
-        self._store.write(STORED, plane, bytes_for(snapped, steps, stored)[None])
+    def touching(self, tiles: Array) -> Array:
+        return tiles[1:, 1:] | tiles[:-1, 1:] | tiles[1:, :-1] | tiles[:-1, :-1]
 
-    def _rise(self, mode: Mode, work: Array, heights: Array, present: Array, carried: Array) -> Array:
-        if mode in (Mode.RAISE, Mode.LOWER):
-            return work * (RISE if mode is Mode.RAISE else -RISE)
-        goal = self._level if mode is Mode.FLATTEN else _around(heights * present) / np.maximum(_around(present * 1), 1)
-        return (goal - heights[1:-1, 1:-1] - carried) * -np.expm1(-SETTLING * work)
+    def exists(self, sheet: Box) -> bool:
+        return any(map(self._store.exists, sheet.chunk_keys(REGION_SHAPE)))
 
-    def _carry(self, sheet: Box, remainders: Array) -> None:
-        for key in sheet.chunk_keys(SHEET):
-            whole = Box.of_chunk(key, SHEET)
-            part = sheet.overlap(whole)
-            if key not in self._carried:
-                self._carried[key] = np.zeros(SHEET, np.float32)
-            self._carried[key][part.within(whole)] = remainders[None][part.within(sheet)]
+    def _on_plane(self, sheet: Box) -> Box:
+        return sheet.moved((self._plane, 0, 0))
+
+    def _stored(self, sheet: Box) -> tuple[Array, Array]:
+        stored = stored_bytes(self._store.chunk, column := all_planes(sheet))
+        return stored, steps_of(stored, column)
 
 
-def _around(values: Array) -> Array:
-    """The sum of each inner corner and its eight neighbours."""
-    values = values[:-2] + values[1:-1] + values[2:]
-    return values[:, :-2] + values[:, 1:-1] + values[:, 2:]
+class Stroke(ReliefStroke):
+    def __init__(self, store: Store, plane: int, start: Spot, limits: Box) -> None:
+        super().__init__(PlaneRelief(store, plane), start, limits)

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from support.tiny_world import EAST, HOME
-from tilewright.engine.osrs.sculpt import RISE, Brush, Mode, Stroke
+from tilewright.engine.osrs.sculpt import Brush, Mode, Stroke
 from tilewright.engine.osrs.world import EVERYWHERE
 from tilewright.engine.world.box import Box
+
+RISE = 900  # units a second
 
 
 def drag(world, brush, *points, seconds=0.1, plane=0, limits=EVERYWHERE):
@@ -43,7 +45,7 @@ def test_steps_too_gentle_to_store_add_up(world):
     assert world.heights[0, 3264, 3220] == 480
 
 
-@pytest.mark.parametrize("mode", Mode)
+@pytest.mark.parametrize("mode", [Mode.RAISE, Mode.LOWER, Mode.SMOOTH, Mode.FLATTEN, Mode.SET, Mode.TERRACE])
 def test_a_region_border_leaves_no_seam(tiny, opened, mode):
     bumps = np.random.default_rng(1).integers(40, 80, (32, 64))
     for region in (HOME, EAST):

@@ -1,0 +1,1 @@
+"""What the editor's tools do to an OSRS world, as functions."""
