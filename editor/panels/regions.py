@@ -77,4 +77,4 @@ def _fix(document: Document, width: int, length: int) -> None:
 
 
 def register(app: App) -> None:
-    app.add_panel("Regions", draw, dock="right_bottom", kinds=["osrs"])
+    app.add_panel("Regions", draw, dock="left_bottom", kinds=["osrs"])

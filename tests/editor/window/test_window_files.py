@@ -151,7 +151,9 @@ def test_each_tab_has_its_own_camera_selection_and_history(edited, other, tmp_pa
     assert edited.document is first and len(edited.app.documents) == 2
 
 
-def test_closing_a_tab_asks_only_about_its_own_edits(edited, other):
+def test_closing_a_tab_asks_only_about_its_own_edits(drive, world, other):
+    edited = drive(world, size=(1440, 500))  # with room for both tabs
+    raise_corner(world)
     first = edited.document
     edited.drop(other)
     edited.keys("Ctrl+W")
