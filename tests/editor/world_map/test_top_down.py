@@ -115,8 +115,8 @@ def test_f_frames_the_block_or_the_selection(above):
 
 def test_tiles_stay_square_when_the_viewport_changes_shape(above):
     before = above.app.state(Viewport).size
-    for title in ("Objects", "Model"):
-        above.app.panels[title].open = False
+    for panel in above.app.panels.values():
+        panel.open = False
     above.settle()
     across, down = tile_size(above)
     assert above.app.state(Viewport).size[0] > before[0] and across == pytest.approx(down)
