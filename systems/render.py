@@ -58,3 +58,6 @@ class HighlightSystem(ViewSystem):
         if view.picture is not view.finished and self.changed(view, (view.frames_drawn, hovered, selection.version)):
             tile = 0 if selection.tile is None else view.world.scenery.pick_of(selection.tile)
             view.highlighter.draw(view.finished, view.target, hovered, tile, max(round(view.pixel_ratio), 1))
+            heights = view.scene.height_field.heights if view.world.scenery.ground else None
+            if (area := selection.area) and (heights or not area.is_box):  # a box of blocks is drawn with its sizes
+                view.highlighter.outline.draw(area, view.camera, view.finished.size, view.pixel_ratio, heights)

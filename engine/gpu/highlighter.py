@@ -4,6 +4,7 @@ import numpy as np
 from pyglet import gl
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.gpu.area_outline import AreaOutline
 from tilewright.engine.gpu.buffers import TextureBuffer
 from tilewright.engine.gpu.names import delete, generate
 from tilewright.engine.gpu.program import Program, bind_textures
@@ -17,6 +18,7 @@ class Highlighter:
         self._uniforms = [self._program.location(name) for name in ("hovered", "selected_tile", "outline")]
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._selected = TextureBuffer(gl.GL_R8UI)
+        self.outline = AreaOutline()
         self.select(np.empty(0, np.uint32))
 
     @property
@@ -48,4 +50,5 @@ class Highlighter:
         self.target.delete()
         self._program.delete()
         self._selected.delete()
+        self.outline.delete()
         delete(gl.glDeleteVertexArrays, self._no_attributes)

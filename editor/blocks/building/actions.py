@@ -8,7 +8,6 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected, stamp
 from tilewright.editor.blocks.building.aim import AXES, UP
-from tilewright.editor.blocks.building.box_handles import contents_of
 from tilewright.editor.blocks.building.hand_tool import toggle_level
 from tilewright.editor.blocks.hand import KIND, Hand
 from tilewright.editor.toolbox import Toolbox
@@ -31,7 +30,6 @@ def register(app: App) -> None:
     on_selection("Copy", _copy, keys="Ctrl+C")
     edit("Paste", _paste, keys="Ctrl+V", enabled=lambda app: app.state(Clipboard).prefab is not None)
     on_selection("Delete the selection", lambda app: selected.delete(app.document), keys=("Delete", "Backspace"))
-    edit("Select all", _select_all, keys="Ctrl+A", group=2)
     for way, key in NUDGES.items():
         on_selection(f"Move {way}", partial(_nudge, way), keys=f"Ctrl+{key}", group=3)
     tools = partial(app.add_action, menu="Tools", kinds=KIND, group=1, during_gesture=True)
@@ -59,10 +57,6 @@ def _cut(app: App) -> None:
 def _paste(app: App) -> None:
     if prefab := app.state(Clipboard).prefab:
         stamp.take_up(app, app.state(Clipboard).name, prefab)
-
-
-def _select_all(app: App) -> None:
-    app.document.selection.set(box=contents_of(app.document, app.document.block))
 
 
 def _nudge(way: str, app: App) -> None:

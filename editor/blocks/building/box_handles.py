@@ -2,17 +2,12 @@
 
 import numpy as np
 
-from tilewright.editor.blocks.building.aim import AXES, UP, screen_gaps, workspace
+from tilewright.editor.blocks.building.aim import AXES, UP, workspace
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
-from tilewright.editor.shell import theme
-from tilewright.editor.tool import Canvas, Pointer
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.world.box import Box
-
-GRIP = 11  # points on the screen
-TOP = 3 + UP
 
 
 def contents_of(document: Document, box: Box) -> Box | None:
@@ -37,20 +32,3 @@ def handles_of(box: Box) -> Array:
     """The middles of the three low faces, then of the high ones."""
     corners = np.array(box)
     return np.where(AXES, corners[:, None], corners.mean(0)).reshape(6, 3)
-
-
-def handle_under(document: Document, pointer: Pointer) -> int | None:
-    if (box := document.selection.box) is None:
-        return None
-    misses = screen_gaps(document, pointer, handles_of(box))
-    # From straight above, the top and the bottom are in one place.
-    return TOP if misses[TOP] < GRIP else int(misses.argmin()) if misses.min() < GRIP else None
-
-
-def draw_handles(canvas: Canvas, box: Box, hovered: int | None) -> None:
-    points = handles_of(box)
-    canvas.dots(points, theme.BACKDROP, 6.5)
-    canvas.dots(points, theme.WHITE, 4.5)
-    if hovered is not None:
-        canvas.dots(points[hovered : hovered + 1], theme.ACCENT_BRIGHT, 7)
-        canvas.label("Drag to set the height" if hovered == TOP else "Drag to move this side", theme.TEXT)

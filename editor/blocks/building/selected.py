@@ -33,7 +33,7 @@ def bounds(document: Document) -> Box | None:
             else None
         )
     rows = document.selected_rows()
-    return Box.around(world.cells_of(rows)) if len(rows) else selection.box
+    return selection.box or (Box.around(world.cells_of(rows)) if len(rows) else None)
 
 
 def link(document: Document) -> Link | None:

@@ -32,8 +32,8 @@ class StageSystem(esper.Processor):
         selection, bounds = document.selection, document.block
         document.set_planes(document.plane, show_above=document.shows_above)
         document.view.shot.grid_level = document.plane if document.state(FloorGrid).shown else None
-        if selection.box and (box := selection.box.overlap(bounds)) != selection.box:
-            selection.set(box=None if box.empty else box)
+        if (area := selection.area) and area.box.overlap(bounds) != area.box:
+            selection.set(selection.handles, box=area.cut_to(bounds))
         if selection.tile is not None and not bounds.holds(selection.tile):
             selection.clear()
 
@@ -45,7 +45,8 @@ def toggle_grid(app: App) -> None:
 
 def _draw_selection(app: App, canvas: Canvas) -> None:
     document = app.document
-    if document.world.kind in KIND and (box := document.selection.box):
+    if document.world.kind in KIND and (area := document.selection.area) and area.is_box:
+        box = area.box
         colour = theme.ACCENT_BRIGHT if selected.link(document) else theme.WHITE
         draw_box(canvas, np.array(box), colour)
         draw_dimensions(canvas, np.array(box), np.array(document.camera.eye), colour)

@@ -51,6 +51,9 @@ class Tiles:
     def first(self) -> Index:
         return Box.around(self._parts[0].cells()[:1]).low
 
+    def cells(self) -> Array:
+        return np.concatenate([np.empty((0, 3), np.intp), *(part.cells() for part in self._parts)])
+
     def spread(self, layer: str) -> Spread:
         values = self._world.layers[layer]
         return reduce(Spread.joined, (Spread.of(values[_index(part)][part.mask]) for part in self._parts))
