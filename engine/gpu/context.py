@@ -32,7 +32,7 @@ def open_window(width: int = 64, height: int = 64, *, visible: bool = False) -> 
         from pyglet.window import Window
 
         config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)  # type: ignore[abstract]
-        window: BaseWindow = Window(  # type: ignore[abstract]
+        window: BaseWindow = Window(
             width, height, "Tilewright", resizable=True, visible=visible, file_drops=visible, config=config
         )
     except Exception as error:  # pyglet's errors for a missing library, display or context share no base class

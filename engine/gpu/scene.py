@@ -57,7 +57,8 @@ class Scene:
 
     @property
     def nbytes(self) -> int:
-        return sum(owner.nbytes for owner in (*self.buffers, self.textures, self.height_field, self.far_ground))
+        pictures = self.textures.nbytes + self.height_field.nbytes + self.far_ground.nbytes
+        return pictures + sum(buffer.nbytes for buffer in self.buffers)
 
     @property
     def uploaded_bytes(self) -> int:
