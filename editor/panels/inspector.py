@@ -8,12 +8,12 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.edit_actions import delete_selection
+from tilewright.editor.panels import field_widgets, many
 from tilewright.editor.shell import widgets
 from tilewright.engine import Animated, Placement, Tile
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.entities import Entity
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.fields import Field
 
 
 class ObjectSections:
@@ -28,12 +28,10 @@ def draw(app: App) -> None:
     rows = document.selected_rows()
     if document.selection.tile is not None:
         _tile(app, document.selection.tile)
-    elif len(rows) == 1:
-        _object(app, rows)
+    elif document.selection.area or len(rows) > 1:
+        many.draw(app)
     elif len(rows):
-        widgets.heading(document.title_of(rows), "")
-    elif box := document.selection.box:
-        widgets.heading(f"{' x '.join(map(str, box.shape))} cells", f"from {', '.join(map(str, box.low))}")
+        _object(app, rows)
     else:
         widgets.note("Nothing is selected. Press 1, then click an object or a tile.")
     if len(rows) and imgui.button(f"{icons.ICON_FA_TRASH_CAN}  Delete"):
@@ -47,7 +45,7 @@ def _tile(app: App, index: Index) -> None:
     assert tile is not None
     widgets.heading(world.describer.tile_title(index), world.describer.tile_details(index))
     for field in world.describer.tile_fields(index):
-        if (value := _edit(f"{index}", field, tile[field.name])) is not None:
+        if (value := field_widgets.one(f"{index}", field, tile[field.name])) is not None:
             with world.edit(f"Set {field.label.lower()}"):
                 tile[field.name] = value
     _other_components(entity)
@@ -60,7 +58,7 @@ def _object(app: App, rows: Array) -> None:
     assert placement is not None
     widgets.heading(world.describer.object_title(rows[0]), "")
     for field in world.describer.object_fields(rows[0]):
-        if (value := _edit(f"{placement.handle}", field, rows[0][field.name].item())) is not None:
+        if (value := field_widgets.one(f"{placement.handle}", field, rows[0][field.name].item())) is not None:
             with world.edit(f"Change {app.document.title_of(rows)}"):
                 setattr(placement, field.name, value)
     for draw_section in app.state(ObjectSections).draws:
@@ -70,24 +68,6 @@ def _object(app: App, rows: Array) -> None:
         widgets.fact(label, text)
     _other_components(entity)
     imgui.spacing()
-
-
-def _edit(owner: str, field: Field, value: Any) -> Any:
-    """The new value, once the user has settled on one."""
-    widgets.label(field.label)
-    name = f"##{owner}{field.name}"
-    new: float
-    if field.colour:
-        new = widgets.settled(name, value, widgets.colour_edit)
-    elif field.fraction:
-        new = widgets.fraction(name, value)
-    elif field.choices:
-        new = widgets.choice(name, value, field.choices)
-    elif field.bits:
-        new = widgets.bit_boxes(name, value, field.bits)
-    else:
-        new = widgets.number(name, value, field.step)
-    return None if new == value else new
 
 
 def _other_components(entity: Entity) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index, Slices
 from tilewright.engine.world.chunks import join_rows
@@ -76,7 +77,11 @@ class Tiles:
 def change_objects(world: World, rows: Array, column: str, change: Change) -> Array:
     """Gives back those that it left alone, as they would have been, since they would have had no model."""
     changed = join_rows([rows])
-    changed[column] = change(rows[column])
+    values = np.asarray(change(rows[column]))
+    limits = np.iinfo(rows[column].dtype) if rows[column].dtype.kind in "iu" else None
+    if limits and not limits.min <= values.min() <= values.max() <= limits.max:
+        raise TilewrightError(f"An object's {column} cannot be {values.flat[0]}. Use one that this world can store.")
+    changed[column] = values
     misfits = world.traits.misfits(changed) & ~world.traits.misfits(rows)
     world.put_rows(changed.compress(~misfits))
     return changed.compress(misfits)
