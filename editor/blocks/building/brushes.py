@@ -8,12 +8,13 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import Aim, aim_at, index, row_under, workspace
 from tilewright.editor.blocks.building.forms import extents_of
 from tilewright.editor.blocks.building.hand_tool import LastBuilder
+from tilewright.editor.blocks.building.laying import joined_ghost
 from tilewright.editor.blocks.building.plan import Plan, PlanningTool
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import drawing
+from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.objects import NO_OBJECTS
 
@@ -43,7 +44,7 @@ class Erase(PlanningTool):
         self.withdraw(app)
         if aim and aim.on_tile:
             self._start, self._last = aim, aim.struck
-            block_world(app.document).put_tiles([aim.struck], 0)
+            joining.draw_joined(block_world(app.document), [aim.struck], 0)
         else:
             self.drag(app, pointer)
 
@@ -56,7 +57,7 @@ class Erase(PlanningTool):
         elif (travel := start.travel(pointer)) is not None:
             cell = index(start.steps(travel) + start.struck)
             cells, self._last = drawing.line(self._last, cell)[1:], cell
-            world.put_tiles(drawing.roots_in(world, cells[workspace(app.document).holds_each(cells)]), 0)
+            joining.draw_joined(world, drawing.roots_in(world, cells[workspace(app.document).holds_each(cells)]), 0)
 
     def finish(self, app: App) -> None:
         app.document.world.remove_rows(self._doomed["handle"])
@@ -70,7 +71,10 @@ class Erase(PlanningTool):
 
     def _mark(self, app: App, rows: Array) -> None:
         world = block_world(app.document)
-        self.propose(app, tuple(rows.tolist()), lambda: Plan(marks=extents_of(world, rows)))
+        tiles = world.cells_of(rows[rows["handle"] == 0])
+        self.propose(
+            app, tuple(rows.tolist()), lambda: Plan(ghost=joined_ghost(world, tiles, 0), marks=extents_of(world, rows))
+        )
 
 
 class Tint(PlanningTool):

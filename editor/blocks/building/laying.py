@@ -13,9 +13,11 @@ from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import drawing
-from tilewright.engine.blocks.large_tiles import spelled
+from tilewright.engine.blocks import drawing, joining
+from tilewright.engine.blocks.grid import TINTS, WHITE
+from tilewright.engine.blocks.large_tiles import codes_of, read, spelled
 from tilewright.engine.blocks.objects import NO_OBJECTS
+from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box, Index
 
 MOST_OBJECTS = 20_000
@@ -48,9 +50,17 @@ def lay_tiles(document: Document, cells: Array) -> Plan:
     caption = counted(len(fits), "tile") if len(cells) > 1 else ""
     if len(fits) < len(shown) and not world.pieces.large([hand.number]):
         caption += ". Large tiles stay."
-    ghost = rows_at(outermost(fits), hand.number, hand.rotation, hand.tint)
-    run = partial(world.put_tiles, fits, hand.number, hand.rotation, hand.tint)
+    ghost = joined_ghost(world, fits, hand.number, hand.rotation, hand.tint)
+    run = partial(joining.draw_joined, world, fits, hand.number, hand.rotation, hand.tint)
     return Plan(run, footprint(document, Box.around(fits)), ghost, caption=caption)
+
+
+def joined_ghost(world: BlockWorld, cells: Array, number: int, rotation: int = 0, tint: int = WHITE) -> Array:
+    """The tiles that drawing these cells gives, with the neighbours that it changes."""
+    joined, plain = joining.foresee(world, cells, number, rotation), outermost(cells if number else cells[:0])
+    tints = np.where(np.isin(codes_of(joined.cells), codes_of(cells)), tint, read(world.store, TINTS, joined.cells))
+    plain = plain[~np.isin(codes_of(plain), codes_of(joined.cells))]
+    return np.concatenate([rows_at(plain, number, rotation, tint), rows_at(*joined, tints)])
 
 
 def lay_objects(document: Document, rows: Array) -> Plan:

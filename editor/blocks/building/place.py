@@ -13,7 +13,7 @@ from tilewright.editor.blocks.building.snapping import run_of, snap_for
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import drawing
+from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.large_tiles import read
 from tilewright.engine.world.box import Box, Index
@@ -110,4 +110,4 @@ class PlaceTile(HandTool):
             cells, self._last = drawing.line(self._last, cell)[1:], cell
             cells = cells[workspace(app.document).holds_each(cells)]
             cells = cells[np.isin(read(world.store, TILES, cells), (0, self._covers))]
-            drawing.draw(world, cells, hand.number, hand.rotation, hand.tint)
+            joining.draw_joined(world, cells, hand.number, hand.rotation, hand.tint)

@@ -9,17 +9,18 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building.aim import AXES, UP, Aim, along, index, workspace
+from tilewright.editor.blocks.building.aim import AXES, UP, Aim, index, workspace
 from tilewright.editor.blocks.building.hand_tool import HandTool, held_name, holds_wall, mode_buttons
-from tilewright.editor.blocks.building.laying import lay, lay_objects, require_shown
+from tilewright.editor.blocks.building.laying import joined_ghost, lay, lay_objects, require_shown
 from tilewright.editor.blocks.building.plan import Plan
 from tilewright.editor.blocks.building.snapping import run_of, walls_around
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
 from tilewright.editor.document import Document
+from tilewright.editor.pointing import along
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import drawing
+from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.large_tiles import codes_of
 from tilewright.engine.world.box import Box, Index
 
@@ -160,10 +161,10 @@ class DrawShape(HandTool):
         def carve() -> None:
             rows = world.rows_in(box)
             world.remove_rows(rows["handle"][np.isin(codes_of(world.cells_of(rows)), codes_of(cells))])
-            world.put_tiles(cells, 0)
+            joining.draw_joined(world, cells, 0)
 
         marks = cells[:, None] + [[0], [1]] if self.shape is Shape.LINE else Plan().marks
-        return Plan(carve, marks=marks, caption="Carves", colour=theme.WARNING)
+        return Plan(carve, ghost=joined_ghost(world, cells, 0), marks=marks, caption="Carves", colour=theme.WARNING)
 
 
 def _kept_in(document: Document, cell: Array) -> Index:

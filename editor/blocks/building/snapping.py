@@ -14,7 +14,7 @@ from tilewright.editor.blocks.building.forms import (
 )
 from tilewright.editor.blocks.hand import Hand, Snap
 from tilewright.engine.arrays import Array, mix
-from tilewright.engine.blocks import drawing
+from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP
 from tilewright.engine.blocks.tileset import snap_offset, surface_offset, turns_against
@@ -32,6 +32,9 @@ def snap_for(world: BlockWorld, hand: Hand, aim: Aim | None) -> Snap:
     if hand.snap is not Snap.AUTO:
         return hand.snap
     form = form_of(world.pieces[hand.number])
+    # Only tiles join. A kit's walls stay on the edges of its floors, which fill the cells.
+    if joining.family_of(world.pieces, hand.number) and not world.tileset.definition(world.name_of(hand.number)).kit:
+        return Snap.CELL
     if aim and aim.faces_up and form is Form.FIXTURE:
         return Snap.EDGE
     if aim and aim.faces_up and form is Form.BLOCK and aim.form is Form.FLOOR:

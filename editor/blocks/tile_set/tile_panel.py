@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.hand import block_world, specimen
-from tilewright.editor.blocks.tile_set import behaviour_tabs, commands, grid, look_tab, shape_tab
+from tilewright.editor.blocks.tile_set import behaviour_tabs, commands, grid, joins_tab, look_tab, shape_tab
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.blocks.tile_set.shelf import Shelf, shelf_of
 from tilewright.editor.document import Document
@@ -19,6 +19,7 @@ TABS = {
     "Shape": shape_tab.draw,
     "Light": behaviour_tabs.light,
     "Collision": behaviour_tabs.collision,
+    "Joins": joins_tab.draw,
 }
 PREVIEW_SHARE, SMALLEST_PREVIEW = 0.3, 56  # of the panel's height
 TAB_GAP = 2

@@ -7,6 +7,14 @@ from tilewright.engine.camera import Point
 
 BLOCKS, MARBLE, PLANKS, STAVES, BARK, IRON = map(Finish, ("stone bricks", "marble", "planks", "staves", "bark", "iron"))
 GOLD = Finish(colour=0xF0BC40)
+_TURNS_TO = {"RIGHT": 0, "FRONT": 90, "LEFT": 180, "BACK": 270}
+FENCE_JOINTS = {
+    "fence post": (),
+    "fence end": ("RIGHT",),
+    "fence corner": ("FRONT", "RIGHT"),
+    "fence tee": ("FRONT", "LEFT", "RIGHT"),
+    "fence cross": ("FRONT", "BACK", "LEFT", "RIGHT"),
+}
 
 
 def starter_models() -> dict[str, Model]:
@@ -30,6 +38,7 @@ def starter_models() -> dict[str, Model]:
         "flowers": _plant("flowers"),
         "tree": _tree(3, 6, 7),
         "great oak": _tree(7, 9, 16),
+        **{name: _fence_joint(sides) for name, sides in FENCE_JOINTS.items()},
     }
 
 
@@ -51,6 +60,11 @@ def _doorway() -> Model:
 def _fence() -> Model:
     rails = [box(PLANKS, WHOLE, (y, y + 0.125), (-0.03, 0.03)) for y in (-0.22, 0.06)]
     return Model([*rails, *post(STAVES, 0.06, (-0.5, 0.32)).moved(x=0.25).around(2)])
+
+
+def _fence_joint(sides: tuple[str, ...]) -> Model:
+    rails = [box(PLANKS, (0, 0.5), (y, y + 0.125), (-0.03, 0.03)) for y in (-0.22, 0.06)]
+    return Model([post(STAVES, 0.09, (-0.5, 0.4)), *(rail.turned(_TURNS_TO[side]) for side in sides for rail in rails)])
 
 
 def _bars() -> Model:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from tilewright.engine.blocks.demo.glb import encode_glb
-from tilewright.engine.blocks.demo.models import starter_models
+from tilewright.engine.blocks.demo.models import FENCE_JOINTS, starter_models
 from tilewright.engine.blocks.demo.patterns import SIZE
 from tilewright.engine.blocks.demo.textures import FRAMES, animated_textures, still_textures
 from tilewright.engine.blocks.tileset import Atlas, Cell, Colour, Definition, Size, Textures, empty_tileset
@@ -24,6 +24,8 @@ _MODEL_KEYS: dict[str, dict[str, Any]] = {
     "slab": {"opaque_sides": ("BOTTOM",)},
     "pillar": {"footprint": Size(1, 3, 1), "translucency": 0.02},
     "doorway": {"footprint": Size(1, 2, 1), "translucency": 0.02},
+    "fence": {"joins": "fence", "join_sides": ("LEFT", "RIGHT")},
+    **{name: {"joins": "fence", "join_sides": sides} for name, sides in FENCE_JOINTS.items()},
     "torch": {"light": 14, "collidable": False},
     "brazier": {"light": 14},
     "crystal": {"light": 11},

@@ -15,6 +15,7 @@ from tilewright.engine.blocks.tileset.kit_guesses import (
     is_way_through,
     suggested_light,
 )
+from tilewright.engine.blocks.tileset.kit_joins import with_joins
 from tilewright.engine.blocks.tileset.schema import Definition, Kit
 from tilewright.engine.blocks.tileset.tile_set import TileSet
 from tilewright.engine.errors import TilewrightError
@@ -93,7 +94,8 @@ def _add(
             tiles.append(_cube_tile(file_stem(path.name), written[path], path in opaque))
     if progress:
         progress(len(files), len(files))
-    return tileset.with_added(tiles)
+    grown = tileset.with_added(tiles)
+    return with_joins(grown, grown.names[len(tileset.names) :][: len(models)])
 
 
 def _with_kit(tileset: TileSet, name: str, models: list[str], meshes: list[Mesh]) -> tuple[TileSet, str | None]:

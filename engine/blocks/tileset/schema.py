@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 VERSION = 1
 MOST_CELLS_A_SIDE = 64
 MOST_TILES = 65_535
+HEAVIEST = 1000
 
 Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -106,6 +107,9 @@ class Definition(Record, frozen=True):
     collision_model: str | None = None
     collision_shape: ShapeName | None = None
     collision_position_offset: Vector | None = None
+    joins: Name = ""  # Its family: the tiles that it joins, and that stand in for it as its neighbours ask.
+    join_sides: Sides = ()
+    join_weight: Annotated[int, Meta(ge=0, le=HEAVIEST)] = 1
 
 
 class Kit(Record, frozen=True):
