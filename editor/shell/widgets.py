@@ -162,7 +162,7 @@ def typed_path(text: str, folder: Path) -> Path:
     return folder / os.path.expanduser(text.strip().strip('"'))  # noqa: PTH111 (Path.expanduser can raise)
 
 
-def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:
+def bit_boxes(name: str, value: int, bits: Mapping[int, str], mixed: int = 0) -> int:
     widest = max(imgui.calc_text_size(text).x for text in bits.values()) + imgui.get_frame_height()
     if widest > imgui.get_content_region_avail().x + imgui.get_style().window_padding.x:
         imgui.new_line()
@@ -171,8 +171,10 @@ def bit_boxes(name: str, value: int, bits: Mapping[int, str]) -> int:
     left, top = imgui.get_cursor_screen_pos()
     for line, (bit, text) in enumerate(bits.items()):
         imgui.set_cursor_screen_pos((left, top + 3 + line * (imgui.get_frame_height() + 4)))
+        imgui.push_item_flag(imgui.ItemFlags_.mixed_value, bool(mixed & bit))
         if imgui.checkbox(f"{literal(text)}{name}{bit}", bool(value & bit))[0]:
             value ^= bit
+        imgui.pop_item_flag()
     imgui.pop_style_var()
     imgui.end_group()
     return value
