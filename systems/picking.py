@@ -22,7 +22,7 @@ def _on_picture(view: View) -> bool:
 
 
 def _holds(view: View, pixel: tuple[int, int]) -> bool:
-    return all(0 <= at < side for at, side in zip(pixel, view.target.size, strict=True))
+    return 0 <= pixel[0] < view.target.size[0] and 0 <= pixel[1] < view.target.size[1]
 
 
 def pick_now(view: View) -> int:

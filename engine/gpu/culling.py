@@ -75,14 +75,13 @@ class SectionTable:
         return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], near)
 
     def visible(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
-        slots = (_sides(camera, size[0] / size[1]) @ self._boxes).min(0) >= 0
-        (slots,) = slots.nonzero()
+        (slots,) = (np.minimum.reduce(_sides(camera, size[0] / size[1]).dot(self._boxes)) >= 0).nonzero()
         boxes = self._boxes.take(slots, 1)
         gaps = np.abs(boxes[:3] - np.array(camera.eye, np.float32)[:, None])
         gaps -= boxes[3:6]
         np.maximum(gaps, 0, out=gaps)
         gaps *= gaps
-        squares = gaps.sum(0)
+        squares = np.add.reduce(gaps)
         order = squares.argsort()
         squares = squares.take(order)
         if draw_distance < math.inf:
@@ -90,17 +89,18 @@ class SectionTable:
         slots, squares = slots.take(order), squares[: len(order)]
 
         clearance = math.sqrt(squares[0]) if len(squares) else 0
+        focal_length = camera.focal_length(size[1])
         kept: Array | int = GRADES
         if lost_pixels and camera.extent is None:
             lost_pixels *= min(max(FOREGROUND / (clearance + 1), 1 / 8), 1)
             # The squared distances beyond which each grade is left out, finest grade first.
-            limits = _GRADE_AREAS * (camera.focal_length(size[1]) ** 2 / lost_pixels)
+            limits = _GRADE_AREAS * (focal_length**2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)
         elif lost_pixels:  # without perspective, everything is the same size
             kept = GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, size[1]) ** 2))
         # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
         # What lies in a corner of a wide view is much less deep than it is far.
-        slant = math.hypot(1, math.hypot(*size) / 2 / camera.focal_length(size[1]))
+        slant = math.hypot(1, math.hypot(*size) / 2 / focal_length)
         near = 2.0 ** math.floor(math.log2(max(clearance / max(slant, 2), NEAREST_PLANE)))
         return DrawList(self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1), near)
 
@@ -120,10 +120,11 @@ _GRADE_AREAS = (COARSEST_AREA / 2.0 ** np.arange(GRADES - 1, 0, -1)).astype(np.f
 def _sides(camera: Camera, aspect: float) -> Array:
     """The four sides of the view. Multiplied by a box, each gives how far its innermost corner lies inside."""
     spread = math.tan(math.radians(camera.fov / 2)) if camera.extent is None else 0
-    wide = spread * aspect
-    normals = ((1, 0, wide), (-1, 0, wide), (0, 1, spread), (0, -1, spread)) @ camera.axes()
-    sides = np.empty((4, 7), np.float32)
-    sides[:, :3], sides[:, 3:6], sides[:, 6] = normals, np.abs(normals), -(normals @ camera.eye)
-    if camera.extent is not None:
-        sides[:, 6] += np.repeat(camera.extent, 2)
-    return sides
+    # For twelve numbers, plain Python is quicker than numpy.
+    (right, up, (ahead_x, ahead_y, ahead_z)), (eye_x, eye_y, eye_z) = camera.axes().tolist(), camera.eye
+    sides: list[float] = []
+    for (a, b, c), lean, room in zip((right, up), (spread * aspect, spread), camera.extent or (0, 0), strict=True):
+        for sign in (1, -1):
+            x, y, z = sign * a + lean * ahead_x, sign * b + lean * ahead_y, sign * c + lean * ahead_z
+            sides += x, y, z, abs(x), abs(y), abs(z), room - x * eye_x - y * eye_y - z * eye_z
+    return np.array(sides, np.float32).reshape(4, 7)

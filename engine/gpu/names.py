@@ -6,8 +6,12 @@ from typing import Any
 
 from pyglet import gl
 
+# By context and unit, to skip binding what is bound. A new name may be that of a deleted texture, so it clears this.
+bound_textures: dict[int, dict[int, tuple[int, int]]] = {}
+
 
 def generate(function: Callable[..., Any]) -> int:
+    bound_textures.clear()
     name = gl.GLuint()
     function(1, byref(name))
     return name.value

@@ -10,6 +10,7 @@ from pyglet import gl
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.gpu.names import bound_textures
 
 FRAME_BINDING = 0
 
@@ -67,9 +68,12 @@ class Program:
 
 def bind_textures(textures: Iterable[tuple[int, int]], first_unit: int = 0) -> None:
     """Each is a kind and a name."""
-    for unit, (kind, texture) in enumerate(textures, gl.GL_TEXTURE0 + first_unit):
-        gl.glActiveTexture(unit)
-        gl.glBindTexture(kind, texture)
+    bound = bound_textures.setdefault(id(gl.current_context), {})
+    for unit, binding in enumerate(textures, first_unit):
+        if not unit or bound.get(unit) != binding:  # uploads and ImGui use unit 0 freely
+            bound[unit] = binding
+            gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+            gl.glBindTexture(*binding)
     gl.glActiveTexture(gl.GL_TEXTURE0)
 
 

@@ -146,7 +146,7 @@ class Renderer:
         self.draw_calls = 0
         camera, frame = shot.camera, self._frame
         projection = camera.projection(target.size[0] / target.size[1], near)
-        frame[:12], frame[12:16] = (camera.axes().T @ projection[:3]).ravel(), projection[3]
+        frame[:12], frame[12:16] = camera.axes().T.dot(projection[:3]).ravel(), projection[3]
         bias_scale = BIAS_STEP * (2 * near if camera.extent is None else projection[2, 2])
         # A texture is back where it began after as many ticks as it has texels, which keeps this number small.
         clock = (0, -1) if shot.ticks is None else (shot.ticks % TEXTURE_SIZE, int(shot.ticks) % (1 << 24))
@@ -202,8 +202,9 @@ class Renderer:
         gl.glBufferData(gl.GL_UNIFORM_BUFFER, self._frame.nbytes, self._frame.ctypes.data, gl.GL_STREAM_DRAW)
 
     def _draw_blended(self, drawn: DrawList) -> None:
-        with self.blending():
-            self._draw(drawn.firsts[BLENDED, ::-1], drawn.counts[BLENDED, ::-1])
+        if np.count_nonzero(drawn.counts[BLENDED]):
+            with self.blending():
+                self._draw(drawn.firsts[BLENDED, ::-1], drawn.counts[BLENDED, ::-1])
 
     def _draw_grid(self, program: Program) -> None:
         program.use()
