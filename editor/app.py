@@ -27,13 +27,14 @@ DOCKS = ("left", "right", "left_bottom", "right_bottom")
 class Action:
     name: str
     run: Callable[["App"], object]
-    keys: tuple[str, ...]
+    keys: tuple[str, ...]  # as registered; `commands.keys_of` gives the present ones
     menu: str | None
     enabled: Callable[["App"], bool]
     checked: Callable[["App"], bool] | None
     group: int  # menus draw a line between groups
     during_gesture: bool  # whether it leaves a drag going; others finish it first
     kinds: tuple[str, ...] | None
+    tool: Tool | None  # if it works only while that is in hand, when its keys come before all others
 
 
 @dataclass
@@ -139,11 +140,12 @@ class App:
         group: int = 0,
         during_gesture: bool = False,
         kinds: Sequence[str] | None = None,
+        tool: Tool | None = None,
     ) -> None:
         """`run(app)` is called from a menu, or by keys such as "Ctrl+Shift+H". Ctrl is Cmd on macOS."""
         keys = (keys,) if isinstance(keys, str) else tuple(keys)
-        kinds = None if kinds is None else tuple(kinds)
-        self.actions[name] = Action(name, run, keys, menu, enabled, checked, group, during_gesture, kinds)
+        kinds = (tool.kinds if tool else None) if kinds is None else tuple(kinds)
+        self.actions[name] = Action(name, run, keys, menu, enabled, checked, group, during_gesture, kinds, tool)
 
     def actions_for_world(self) -> list[Action]:
         kind = self.document.world.kind

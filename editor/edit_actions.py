@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from tilewright.editor.app import App
+from tilewright.editor.shell.cover import Cover
 from tilewright.editor.toolbox import Toolbox
-from tilewright.editor.undoing import GO_THERE, GO_THERE_KEYS, LastUndone, go_there, travel
+from tilewright.editor.undoing import GO_THERE, LastUndone, go_there, travel
 
 
 def register(app: App) -> None:
@@ -26,21 +27,12 @@ def register(app: App) -> None:
     app.add_action(
         GO_THERE,
         go_there,
-        keys=GO_THERE_KEYS,
+        keys="Shift+F",
         menu="Edit",
         enabled=lambda app: bool(app.document.state(LastUndone).box),
     )
     for name, keys, steps in (("Turn", "R", 1), ("Turn back", "Shift+R", -1)):
         app.add_action(name, _turner(steps), keys=keys, menu="Edit", group=1, during_gesture=True)
-    app.add_action(
-        "Delete",
-        delete_selection,
-        keys=("Delete", "Backspace"),
-        menu="Edit",
-        group=1,
-        enabled=lambda app: bool(len(app.document.selected_rows())),
-        kinds=["osrs"],  # block maps have their own, for cells too
-    )
     app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=2, during_gesture=True)
 
 
@@ -61,7 +53,10 @@ def _undo(app: App) -> None:
 
 
 def _cancel(app: App) -> None:
-    toolbox = app.state(Toolbox)
+    toolbox, cover = app.state(Toolbox), app.document.state(Cover)
+    if cover.draw and cover.cancel:
+        cover.cancel(app)
+        return
     if toolbox.cancel(app) or toolbox.tool(app).cancel(app):
         return
     if app.document.selection:

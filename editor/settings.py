@@ -41,6 +41,7 @@ class Settings(msgspec.Struct):
     closed_panels: list[str] = []
     layout: str = ""  # in Dear ImGui's own format
     display: Display = Display()
+    keys: dict[str, tuple[str, ...]] = {}  # those that the user has changed, by `Command.id`
 
     def remember(self, path: Path, keys: Path | None) -> None:
         if not f"{path}{keys}".isprintable():  # JSON cannot hold a name that is not valid Unicode

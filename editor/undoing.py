@@ -5,10 +5,11 @@ from itertools import product
 import numpy as np
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.document import Document
 from tilewright.engine.world.box import Box
 
-GO_THERE, GO_THERE_KEYS = "Go to the undone or redone edit", "Shift+F"
+GO_THERE = "Go to the undone or redone edit"
 FEWEST_PIXELS = 4  # across; anything smaller goes unnoticed
 
 
@@ -30,7 +31,8 @@ def travel(app: App, position: int) -> None:
     if box and not _in_sight(document, box):
         place = ", ".join(map(str, _middle(document, box)))
         done = "Undid" if back else "Redid"
-        app.notify(f'{done} "{edit.name}" out of sight, at {place}. Press {GO_THERE_KEYS} to go there.')
+        advice = spelled(app, f"Press {{{GO_THERE}}} to go there.")
+        app.notify(f'{done} "{edit.name}" out of sight, at {place}. {advice}')
 
 
 def go_there(app: App) -> None:

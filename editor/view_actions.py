@@ -1,8 +1,10 @@
 """What is shown, and from where."""
 
 from tilewright.editor.app import App
+from tilewright.editor.shell import command_palette
 from tilewright.editor.shell.dialogs import ask
 from tilewright.editor.shell.help import ControlsDialog
+from tilewright.editor.shell.key_editor import KeyEditor
 from tilewright.editor.shell.layout import Layout
 from tilewright.engine.gpu.culling import LOST_PIXELS
 
@@ -23,7 +25,7 @@ def register(app: App) -> None:
         checked=lambda app: app.document.view.playing,
         during_gesture=True,
     )
-    app.add_action("Next tab", _next_tab, keys=("Ctrl+Tab", "Ctrl+PageDown"), menu="Window", group=1)
+    app.add_action("Next tab", _next_tab, keys="Ctrl+Tab", menu="Window", group=1)
     app.add_action(
         "Full detail at a distance",
         _toggle_detail,
@@ -33,6 +35,10 @@ def register(app: App) -> None:
     )
     app.add_action("Reset layout", lambda app: app.state(Layout).reset(app), menu="Window", group=1)
     app.add_action("Controls", lambda app: ask(app, ControlsDialog()), keys="F1", menu="Help")
+    app.add_action(
+        command_palette.NAME, lambda app: ask(app, command_palette.CommandPalette(app)), keys="Ctrl+P", menu="Help"
+    )
+    app.add_action("Change keys...", lambda app: ask(app, KeyEditor()), menu="Help")
 
 
 def toggle_above(app: App) -> None:

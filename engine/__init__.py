@@ -3,10 +3,13 @@
 from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
+from tilewright.engine.world.marker import Colour, Marker
 
 __all__ = [
     "Animated",
     "ChangedOnDiskError",
+    "Colour",
+    "Marker",
     "Placement",
     "Tile",
     "TilewrightError",

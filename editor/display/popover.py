@@ -6,10 +6,11 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import key_text
 from tilewright.editor.display import choices
 from tilewright.editor.display.choices import Hidden, choose, chosen
 from tilewright.editor.settings import BRIGHTNESSES, DISTANCES, Display, Settings
-from tilewright.editor.shell import keys, theme, widgets
+from tilewright.editor.shell import theme, widgets
 
 NAME = "Display options"
 COLUMN, LABELS, SLIDER = 176.0, 126.0, 150.0
@@ -68,9 +69,9 @@ def _action(app: App, name: str) -> None:
     action = app.actions[name]
     if _tick(name, bool(action.checked and action.checked(app))):
         action.run(app)
-    if action.keys:
+    if key := key_text(app, action):
         imgui.same_line(spacing=8)
-        imgui.text_colored(theme.FAINT, keys.shown(action.keys[0]))
+        imgui.text_colored(theme.FAINT, key)
 
 
 def _overlays(app: App) -> None:

@@ -8,10 +8,10 @@ from imgui_bundle import imgui
 
 from tilewright.editor import file_actions
 from tilewright.editor.app import App
+from tilewright.editor.commands import key_text, spelled
 from tilewright.editor.naming import describe_pick
 from tilewright.editor.settings import Settings
-from tilewright.editor.shell import keys, theme, widgets
-from tilewright.editor.shell.cover import Cover
+from tilewright.editor.shell import hints, keys, theme, widgets
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.toolbox import Toolbox
 
@@ -37,7 +37,7 @@ def _menu(app: App, menu: str) -> None:
     toolbox = app.state(Toolbox)
     if menu == "Tools":
         for tool in toolbox.tools(app):
-            if imgui.menu_item_simple(widgets.literal(tool.name), tool.key, tool is toolbox.tool(app)):
+            if imgui.menu_item_simple(widgets.literal(tool.name), key_text(app, tool), tool is toolbox.tool(app)):
                 toolbox.choose(app, tool)
     if menu == "Window":
         for panel in app.panels_for_world():
@@ -60,9 +60,8 @@ def _menu(app: App, menu: str) -> None:
                 _menu(app, f"{menu}/{submenu}")
                 imgui.end_menu()
             continue
-        shortcut = keys.shown(action.keys[0]) if action.keys else None
-        checked = bool(action.checked and action.checked(app))
-        if imgui.menu_item_simple(widgets.literal(action.name), shortcut, checked, action.enabled(app)):
+        checked, available = bool(action.checked and action.checked(app)), keys.is_available(app, action)
+        if imgui.menu_item_simple(widgets.literal(action.name), key_text(app, action), checked, available):
             keys.perform(app, action)
 
 
@@ -98,7 +97,7 @@ def tool_bar(app: App) -> None:
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
     with side_bar("##tools", imgui.Dir.up, height, 7), guarded(app):
         for tool in toolbox.tools(app):
-            tip = f"{tool.name} ({tool.key})" if tool.key else tool.name
+            tip = f"{tool.name} ({key})" if (key := key_text(app, tool)) else tool.name
             if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=34):
                 toolbox.choose(app, tool)
             imgui.same_line(spacing=3)
@@ -120,15 +119,17 @@ def status_bar(app: App) -> None:
     document, stream = app.document, app.document.view.stream
     with side_bar("##status", imgui.Dir.down, imgui.get_text_line_height(), 6), guarded(app):
         name, details = describe_pick(document, document.view.hovered) or ("", "")
+        text, bright = hints.mouse_hint(app)
+        if len(stream.shown) + len(stream.errors) < len(stream.wanted):
+            text, bright = f"Loading {len(stream.shown)} of {len(stream.wanted)}", True
+        # Where the two do not fit, what the mouse does comes before what it is over.
+        left = max(imgui.get_window_width() - imgui.calc_text_size(text).x - 10, 10)
+        x, y = imgui.get_window_pos()
+        imgui.push_clip_rect((x, y), (x + max(left - theme.GAP, 0), y + imgui.get_window_height()), True)
         imgui.text_unformatted(name)
         imgui.same_line(spacing=10 if name else 0)
-        imgui.text_colored(
-            theme.DIM, details or "WASD flies, right drag looks, the wheel zooms. F1 lists the controls."
-        )
-        loading = len(stream.shown) + len(stream.errors) < len(stream.wanted)
-        hint = keys.shown(cover.hint if (cover := document.state(Cover)).draw else app.state(Toolbox).tool(app).hint)
-        text = f"Loading {len(stream.shown)} of {len(stream.wanted)}" if loading else hint
-        left = imgui.get_window_width() - imgui.calc_text_size(text).x - 10
-        if left > imgui.get_item_rect_max().x + theme.GAP:
-            imgui.same_line(left)
-            imgui.text_colored(theme.ACCENT_BRIGHT if loading else theme.DIM, text)
+        resting = spelled(app, hints.RESTING)
+        imgui.text_colored(theme.DIM, details or resting * (imgui.calc_text_size(resting).x + 2 * theme.GAP < left))
+        imgui.pop_clip_rect()
+        imgui.same_line(left)
+        imgui.text_colored(theme.ACCENT_BRIGHT if bright else theme.DIM, text)

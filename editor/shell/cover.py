@@ -10,3 +10,4 @@ from tilewright.editor.app import App
 class Cover:
     draw: Callable[[App], None] | None = None
     hint: str = ""  # for the status bar
+    cancel: Callable[[App], None] | None = None  # what Esc does while it shows

@@ -62,8 +62,8 @@ def ask(app: App, dialog: Dialog) -> None:
     app.state(Dialogs).waiting.append(dialog)
 
 
-def buttons(labels: Sequence[str], *, enter: bool = True) -> str | None:
-    """A row on the right. Enter presses the first and Esc the last."""
+def buttons(labels: Sequence[str], *, enter: bool = True, escape: str | None = None) -> str | None:
+    """A row on the right. Enter presses the first and Esc the last, unless another is named."""
     imgui.spacing()
     width = len(labels) * (BUTTON_WIDTH + imgui.get_style().item_spacing.x) - imgui.get_style().item_spacing.x
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width)
@@ -79,7 +79,7 @@ def buttons(labels: Sequence[str], *, enter: bool = True) -> str | None:
         return pressed
     if enter and (imgui.is_key_pressed(imgui.Key.enter, False) or imgui.is_key_pressed(imgui.Key.keypad_enter, False)):
         return labels[0]
-    return labels[-1] if imgui.is_key_pressed(imgui.Key.escape, False) else pressed
+    return (escape or labels[-1]) if imgui.is_key_pressed(imgui.Key.escape, False) else pressed
 
 
 @dataclass(eq=False)

@@ -3,49 +3,59 @@
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.shell import keys, theme
-from tilewright.editor.shell.dialogs import buttons
-from tilewright.editor.toolbox import Toolbox
+from tilewright.editor.commands import CAMERA, all_commands, key_text, spelled
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.editor.shell.key_editor import KeyEditor
 
-CAMERA = {
-    "Fly": "W A S D",
-    "Down, up": "Q, E",
+CAMERA_CONTROLS = {
+    "Fly": "{Fly forward} {Fly left} {Fly back} {Fly right}",
+    "Down, up": "{Fly down}, {Fly up}",
     "Faster": "Shift",
-    "Look": "Right drag or arrows",
-    "Pan": "Middle or Space+drag",
+    "Look": "Right drag",
+    "Look by keys": "{Look left} {Look right} {Look up} {Look down}",
+    "Pan": "Middle or {Pan while dragging}+drag",
     "Orbit": "Alt+drag",
     "Zoom": "Wheel or scroll",
 }
-COLUMNS = (("Camera", "File"), ("Tools", "Edit"))  # the other groups go in a third
+COLUMNS = 3
+FRAME_HEIGHT = 140  # what the dialog needs beside the list
 
 
 class ControlsDialog:
     title = "Controls"
-    width = 800.0
+    width = 920.0
 
     def draw(self, app: App) -> bool:
-        groups = {"Camera": CAMERA, "Tools": {t.name: t.key for t in app.state(Toolbox).tools(app) if t.key}}
-        for action in app.actions_for_world():
-            if action.keys:
-                groups.setdefault(action.menu or "Other", {})[action.name.rstrip(".")] = action.keys[0]
-        others = [name for name in groups if not any(name in column for column in COLUMNS)]
+        groups = {CAMERA: {name: spelled(app, text) for name, text in CAMERA_CONTROLS.items()}}
+        for command in all_commands(app, app.document.world.kind):
+            if command.source and (key := key_text(app, command)):
+                groups.setdefault(command.group.partition("/")[0], {})[command.name.rstrip(".")] = key
+        lines = [line for name, controls in groups.items() for line in ((name, None), *controls.items())]
+        rows = -(-len(lines) // COLUMNS)
+        room = imgui.get_main_viewport().size.y - FRAME_HEIGHT
+        imgui.begin_child("controls", (0, min((rows + 1) * widgets.row_height(), room)))
         imgui.push_style_var(imgui.StyleVar_.cell_padding, (14, 0))
-        if imgui.begin_table("controls", 3):
-            for column in (*COLUMNS, others):
+        if imgui.begin_table("controls", COLUMNS):
+            while lines:
+                count = rows + (len(lines) > rows and lines[rows - 1][1] is None)  # never ending on a heading
+                column, lines = lines[:count], lines[count:]
                 imgui.table_next_column()
-                for name in column:
-                    _group(name, groups[name])
+                for line in column:
+                    _line(*line)
             imgui.end_table()
         imgui.pop_style_var()
-        return buttons(["Close"]) is not None
+        imgui.end_child()
+        pressed = buttons(["Close", "Change..."], escape="Close")
+        if pressed == "Change...":
+            ask(app, KeyEditor())
+        return pressed is not None
 
 
-def _group(title: str, controls: dict[str, str]) -> None:
-    imgui.text_colored(theme.ACCENT_BRIGHT, title)
-    for name, shortcut in controls.items():
-        imgui.text_colored(theme.DIM, name)
+def _line(name: str, shortcut: str | None) -> None:
+    imgui.text_colored(theme.ACCENT_BRIGHT if shortcut is None else theme.DIM, name)
+    if shortcut is not None:
         imgui.same_line()
-        spare = imgui.get_content_region_avail().x - imgui.calc_text_size(shortcut := keys.shown(shortcut)).x
+        spare = imgui.get_content_region_avail().x - imgui.calc_text_size(shortcut).x
         imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(spare, 0))
         imgui.text_unformatted(shortcut)
-    imgui.spacing()

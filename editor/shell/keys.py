@@ -1,20 +1,25 @@
 """Shortcuts, written as text such as "Ctrl+Shift+S"."""
 
-import sys
+import re
 from functools import cache, partial
 
 from imgui_bundle import imgui
 
 from tilewright.editor.app import Action, App
+from tilewright.editor.commands import CAMERA_KEYS, keys_of
 from tilewright.editor.shell.events import KEYS
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.toolbox import Toolbox
 
 # ImGui itself swaps Ctrl and Cmd on macOS.
-MODIFIERS = {"ctrl": imgui.Key.mod_ctrl, "shift": imgui.Key.mod_shift, "alt": imgui.Key.mod_alt}
-NAMES = {key.name.replace("_arrow", "").replace("_", ""): key for key in KEYS.values()}
+MODIFIERS = {"ctrl": imgui.Key.mod_ctrl, "alt": imgui.Key.mod_alt, "shift": imgui.Key.mod_shift}
+WRITTEN = {key: key.name.replace("_arrow", "").title().replace("_", "") for key in KEYS.values()}
+NAMES = {name.lower(): key for key, name in WRITTEN.items()}
+WRITTEN |= {imgui.Key.left_bracket: "[", imgui.Key.right_bracket: "]"}
 NAMES |= {"[": imgui.Key.left_bracket, "]": imgui.Key.right_bracket, "esc": imgui.Key.escape}
-WHILE_TYPING = ("Ctrl+S", "Ctrl+Shift+S", "Ctrl+O", "Ctrl+N", "Ctrl+W", "Ctrl+Q", "Ctrl+G", "Ctrl+F", "F1")
+# Actions that come with one of these also work while the user types, on any key that a field has no use for.
+WHILE_TYPING = {"Ctrl+S", "Ctrl+Shift+S", "Ctrl+O", "Ctrl+N", "Ctrl+W", "Ctrl+Q", "Ctrl+G", "Ctrl+F", "Ctrl+P", "F1"}
+NOT_FOR_FIELDS = re.compile(r"(.*\+)?F\d+|Ctrl\+(.*\+)?[^ACVXYZ]")
 
 
 @cache
@@ -26,9 +31,16 @@ def chord(text: str) -> int | None:
     return int(NAMES[name]) | sum(int(MODIFIERS[modifier]) for modifier in set(modifiers))
 
 
-def shown(text: str) -> str:
-    text = text.replace("PageUp", "Page Up").replace("PageDown", "Page Down").replace("Escape", "Esc")
-    return text.replace("Ctrl", "Cmd").replace("Alt", "Option") if sys.platform == "darwin" else text
+def just_pressed() -> str | None:
+    """The key that went down in this frame, with its modifiers."""
+    held = [name.title() for name, modifier in MODIFIERS.items() if imgui.get_io().key_mods & modifier]
+    return next(("+".join([*held, name]) for key, name in WRITTEN.items() if imgui.is_key_pressed(key, False)), None)
+
+
+def camera_keys_down(app: App) -> set[str]:
+    """The names of the camera's commands that are being held."""
+    keys = ((name, NAMES.get(text.lower())) for name in CAMERA_KEYS for text in keys_of(app, name))
+    return {name for name, key in keys if key and imgui.is_key_down(key)}
 
 
 def perform(app: App, action: Action) -> None:
@@ -40,10 +52,15 @@ def perform(app: App, action: Action) -> None:
 
 
 def run_shortcuts(app: App) -> None:
-    """Later registrations win, so a plugin can take a key over."""
+    """Actions of the tool in hand come first. Then later registrations win, so a plugin can take a key over."""
+    if not any(imgui.is_key_pressed(key, False) for key in WRITTEN):
+        return
     toolbox, typing = app.state(Toolbox), imgui.get_io().want_text_input
-    for action in reversed(app.actions_for_world()):
-        if any(_pressed(keys) for keys in action.keys if not typing or keys in WHILE_TYPING) and action.enabled(app):
+    for action in sorted(app.actions_for_world()[::-1], key=lambda action: action.tool is None):
+        keys = keys_of(app, action)
+        if typing:
+            keys = tuple(filter(NOT_FOR_FIELDS.fullmatch, keys)) if WHILE_TYPING.intersection(action.keys) else ()
+        if any(map(_pressed, keys)) and is_available(app, action):
             if typing:  # the field gets this frame to hand in what was typed
                 imgui.internal.clear_active_id()
                 app.later(partial(action.run, app))
@@ -51,9 +68,13 @@ def run_shortcuts(app: App) -> None:
                 perform(app, action)
             return
     for tool in reversed(toolbox.tools(app)):
-        if tool.key and not typing and _pressed(tool.key):
+        if not typing and any(map(_pressed, keys_of(app, tool))):
             toolbox.choose(app, tool)
             return
+
+
+def is_available(app: App, action: Action) -> bool:
+    return action.tool in (None, app.state(Toolbox).tool(app)) and action.enabled(app)
 
 
 def _pressed(text: str) -> bool:

@@ -1,15 +1,15 @@
 """Moves the camera. Everything that needs a middle or right button also has a way without one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from imgui_bundle import imgui
 
+from tilewright.editor.commands import PAN
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
 from tilewright.systems.picking import point_under_cursor
 
-Key = imgui.Key
 LEFT, RIGHT, MIDDLE = range(3)
 LOOK = 0.004  # radians a point
 KEY_LOOK = 1.6  # radians a second
@@ -18,12 +18,12 @@ FASTER = 3.0
 CLOSEST, FARTHEST = 1.0, 4000.0
 NARROWEST, WIDEST = 1.0, 2500.0  # tiles from the middle to the top of a top-down view
 KEY_ZOOM = 8.0  # notches a second
-FLYING_KEYS = (Key.w, Key.a, Key.s, Key.d, Key.q, Key.e, Key.left_arrow, Key.right_arrow, Key.up_arrow, Key.down_arrow)
 
 
 @dataclass
 class Navigation:
     motion: str | None = None
+    held: set[str] = field(default_factory=set)  # which of `CAMERA_KEYS` are down
     _button: int = LEFT
     _pivot: Array | None = None
     _reach: float = 30.0  # how far away the last thing aimed at was
@@ -34,7 +34,7 @@ class Navigation:
         """Starts a camera drag if this press is one."""
         if button == RIGHT:
             self.motion = "look"
-        elif button == MIDDLE or imgui.is_key_down(Key.space):
+        elif button == MIDDLE or PAN in self.held:
             self.motion = "pan"
         elif imgui.get_io().key_alt:
             self.motion = "orbit"
@@ -76,12 +76,13 @@ class Navigation:
 
     def fly(self, document: Document, seconds: float, *, keys_taken: bool) -> None:
         """A key that went to a field or a shortcut, like the S of Ctrl+S, does not fly until it is pressed again."""
-        self._keys_taken = (keys_taken or self._keys_taken) and any(map(imgui.is_key_down, FLYING_KEYS))
+        self._keys_taken = (keys_taken or self._keys_taken) and bool(self.held - {PAN})
         if self._keys_taken:
             return
         camera = document.camera
-        yaw, pitch = _axis(Key.right_arrow, Key.left_arrow), _axis(Key.down_arrow, Key.up_arrow)
-        ahead, aside, upward = _axis(Key.w, Key.s), _axis(Key.d, Key.a), _axis(Key.e, Key.q)
+        yaw, pitch = self._axis("Look right", "Look left"), self._axis("Look down", "Look up")
+        ahead, aside = self._axis("Fly forward", "Fly back"), self._axis("Fly right", "Fly left")
+        upward = self._axis("Fly up", "Fly down")
         pace = FASTER if imgui.get_io().key_shift else 1
         if camera.extent is not None:
             if any(way := (aside + yaw, 0, pitch - ahead)):
@@ -97,6 +98,9 @@ class Navigation:
             speed = (6 + abs(camera.eye[1])) * pace
             camera.move((level_forward * ahead + right * aside + (0, upward * 0.7, 0)) * speed * seconds)
             camera.eye = camera.eye[0], min(max(camera.eye[1], -FARTHEST), FARTHEST), camera.eye[2]
+
+    def _axis(self, more: str, less: str) -> int:
+        return (more in self.held) - (less in self.held)
 
     def _aim(self, document: Document, *, fresh: bool = True) -> Array:
         """The point under the cursor or, over the sky, one as far off as the last."""
@@ -116,7 +120,3 @@ def _zoom_flat(document: Document, notches: float, pixel: tuple[int, int] | None
     held = camera.ray_origin(about, size)
     camera.scale_extent(min(max(half * ZOOM ** min(max(notches, -8), 8), NARROWEST), WIDEST) / half)
     camera.move(held - camera.ray_origin(about, size))
-
-
-def _axis(more: Key, less: Key) -> int:
-    return imgui.is_key_down(more) - imgui.is_key_down(less)

@@ -35,6 +35,7 @@ class InputSystem(AppSystem):
             navigation.motion = None
             return
         keys.run_shortcuts(app)
+        navigation.held = keys.camera_keys_down(app)
         navigation.fly(document, viewport.seconds, keys_taken=io.want_text_input or io.key_ctrl)
         if not navigation.motion:
             viewport.pressed = [button for button in viewport.pressed if not navigation.press(document, button)]

@@ -38,7 +38,7 @@ def is_open(app: App) -> bool:
 def toggle(app: App) -> None:
     document, state = app.document, app.document.state(LargeMap)
     cover = document.state(Cover)
-    cover.draw, cover.hint = None if is_open(app) else draw, HINT
+    cover.draw, cover.hint, cover.cancel = None if is_open(app) else draw, HINT, _escape
     if is_open(app):
         state.lens.middle, state.input = focus_of(document.camera), MapInput()
         document.state(Names).read(app)
@@ -109,4 +109,3 @@ def _escape(app: App) -> None:
 
 def register(app: App) -> None:
     app.add_action("World map", toggle, keys="M", menu="View", checked=is_open, kinds=["osrs"])
-    app.add_action("Close the map", _escape, keys="Escape", menu=None, enabled=is_open, kinds=["osrs"])

@@ -30,6 +30,7 @@ def resize(world: "BlockWorld", size: Index, shift: Index) -> None:
         world.remove_rows(rows["handle"][~staying])
         _move_cells(world, kept, shift)
         store.set_value(SIZE, size)
+        world.markers.follow_resize(shift)
         if any(shift):
             rows = rows[staying]
             for column, step in zip(world.cell_columns, shift, strict=True):

@@ -6,6 +6,7 @@ from typing import get_args
 from tilewright.engine.blocks.files import gdx, schema
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.names import near_miss
+from tilewright.engine.world.marker_file import MarkerEntry
 
 _REMEDY = "Correct it, or go back to an earlier copy."
 _ROOTS = (schema.MapFile, gdx.GdxMap, gdx.GdxPrefab)
@@ -13,6 +14,7 @@ _RECORDS = {
     "cells": schema.Cells,
     "light": LightSettings,
     "links": schema.LinkEntry,
+    "markers": MarkerEntry,
     "objects": schema.ObjectEntry,
     "removed": schema.ObjectEntry,
     "tiles": schema.TileEntry,

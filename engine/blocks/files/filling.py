@@ -17,6 +17,7 @@ from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.markers import MARKERS
 
 
 def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequence[Source]) -> BlockWorld:
@@ -29,6 +30,7 @@ def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequ
     were = {number: tiles[number - 1] if contents.tiles is not None else world.pieces.known(number) for number in used}
     with world.store.filling():
         world.store.set_value(FLAG_NAMES, tuple(sorted(contents.flag_names.items())))
+        world.store.set_value(MARKERS, contents.markers)
         links = [_placed(world, entry, source) for entry, source in zip(contents.links, sources, strict=True)]
         _fill_cells(world, contents, were)
         linked = world.rows_in(world.bounds)

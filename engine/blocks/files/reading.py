@@ -29,7 +29,7 @@ from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.marker_file import MarkerEntry, markers_from
+from tilewright.engine.world.marker_file import markers_from
 
 
 def read_contents(data: bytes, path: Path) -> Contents:

@@ -12,6 +12,8 @@ from tilewright.engine.blocks.grid import CHUNK_SHAPE, MOST_CELLS_A_SIDE, MOST_T
 from tilewright.engine.blocks.objects import MOST_OFFSET, NO_OBJECTS
 from tilewright.engine.blocks.pieces import KnownTile
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.marker import Marker
+from tilewright.engine.world.marker_file import MarkerEntry
 
 FORMAT = "tilewright-map"
 VERSION = 1
@@ -84,6 +86,7 @@ class MapFile(Entry):
     cells: Cells = msgspec.field(default_factory=Cells)
     objects: list[ObjectEntry] = []
     removed: list[ObjectEntry] = []
+    markers: list[MarkerEntry] = []
 
 
 @dataclass
@@ -101,3 +104,4 @@ class Contents:
     objects: Array = field(default_factory=lambda: NO_OBJECTS)
     removed: Array = field(default_factory=lambda: NO_OBJECTS)
     warnings: list[str] = field(default_factory=list)
+    markers: tuple[Marker, ...] = ()

@@ -17,6 +17,7 @@ from tilewright.engine.blocks.objects import in_order, like, offsets_of, without
 from tilewright.engine.blocks.pieces import ONE_CELL
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.marker_file import entries_of
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -47,6 +48,8 @@ def encoded(world: "BlockWorld", folder: Path) -> bytes:
         "objects": _list(_object_entries(world, like(present, without(present, linked))), 1),
         "removed": _list(removed_entries, 1),
     }
+    if world.markers:
+        keys["markers"] = _list(entries_of(world.markers), 1)
     return _object(keys, 0) + b"\n"
 
 
