@@ -62,6 +62,10 @@ def replaced(world: "BlockWorld", stamp: BlockPrefab, replacements: Replacements
     return replace(stamp, layers=layers, rows=rows[rows["id"] != 0], pieces=pieces)
 
 
+def lift(world: "BlockWorld", stamp: BlockPrefab, box: Box) -> None:
+    world.put_tiles(np.argwhere(stamp.filled) + box.low, 0)
+
+
 def paste(world: "BlockWorld", stamp: BlockPrefab, box: Box, chosen: Array) -> Array:
     store, numbers = world.store, numbers_for(world, stamp)
     were = {number: stamp.pieces.known(theirs) for number, theirs in zip(numbers, stamp.used, strict=True)}

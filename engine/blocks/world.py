@@ -199,6 +199,9 @@ class BlockWorld(BlockObjects):
     def lacking(self, stamp: BlockPrefab) -> list[Lack]:
         return pasting.lacking(self, stamp)
 
+    def lift(self, stamp: BlockPrefab, box: Box) -> None:
+        pasting.lift(self, stamp, box)
+
     def _replaced(self, stamp: BlockPrefab, replace: Replacements) -> BlockPrefab:
         return pasting.replaced(self, stamp, replace)
 

@@ -45,7 +45,13 @@ class Outlines:
         return {kind: _outline(placed[kind], kind[1], self._misfits[looks[kind]]) for kind in placed}
 
 
-def covered(definition: ObjectDefinition, shape: int) -> tuple[int, int]:
+def sizes_of(kinds: Iterable[tuple[int, int]], definitions: Definitions) -> dict[tuple[int, int], Outline]:
+    """Outlines that are right only in their sizes, for which no model is read."""
+    placed = {(id_, shape): definitions.objects[id_] or ObjectDefinition() for id_, shape in kinds}
+    return {kind: Outline(*_covered(definition, kind[1]), 0, False) for kind, definition in placed.items()}
+
+
+def _covered(definition: ObjectDefinition, shape: int) -> tuple[int, int]:
     large = shapes.model_shape(shape) == shapes.SCENERY
     return (max(definition.width, 1), max(definition.length, 1)) if large else (1, 1)
 
@@ -80,7 +86,7 @@ def _misfits(vertices: Array) -> Array:
 
 
 def _outline(placed: ObjectDefinition, shape: int, misfits: Array) -> Outline:
-    (width, length), usual = covered(placed, shape), USUAL_TURNS[shape]
+    (width, length), usual = _covered(placed, shape), USUAL_TURNS[shape]
     if shape < shapes.DIAGONAL_WALL:  # its edge or corner decides. The client itself mirrors half of an L
         built = USUAL_TURNS[shapes.model_shape(shape)]
         return Outline(1, 1, usual, shape == shapes.L_WALL or bool(misfits[built] <= SYMMETRIC_WITHIN))

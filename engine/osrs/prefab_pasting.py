@@ -12,9 +12,9 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import prefab_heights, prefab_ids
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.grid import REGION_SHAPE, WORLD_TILES, all_planes, region_id
+from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, WORLD_TILES, all_planes, region_id
 from tilewright.engine.osrs.prefab import FILLS, STEPS, OsrsPrefab, Outline, kinds_of, measures_of
-from tilewright.engine.osrs.prefab_outlines import Outlines
+from tilewright.engine.osrs.prefab_outlines import Outlines, sizes_of
 from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
@@ -90,11 +90,15 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
             if area.mask[within].any():
                 self.require_region(region_id(key))
 
-    def add_rows(self, rows: Array) -> None:
+    def lift(self, stamp: OsrsPrefab, box: Box) -> None:
+        """The land stays: its heights, and the underlays of plane 0."""
+        for name, fill in FILLS.items():
+            emptied = stamp.held & (np.arange(PLANES)[:, None, None] >= (name == "underlays"))
+            self.store.write(name, box, np.where(emptied, fill, self.store.read(name, box, fill)))
+
+    def _add(self, rows: Array) -> None:
         """Their ids are not checked, since real maps name objects that their cache lacks."""
-        rows, cells = rows.copy(), self.cells_of(rows)
-        rows["handle"] = self.store.new_handles(len(rows))
-        for key, places in by_chunk(cells, REGION_SHAPE):
+        for key, places in by_chunk(self.cells_of(rows), REGION_SHAPE):
             _require_on_the_map(Box.of_chunk(key, REGION_SHAPE))
             self.require_region(region_id(key))
             if problem := self.read_regions[region_id(key)].problem:
@@ -102,9 +106,13 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
             self.store.exchange_rows(OBJECTS, key, rows[:0], rows[places])
 
     def box_around(self, rows: Array) -> Box:
-        across, along, _ = measures_of(rows, self._outlines_of(rows))
+        return all_planes(self.footprint_of(rows))
+
+    def footprint_of(self, rows: Array) -> Box:
+        """The box around the tiles that these objects cover."""
+        across, along, _ = measures_of(rows, sizes_of(kinds_of(rows)[0], self.definitions))
         cells = self.cells_of(rows)
-        return all_planes(Box.around(np.concatenate([cells, cells + np.c_[0 * across, across - 1, along - 1]])))
+        return Box.around(np.concatenate([cells, cells + np.c_[0 * across, across - 1, along - 1]]))
 
     @cached_property
     def _outlines(self) -> Outlines:
@@ -113,9 +121,10 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
     def _outlines_of(self, rows: Array) -> dict[tuple[int, int], Outline]:
         return self._outlines.of(kinds_of(rows)[0], self.files.cache, self.definitions)
 
-    def _prefab_area(self, area: Area) -> Area:
-        box = all_planes(super()._prefab_area(area).box)
-        return area if box == area.box else Area(box, area.mask_in(box))
+    def area_of(self, box: Sequence[int] | Box | Area) -> Area:
+        area = super().area_of(box)
+        whole = all_planes(area.box)
+        return area if whole == area.box else Area(whole, area.mask_in(whole))
 
     def _prefab_of(self, area: Area, layers: dict[str, Array], rows: Array) -> OsrsPrefab:
         names, steps = (

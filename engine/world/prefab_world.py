@@ -37,18 +37,24 @@ class PrefabWorld(World, Generic[P]):
     def copy(self, box: Sequence[int] | Box | Area) -> P:
         """The cells and objects of a box, whose upper bounds are excluded, or of an area of any shape."""
         self._require_open()
-        bounds = box.box if isinstance(box, Area) else box if isinstance(box, Box) else self.box_of(box)
-        area = self._prefab_area(box if isinstance(box, Area) else Area.of_box(_sized(bounds)))
-        self.require_area(area)
-        return self._cut(area, self.rows_on(area))
+        self.require_area(area := self.area_of(box))
+        return self.prefab_of(area, self.rows_on(area))
+
+    def cut(self, box: Sequence[int] | Box | Area) -> P:
+        """As `copy`, and takes that out of the world."""
+        stamp, area = self.copy(box), self.area_of(box)
+        with self.store.announcing_later(), self.store.all_or_nothing():
+            self.lift(stamp, area.box)
+            self.remove_rows(self.rows_on(area)["handle"])
+        return stamp
 
     def copy_objects(self, objects: Iterable[Placed] | Array) -> P:
         """These objects, from `objects()` or by handle, without the cells that they stand on."""
         self._require_open()
-        if not len(rows := self.rows_of(_handles(objects))):
+        if not len(rows := self.rows_of(handles_of(objects))):
             raise TilewrightError("There are no objects to copy. Give some from objects() or place().")
         box = self.box_around(rows)
-        return self._cut(self._prefab_area(Area(box, np.broadcast_to(False, box.shape))), rows)
+        return self.prefab_of(self.area_of(Area(box, np.broadcast_to(False, box.shape))), rows)
 
     def paste(
         self,
@@ -93,12 +99,16 @@ class PrefabWorld(World, Generic[P]):
             stamp = self._replaced(stamp, {lack.key: None for lack in lacks})
         return stamp
 
-    def add_rows(self, rows: Array) -> None:
-        """Adds copies of these objects."""
+    def add_rows(self, rows: Array, handles: Array | None = None) -> Array:
+        """Adds copies of these objects, and gives their handles: new ones, or those of objects just removed."""
+        rows = rows.copy()
+        rows["handle"] = self.store.new_handles(len(rows)) if handles is None else handles
         if len(rows):
-            rows = rows.copy()
-            rows["handle"] = self.store.new_handles(len(rows))
-            self.put_rows(rows)
+            self._add(rows)
+        return rows["handle"]
+
+    def _add(self, rows: Array) -> None:
+        self.put_rows(rows)
 
     def rows_on(self, area: Area) -> Array:
         rows = self.rows_in(area.box)
@@ -121,7 +131,9 @@ class PrefabWorld(World, Generic[P]):
             raise TilewrightError(f"layers cannot be {layers!r:.60}. Choose among: {', '.join(self.paste_layers)}.")
         return names
 
-    def _cut(self, area: Area, rows: Array) -> P:
+    def prefab_of(self, area: Area, rows: Array) -> P:
+        """The cells of what `area_of` gave, with any objects."""
+        rows = rows.copy()
         rows["handle"] = 0
         for column, start in zip(self.cell_columns, area.box.low, strict=True):
             rows[column] -= start
@@ -132,10 +144,18 @@ class PrefabWorld(World, Generic[P]):
             layer[~area.mask] = self.fills[name]
         return changed(self._prefab_of(area, layers, rows), mask=area.mask)
 
-    def _prefab_area(self, area: Area) -> Area:
+    def area_of(self, box: Sequence[int] | Box | Area) -> Area:
         """The same cells, in the box that their prefab will have."""
-        _sized(area.box)
-        return area
+        bounds = box.box if isinstance(box, Area) else box if isinstance(box, Box) else self.box_of(box)
+        if not 0 < bounds.volume <= MOST_PREFAB_CELLS:
+            raise TilewrightError(
+                f"A prefab holds 1 to {MOST_PREFAB_CELLS:,} cells, not {bounds.volume:,}. Check the box."
+            )
+        return box if isinstance(box, Area) else Area.of_box(bounds)
+
+    @abstractmethod
+    def lift(self, stamp: P, box: Box) -> None:
+        """Empties the cells that a prefab was copied from."""
 
     @abstractmethod
     def lacking(self, stamp: P) -> list[Lack]:
@@ -160,13 +180,7 @@ class PrefabWorld(World, Generic[P]):
         """Writes the chosen cells, and gives the prefab's objects in their places and with this world's ids."""
 
 
-def _sized(box: Box) -> Box:
-    if not 0 < box.volume <= MOST_PREFAB_CELLS:
-        raise TilewrightError(f"A prefab holds 1 to {MOST_PREFAB_CELLS:,} cells, not {box.volume:,}. Check the box.")
-    return box
-
-
-def _handles(objects: Iterable[Placed] | Array) -> Array:
+def handles_of(objects: Iterable[Placed] | Array) -> Array:
     if isinstance(objects, np.ndarray):
         return np.unique(objects)
     try:

@@ -19,7 +19,6 @@ from tilewright.engine.world.box import Box, Index
 UP = 1
 AXES = np.eye(3, dtype=np.intp)
 CLEARANCE = 0.05  # from a surface to a point that is surely in front of it
-END_ON = 0.93  # the cosine past which an axis points too nearly at the eye to follow
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,22 +96,6 @@ def rows_at(cells: Array, number: Array | int, rotation: Array | int, tint: Arra
     rows["x"], rows["y"], rows["z"] = cells.T
     rows["id"], rows["rotation"], rows["tint"] = number, rotation, tint
     return rows
-
-
-def along(document: Document, pointer: Pointer, anchor: Array, axis: int) -> float:
-    """How far from `anchor` the cursor is along an axis. Seen end on, moving up the screen comes toward the eye."""
-    toward, lean = anchor - pointer.origin, pointer.direction[axis]
-    distance = float(np.linalg.norm(toward))
-    if (abs(toward[axis]) > END_ON * distance) if document.camera.extent is None else (abs(lean) > END_ON):
-        return float((pointer.direction * distance - toward) @ document.camera.axes()[1] * -np.sign(toward[axis]))
-    return float((lean * (toward @ pointer.direction) - toward[axis]) / max(1 - lean * lean, 1e-3))
-
-
-def screen_gaps(document: Document, pointer: Pointer, points: Array) -> Array:
-    """How far each point shows from the cursor, in points on the screen."""
-    width, height = (side / document.view.pixel_ratio for side in document.view.size)
-    places, depths = document.camera.project(np.vstack([points, pointer.origin + pointer.direction]), (width, height))
-    return np.where(depths > 0, np.linalg.norm(places - places[-1], axis=1), np.inf)[:-1]
 
 
 def _on_plane(pointer: Pointer, axis: int, coordinate: float) -> Array | None:

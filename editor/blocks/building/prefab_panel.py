@@ -11,13 +11,14 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import placements, selected, stamps
 from tilewright.editor.blocks.building.selected import prefab_name
-from tilewright.editor.blocks.building.stamp import Stamp, Stamping, take_up
+from tilewright.editor.blocks.building.stamp import Stamp
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.naming import dimensions, file_stem
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.toolbox import Toolbox
+from tilewright.editor.tools.transform.stamp import Stamping, take_up
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.files import PREFAB_SUFFIX
 from tilewright.engine.blocks.prefab import BlockPrefab

@@ -6,11 +6,12 @@ import esper
 import numpy as np
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building import selected, trail
+from tilewright.editor.blocks.building import selected
 from tilewright.editor.blocks.building.outlines import draw_box, draw_dimensions
 from tilewright.editor.blocks.hand import KIND
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas
+from tilewright.editor.tools.transform import trail
 
 
 @dataclass

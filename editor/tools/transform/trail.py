@@ -1,13 +1,35 @@
-"""Takes the selected tile or box along when a move or a turn is undone or redone."""
+"""Takes the selection along when a move, a turn or a clone is undone or redone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from tilewright.editor.document import Document
-from tilewright.engine.world.box import Box, Index
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.area import Area
+from tilewright.engine.world.box import Index
 
-Place = tuple[Index | None, Box | None]
+
+class Place(NamedTuple):
+    """A selection as it once was."""
+
+    handles: Array
+    tile: Index | None
+    area: Area | None
+
+    @classmethod
+    def of(cls, document: Document) -> "Place":
+        return cls(document.selection.handles, document.selection.tile, document.selection.area)
+
+    def is_selected(self, document: Document) -> bool:
+        now, box = document.selection, self.area.box if self.area else None
+        return (self.tile, box) == (now.tile, now.box) and np.array_equal(self.handles, now.handles)
+
+    def select(self, document: Document) -> None:
+        document.selection.set(*self)
 
 
 @dataclass
@@ -20,11 +42,11 @@ class Trail:
 def moving(document: Document, name: str) -> Iterator[None]:
     """An edit that moves the selection."""
     follow(document)
-    position, before = document.world.history.position, _place(document)
+    position, before = document.world.history.position, Place.of(document)
     with document.world.edit(name):
         yield
     trail = document.state(Trail)
-    trail.steps[position, name] = before, _place(document)
+    trail.steps[position, name] = before, Place.of(document)
     trail.position = document.world.history.position
 
 
@@ -35,10 +57,6 @@ def follow(document: Document) -> None:
     for position in [each - 1 for each in undone if each <= len(history.edits)] or redone:
         if step := trail.steps.get((position, history.edits[position].name)):
             start, end = step[::-1] if undone else step
-            if start != end and start == _place(document):
-                document.selection.set(tile=end[0], box=end[1])
+            if start.is_selected(document) and not end.is_selected(document):
+                end.select(document)
     trail.position = history.position
-
-
-def _place(document: Document) -> Place:
-    return document.selection.tile, document.selection.box

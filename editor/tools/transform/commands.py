@@ -1,0 +1,111 @@
+"""The commands that act on the selection. The clipboard serves every tab."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.editor.app import App
+from tilewright.editor.tools.transform import stamp
+from tilewright.editor.tools.transform.kit import has_selection, kit_of
+from tilewright.editor.tools.transform.trail import Place
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Index
+from tilewright.engine.world.prefab import Prefab
+
+ROUND = ("away", "right", "nearer", "left")
+COMPASS = np.array([(0, 0, -1), (1, 0, 0), (0, 0, 1), (-1, 0, 0)])
+UP = np.array([0, 1, 0])
+
+
+@dataclass
+class Clipboard:
+    prefab: Prefab | None = None
+    name: str = ""
+
+
+@dataclass
+class LastMove:
+    """A clone and the moves that then place it count as one."""
+
+    by: Index | None = None
+    clones: bool = False
+    result: Place | None = None
+
+
+def copy(app: App) -> Prefab:
+    clipboard, kit = app.state(Clipboard), kit_of(app)
+    clipboard.prefab, clipboard.name = kit.take(app.document), kit.title(app.document)
+    return clipboard.prefab
+
+
+def cut(app: App) -> None:
+    document, kit, prefab = app.document, kit_of(app), copy(app)
+    with document.world.edit(f"Cut {kit.title(document)}"):
+        kit.lift(document, prefab)
+    document.selection.clear()
+
+
+def paste(app: App) -> None:
+    if prefab := app.state(Clipboard).prefab:
+        stamp.take_up(app, app.state(Clipboard).name, prefab)
+
+
+def delete(app: App) -> None:
+    if has_selection(app):
+        kit_of(app).delete(app.document)
+
+
+def turn(app: App, steps: int) -> None:
+    if has_selection(app):
+        kit_of(app).turn(app.document, steps)
+
+
+def mirror(app: App) -> None:
+    """What is being stamped, or else the selection, from west to east."""
+    if stamp.is_stamping(app):
+        stamp.mirror(app)
+    elif has_selection(app) and (not app.document.world.store.editing or app.document.world.previewing):
+        app.document.world.drop_preview()
+        prefab = kit_of(app).take(app.document)
+        kit_of(app).mirror(app.document)
+        stamp.tell_of_unmirrored(app, prefab)
+
+
+def move(app: App, by: Index) -> None:
+    document, last = app.document, app.document.state(LastMove)
+    placing = last.by if last.clones and last.result and last.result.is_selected(document) else None
+    kit_of(app).move(document, by)
+    _pass_on_remark(app)
+    a, b, c = np.add(by, placing or 0).tolist()
+    last.by, last.clones, last.result = (a, b, c), placing is not None, Place.of(document)
+
+
+def nudge(way: str, app: App) -> None:
+    move(app, kit_of(app).step(_as_seen(app, way)))
+
+
+def clone(app: App, by: Index | None = None) -> None:
+    """Beside the original, on the right as it is seen."""
+    document, kit, last = app.document, kit_of(app), app.document.state(LastMove)
+    if box := kit.bounds(document):
+        a, b, c = by or np.multiply(kit.step(_as_seen(app, "right")), box.shape).tolist()
+        kit.clone(document, (a, b, c))
+        _pass_on_remark(app)
+        last.by, last.clones, last.result = (a, b, c), True, Place.of(document)
+
+
+def repeat(app: App) -> None:
+    if (last := app.document.state(LastMove)).by:
+        (clone if last.clones else move)(app, last.by)
+
+
+def _pass_on_remark(app: App) -> None:
+    if remark := kit_of(app).remark:
+        app.notify(remark, "warning")
+
+
+def _as_seen(app: App, way: str) -> Array:
+    """Along whichever of the map's axes is nearest."""
+    if way not in ROUND:
+        return UP if way == "up" else -UP
+    return COMPASS[(ROUND.index(way) + round(app.document.camera.yaw / (np.pi / 2))) % 4]

@@ -1,0 +1,50 @@
+"""Registers the commands on the selection, and the stamp tool of OSRS maps. Other kinds must have added their kits."""
+
+from functools import partial
+
+import esper
+
+from tilewright.editor.app import App
+from tilewright.editor.tools.select.footing import Footings
+from tilewright.editor.tools.transform import commands, stamp, trail
+from tilewright.editor.tools.transform.kit import Kits, has_selection
+from tilewright.editor.tools.transform.mover import Mover
+from tilewright.editor.tools.transform.osrs_kit import OsrsKit
+from tilewright.editor.tools.transform.osrs_stamp import OsrsStamp
+
+NUDGES = {"away": "Up", "right": "Right", "nearer": "Down", "left": "Left", "up": "PageUp", "down": "PageDown"}
+
+
+class TrailSystem(esper.Processor):
+    def __init__(self, app: App) -> None:
+        self._app = app
+
+    def process(self, dt: float) -> None:
+        trail.follow(self._app.document)
+
+
+def register(app: App) -> None:
+    app.state(Kits).by_kind["osrs"] = OsrsKit()
+    app.add_tool(OsrsStamp())
+    app.add_system(TrailSystem(app), "tools")
+    for kind in app.state(Kits).by_kind:
+        app.state(Footings)[kind].mover = Mover()
+    edit = partial(app.add_action, menu="Edit", group=1)
+    on_selection = partial(edit, enabled=has_selection)
+    edit("Mirror", commands.mirror, keys="M", enabled=_can_mirror, during_gesture=True)
+    on_selection("Cut", commands.cut, keys="Ctrl+X")
+    on_selection("Copy", commands.copy, keys="Ctrl+C")
+    edit("Paste", commands.paste, keys="Ctrl+V", enabled=lambda app: app.state(commands.Clipboard).prefab is not None)
+    on_selection("Clone", commands.clone, keys="Ctrl+D")
+    edit("Repeat the clone or move", commands.repeat, keys="Ctrl+R", enabled=_can_repeat)
+    on_selection("Delete", commands.delete, keys=("Delete", "Backspace"))
+    for way, key in NUDGES.items():
+        on_selection(f"Move {way}", partial(commands.nudge, way), keys=f"Ctrl+{key}", menu="Edit/Move")
+
+
+def _can_mirror(app: App) -> bool:
+    return stamp.is_stamping(app) or has_selection(app)
+
+
+def _can_repeat(app: App) -> bool:
+    return app.document.state(commands.LastMove).by is not None and has_selection(app)

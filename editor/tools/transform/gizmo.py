@@ -1,0 +1,56 @@
+"""Three arms on the selection, whose knobs drag it along one axis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilewright.editor.app import App
+from tilewright.editor.pointing import screen_gaps
+from tilewright.editor.shell import theme
+from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.tools.transform.kit import kit_of
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Box
+
+WAYS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, -1)])  # east, up and north in view space
+COLOURS = ((0.96, 0.38, 0.36, 1.0), (0.45, 0.85, 0.42, 1.0), (0.4, 0.62, 1.0, 1.0))
+ARM, KNOB = 64, 6  # in points on the screen
+
+
+@dataclass
+class _Bounds:
+    inputs: object = None
+    box: Box | None = None
+
+
+def arms(app: App) -> dict[int, Array]:
+    """For each axis of view space along which the selection can move: the start and the end of its arm."""
+    document, kit, known = app.document, kit_of(app), app.document.state(_Bounds)
+    if (inputs := (document.selection.version, document.world.store.writes)) != known.inputs:
+        known.inputs, known.box = inputs, kit.bounds(document)
+    if known.box is None:
+        return {}
+    anchor, camera = kit.anchor(document, known.box), document.camera
+    width, height = (side / document.view.pixel_ratio for side in document.view.size)
+    places, depths = camera.project(np.array([anchor, anchor + camera.axes()[0]]), (width, height))
+    if depths[0] <= 0:
+        return {}
+    ends = anchor + WAYS * ARM / max(math.dist(*places), 1e-3)
+    seen = np.linalg.norm(camera.project(ends, (width, height))[0] - places[0], axis=1) > 3 * KNOB
+    seen[1] &= kit.rises(document)
+    return {axis: np.array([anchor, ends[axis]]) for axis in np.flatnonzero(seen).tolist()}
+
+
+def knob_under(app: App, pointer: Pointer) -> int | None:
+    if not (shown := arms(app)):
+        return None
+    gaps = screen_gaps(app.document, pointer, np.array([arm[1] for arm in shown.values()]))
+    return list(shown)[int(gaps.argmin())] if gaps.min() <= KNOB + 3 else None
+
+
+def draw(app: App, canvas: Canvas) -> None:
+    for axis, arm in arms(app).items():
+        canvas.line(arm, COLOURS[axis], 2.5)
+        canvas.dots(arm[1:], theme.PLATE, KNOB + 1.5)
+        canvas.dots(arm[1:], COLOURS[axis], KNOB)

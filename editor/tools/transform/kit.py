@@ -1,0 +1,91 @@
+"""What the shared commands need from a kind of world."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeAlias
+
+from tilewright.editor.app import App
+from tilewright.editor.document import Document
+from tilewright.editor.tool import Pointer
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.prefab import Prefab
+from tilewright.engine.world.prefab_world import Lack, PrefabWorld
+
+Travel: TypeAlias = Callable[[Pointer], Array | None]  # how far a drag has gone east, up and south
+
+
+class Kit(ABC):
+    """Each method that changes the world makes one named edit, and takes the selection along."""
+
+    storey: ClassVar[float] = 1.0  # the height of one step up, in view space
+    has_markers: ClassVar[bool] = False  # whether what the world lacks can be pasted all the same
+    remark = ""  # what the user should know about the last move
+
+    @abstractmethod
+    def bounds(self, document: Document) -> Box | None:
+        """None if nothing is selected."""
+
+    @abstractmethod
+    def title(self, document: Document) -> str: ...
+
+    @abstractmethod
+    def take(self, document: Document) -> Prefab: ...
+
+    @abstractmethod
+    def lift(self, document: Document, stamp: Any) -> None:
+        """Takes out of the world what `take` gave, inside an edit."""
+
+    @abstractmethod
+    def delete(self, document: Document) -> None: ...
+
+    @abstractmethod
+    def move(self, document: Document, by: Index) -> None: ...
+
+    @abstractmethod
+    def clone(self, document: Document, by: Index) -> None: ...
+
+    @abstractmethod
+    def turn(self, document: Document, steps: int) -> None: ...
+
+    @abstractmethod
+    def mirror(self, document: Document) -> None: ...
+
+    @abstractmethod
+    def step(self, view: Array) -> Index:
+        """Whole steps east, up and south, as a step between cells."""
+
+    @abstractmethod
+    def travel(self, document: Document, start: Pointer) -> Travel:
+        """For a drag that begins on the selection."""
+
+    @abstractmethod
+    def anchor(self, document: Document, box: Box) -> Array:
+        """Where in view space the gizmo of a selected box stands."""
+
+    @abstractmethod
+    def choices(self, document: Document, lack: Lack, text: str) -> Iterable[tuple[int | str, str]]:
+        """What could take the place of something that is lacking, with its name, best first."""
+
+    def rises(self, document: Document) -> bool:
+        """Whether the selection can move up and down."""
+        return True
+
+
+@dataclass
+class Kits:
+    by_kind: dict[str, Kit] = field(default_factory=dict)
+
+
+def kit_of(app: App) -> Kit:
+    return app.state(Kits).by_kind[app.document.world.kind]
+
+
+def has_selection(app: App) -> bool:
+    return kit_of(app).bounds(app.document) is not None
+
+
+def prefab_world(document: Document) -> PrefabWorld[Any]:
+    assert isinstance(document.world, PrefabWorld)
+    return document.world

@@ -1,0 +1,96 @@
+"""Puts a prefab down in an OSRS map. The preview is the paste itself."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.palette import osrs_world
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
+from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
+from tilewright.engine import TilewrightError
+from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
+from tilewright.engine.osrs.prefab import OsrsPrefab
+from tilewright.engine.osrs.prefab_heights import SEATINGS
+from tilewright.engine.world.box import Box
+
+SEATS = ("Own heights", "On the ground", "Blend in")
+
+
+class OsrsStamp(StampTool):
+    kinds = ("osrs",)
+    hint = "Click pastes. {Turn} turns, {Mirror} mirrors. Esc ends."
+
+    def __init__(self) -> None:
+        self._inputs: object = None
+        self._paste: Callable[[], None] | None = None
+        self._box: Box | None = None
+        self._remark = self._refusal = ""
+
+    def hover(self, app: App, pointer: Pointer | None) -> None:
+        document, held, seat = app.document, app.document.state(Stamping), app.document.state(Seat)
+        world, prefab = osrs_world(document), held.prefab
+        if not (pointer and isinstance(prefab, OsrsPrefab) and (ground := ground_at(document, pointer))):
+            self._withdraw(app)
+            return
+        sizes = prefab.size[:0:-1] if held.turns & 1 else prefab.size[1:]
+        x, y = (math.floor(at - (size - 1) / 2) for at, size in zip(ground, sizes, strict=True))
+        how, layers = (held.turns, held.mirror), layers_of(app)
+        inputs = world, prefab, x, y, how, held.merges, layers, repr(seat)
+        if inputs == self._inputs and (world.previewing or self._refusal):
+            return
+
+        def lifted(lift: int) -> None:
+            world.paste(prefab, (x, y), *how, skip_empty=held.merges, layers=layers, heights=seat.heights, lift=lift)
+
+        def paste() -> None:
+            self._remark = within_limits(lifted, seat.lift)
+
+        self._inputs, self._paste, self._refusal = inputs, paste, ""
+        self._box = Box.of_shape((1, sizes[0], sizes[1]), (0, x, y))
+        try:
+            world.preview(paste)
+        except TilewrightError as error:
+            self._refusal = str(error)
+
+    def finish(self, app: App) -> None:
+        paste, refusal = self._paste, self._refusal
+        self._withdraw(app)
+        if refusal:
+            app.notify(refusal, "error")
+        elif paste:
+            paste()
+            if self._remark:
+                app.notify(self._remark, "warning")
+
+    def modes(self, app: App) -> None:
+        seat = app.document.state(Seat)
+        imgui.set_next_item_width(136)
+        seat.heights = SEATINGS[widgets.choice("##Heights", SEATINGS.index(seat.heights), dict(enumerate(SEATS)))]
+        imgui.set_item_tooltip("How it meets the land. Moved and cloned tiles do the same.")
+        imgui.same_line()
+        imgui.set_next_item_width(84)
+        lift = imgui.drag_int("##Lift", seat.lift, 2, -LARGEST_STEP, LARGEST_STEP, "Lift %+d")[1]
+        imgui.set_item_tooltip("Drag to raise or sink it. A tile is 128.")
+        seat.lift = min(max(lift, -LARGEST_STEP), LARGEST_STEP) // UNIT * UNIT if lift != seat.lift else lift
+
+    def overlay(self, app: App, canvas: Canvas) -> None:
+        if self._box is None:
+            return
+        (_, west, south), (_, east, north) = self._box
+        ring = np.array([(west, south), (east, south), (east, north), (west, north), (west, south)])
+        x, y = np.linspace(ring[:-1], ring[1:], min(max(self._box.shape), 64) + 1, axis=1).reshape(-1, 2).T
+        points = app.document.view.scene.height_field.map.drape(app.document.plane, x, y)
+        canvas.line(points, theme.ERROR if self._refusal else theme.ACCENT_BRIGHT, 2.0)
+        if text := self._refusal or self._remark:
+            canvas.label(text, theme.ERROR if self._refusal else theme.WARNING)
+
+    def _withdraw(self, app: App) -> None:
+        if self._inputs is not None:
+            app.document.world.drop_preview()
+        self._inputs = self._paste = self._box = None
+        self._refusal = ""
