@@ -1,21 +1,22 @@
 """The editor's own features. Each registers as a plugin would."""
 
-from tilewright.editor import edit_actions, file_actions, headless, top_down, view_actions, world_map
+from tilewright.editor import edit_actions, file_actions, headless, markers, top_down, view_actions, world_map
 from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
-from tilewright.editor.panels import history, inspector, model_viewer, objects, regions, states, timeline, timing
+from tilewright.editor.panels import find, history, inspector, model_viewer, objects, regions, states, timeline, timing
 from tilewright.editor.shell import systems
 from tilewright.editor.start_screen import feature as start_screen
-from tilewright.editor.tools import eyedropper, place, sculpt, select
+from tilewright.editor.tools import building, eyedropper, paint, path, place, scatter, sculpt, select
+from tilewright.editor.tools.transform import feature as transform
 
 FEATURES = (
     *(headless, systems, start_screen),
     *(new_map, file_actions, edit_actions, view_actions, top_down),
-    *(select, sculpt, place, eyedropper),
-    *(objects, model_viewer, inspector, world_map, regions, block_features, history),
-    *(display, timing, states, timeline),
+    *(select, sculpt, paint, place, path, scatter, building, eyedropper),
+    *(objects, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
+    *(transform, display, timing, states, timeline),
 )
 
 

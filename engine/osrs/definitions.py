@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
@@ -22,6 +22,7 @@ NPC_SYMBOLS, OBJECT_SYMBOLS, SEQUENCE_SYMBOLS = 1, 6, 7
 _stand_in_ids = count(1 << 29)  # never used twice, because the renderer knows meshes by them
 
 T = TypeVar("T")
+NewFloors: TypeAlias = tuple[tuple[int, int, bytes], ...]  # the group, id and file of each that edits have added
 
 
 class Group(Generic[T]):
@@ -34,6 +35,7 @@ class Group(Generic[T]):
         self._decode = decode
         self._files: Mapping[int, bytes] | None = None
         self._decoded: dict[int, T | None] = {}
+        self._added: Mapping[int, bytes] = {}
 
     @property
     def files(self) -> Mapping[int, bytes]:
@@ -42,7 +44,12 @@ class Group(Generic[T]):
                 self._files = self._cache.files(*self._address)
             except TilewrightError as error:
                 self._files, self.problem = {}, str(error)
-        return self._files
+        return {**self._files, **self._added} if self._added else self._files
+
+    def set_added(self, files: Mapping[int, bytes]) -> None:
+        """Files that go on top of the cache's, in place of those that were added before."""
+        if files != self._added:
+            self._added, self._decoded = files, {}
 
     def __getitem__(self, id_: int) -> T | None:
         if id_ not in self._decoded:
@@ -72,6 +79,10 @@ class Definitions:
             for group in (OBJECT_SYMBOLS, NPC_SYMBOLS, SEQUENCE_SYMBOLS)
         )
         self.varps: dict[int, int] = {}  # the server's variables, all 0 at first
+
+    def set_new_floors(self, floors: NewFloors) -> None:
+        for number, group in ((UNDERLAYS, self.underlays), (OVERLAYS, self.overlays)):
+            group.set_added({id_: data for its, id_, data in floors if its == number})
 
     @cached_property
     def _long_sounds(self) -> bool:

@@ -32,7 +32,7 @@ def island(definitions: Definitions, height: int, underlay: int, seed: int) -> d
     return {
         "heights": np.rint(height * rise * rise * (3 - 2 * rise)),
         "underlays": np.where(inland[:-1, :-1] < BEACH, underlay_like(definitions, SAND), underlay),
-        "overlays": np.where(water, _water(definitions), -1),
+        "overlays": np.where(water, water_overlay(definitions), -1),
         "overlay_shapes": np.where(half, HALF_TILE, 0),
         "overlay_rotations": np.where(half, corners.argmin(0) + 2 & 3, 0),
         "flags": np.where(water, BLOCKED, 0),
@@ -42,7 +42,7 @@ def island(definitions: Definitions, height: int, underlay: int, seed: int) -> d
 def underlay_like(definitions: Definitions, rgb: int) -> int:
     """The one nearest in colour, or -1 if the cache has none."""
     floors = {id_: floor.rgb for id_ in definitions.underlays.files if (floor := definitions.underlays[id_])}
-    return min(floors, key=lambda id_: _difference(floors[id_], rgb), default=-1)
+    return min(floors, key=lambda id_: colour_difference(floors[id_], rgb), default=-1)
 
 
 def _distance_inland(seed: int) -> Array:
@@ -55,7 +55,7 @@ def _distance_inland(seed: int) -> Array:
     return COAST + bays - (np.abs(x) ** 3 + np.abs(y) ** 3) ** (1 / 3)
 
 
-def _water(definitions: Definitions) -> int:
+def water_overlay(definitions: Definitions) -> int:
     """The game's own, or else the most like the sea in colour, and one that flows before one that does not."""
     overlays = {id_: overlay for id_ in definitions.overlays.files if (overlay := definitions.overlays[id_])}
     if not overlays:
@@ -65,11 +65,11 @@ def _water(definitions: Definitions) -> int:
 
     def unlikeness(id_: int) -> tuple[bool, int]:
         if texture := definitions.textures[overlays[id_].texture]:
-            return not texture.speed, _difference(int.from_bytes(palette()[texture.average, :3].tobytes()), SEA)
-        return True, _difference(overlays[id_].rgb, SEA)
+            return not texture.speed, colour_difference(int.from_bytes(palette()[texture.average, :3].tobytes()), SEA)
+        return True, colour_difference(overlays[id_].rgb, SEA)
 
     return min(overlays, key=unlikeness)
 
 
-def _difference(one: int, other: int) -> int:
+def colour_difference(one: int, other: int) -> int:
     return sum(((one >> shift & 255) - (other >> shift & 255)) ** 2 for shift in (0, 8, 16))

@@ -10,8 +10,8 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import region_editing
-from tilewright.engine.osrs.cache import Cache, keys_of
-from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
+from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
@@ -30,15 +30,18 @@ from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.prefab_pasting import OsrsPasting
 from tilewright.engine.osrs.region_records import RegionRecords
-from tilewright.engine.osrs.region_saving import group_writes
+from tilewright.engine.osrs.region_saving import EditedFile, group_writes
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
+from tilewright.engine.osrs.tools.floors import FLOORS, floor_writes
+from tilewright.engine.osrs.traits import OsrsTraits
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.layers import Axis, Layer, Space
+from tilewright.engine.world.marker_file import MarkerFile
 from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.paging import PagedStore
 
@@ -49,6 +52,7 @@ LUMBRIDGE = 12850
 class OsrsWorld(OsrsPasting):
     kind = "osrs"
     object_type = OBJECT
+    bounds = EVERYWHERE
     cell_columns = ("plane", "x", "y")
     after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
@@ -66,10 +70,14 @@ class OsrsWorld(OsrsPasting):
             raise
         self._records = RegionRecords(files)
         super().__init__(folder, self._records.store)
+        self._marker_file = MarkerFile(self)
         self.definitions = Definitions(cache)
+        self.store.values[FLOORS] = ()
+        self.store.listeners.append(lambda _: self.definitions.set_new_floors(self.new_floors))
         self.read_regions = self._records.read
         self.scenery = OsrsScenery(self)
         self.describer = OsrsDescriber(self)
+        self.traits = OsrsTraits(self)
         axes = Axis("plane", PLANES), Axis("x", WORLD_TILES, True), Axis("y", WORLD_TILES, True)
         space = Space(axes, self.require_regions)
         self.heights = HeightLayer(self.store, space)
@@ -86,6 +94,10 @@ class OsrsWorld(OsrsPasting):
     def files(self) -> RegionFiles:
         """The regions as they are on disk. `regions` and `store.exists` follow edits too."""
         return self._records.files
+
+    @property
+    def new_floors(self) -> NewFloors:
+        return self.store.values[FLOORS]
 
     @property
     def regions(self) -> list[int]:
@@ -109,7 +121,7 @@ class OsrsWorld(OsrsPasting):
     def warnings_in(self, box: Box) -> list[str]:
         regions = sorted(self.read_regions.items())
         problems = [region.problem for id_, region in regions if box.holds(region_box(id_).low)]
-        return [problem for problem in (self.definitions.objects.problem, *problems) if problem]
+        return [each for each in (self.definitions.objects.problem, self._marker_file.problem, *problems) if each]
 
     def create_region(self, region: int, height: int = 0, underlay: int | None = None, sea: bool = False) -> None:
         """Adds level ground, of grass unless an underlay is given. With `sea`, it is an island with a beach."""
@@ -220,27 +232,40 @@ class OsrsWorld(OsrsPasting):
         check_rows(self, rows)
 
     def _write(self, overwrite: bool) -> None:
-        if edited := self._records.edited_files():
+        with self._marker_file.saving(overwrite):
+            self._write_cache(overwrite)
+
+    def _write_cache(self, overwrite: bool) -> None:
+        if (edited := self._records.edited_files()) or floor_writes(self.new_floors, self.files.cache):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
-            cache.write(group_writes(edited, cache, self.files.keys, overwrite=overwrite), overwrite=overwrite)
+            cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite)
             if overwrite:
                 self._switch_to(cache)
         self._records.mark_saved(edited)
 
     def _write_copy(self, path: Path) -> None:
         edited = self._records.edited_files()
-        cache = self.files.cache.copy_to(
-            path, self._key_file.data, lambda copy: group_writes(edited, copy, self.files.keys, overwrite=True)
-        )
+
+        def edits(copy: Cache) -> list[GroupChange]:
+            self._marker_file.copy_into(copy.path)  # so that the copy appears with its markers, or not at all
+            return self._changes(edited, copy, True)
+
+        cache = self.files.cache.copy_to(path, self._key_file.data, edits)
+        self._marker_file.mark_saved(path)
         self._records.mark_saved(edited)
         self._switch_to(cache)
+
+    def _changes(self, edited: list[EditedFile], cache: Cache, overwrite: bool) -> list[GroupChange]:
+        maps = group_writes(edited, cache, self.files.keys, overwrite=overwrite)
+        return [*maps, *floor_writes(self.new_floors, cache)]
 
     def _switch_to(self, cache: Cache) -> None:
         self.files.cache.close()
         self._records.switch_to(RegionFiles(cache, self.files.keys))
         varps, self.definitions = self.definitions.varps, Definitions(cache)
         self.definitions.varps = varps
+        self.definitions.set_new_floors(self.new_floors)
         self.scenery.forget_files()
 
     def _release(self) -> None:

@@ -99,17 +99,17 @@ def overlay_colours(ids: Array, definitions: Definitions, *, on_map: bool = Fals
     for id_ in _used(ids):
         overlay = definitions.overlays[id_] or Overlay(_undefined_rgb(definitions.overlays.files))
         if on_map and overlay.minimap_rgb is not None:
-            colours[id_] = _packed(overlay.minimap_rgb)
+            colours[id_] = packed_rgb(overlay.minimap_rgb)
         elif overlay.texture >= 0:
             colours[id_] = (
                 average_colour(definitions.textures[overlay.texture]) if on_map else TEXTURED + overlay.texture
             )
         elif overlay.rgb != INVISIBLE_RGB:
-            colours[id_] = _packed(overlay.rgb)
+            colours[id_] = packed_rgb(overlay.rgb)
     return colours[ids]
 
 
-def _packed(rgb: int) -> int:
+def packed_rgb(rgb: int) -> int:
     hue, saturation, lightness = floor_hsl(rgb)
     return int(pack(*np.array([int(256 * hue), _byte(saturation), _byte(lightness)])))
 

@@ -109,6 +109,7 @@ class OsrsScenery:
             folder=files.cache.folder,
             keys=self._keys(stored),
             varps=dict(world.definitions.varps),
+            floors=world.new_floors,
             key=key,
             box=box,
             known=known,

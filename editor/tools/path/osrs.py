@@ -1,0 +1,83 @@
+"""Paths of overlays, on the ground of an OSRS world."""
+
+from copy import deepcopy
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.document import Document
+from tilewright.editor.palette import osrs_world
+from tilewright.editor.shell import theme, widgets
+from tilewright.editor.tool import Pointer
+from tilewright.editor.tools.paint.bar import held_swatch
+from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
+from tilewright.editor.tools.path.curve import CurveTool, Settings, Spot
+from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.tools.paint_patch import Painted
+from tilewright.engine.osrs.tools.path import DEEPEST, lay_river, lay_road
+from tilewright.engine.world.height_map import HeightMap
+
+
+class GroundPath(CurveTool):
+    key = "5"
+    kinds = ("osrs",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings = Settings(depth=96)
+        self._ground_before: HeightMap | None = None
+
+    @property
+    def _use(self) -> Use:
+        return Use.RIVER if self.settings.river else Use.ROAD
+
+    def activate(self, app: App) -> None:
+        super().activate(app)
+        show_floors(app, self._use)
+
+    def press(self, app: App, pointer: Pointer) -> None:
+        # Aimed at the bed that it is digging, a point that is held still would creep.
+        self._ground_before = deepcopy(app.document.view.scene.height_field.map)
+        super().press(app, pointer)
+
+    def release(self, app: App) -> None:
+        self._ground_before = None
+        super().release(app)
+
+    def spot(self, document: Document, pointer: Pointer) -> Spot | None:
+        if self._ground_before and pointer.ground:
+            return self._ground_before.hit(pointer.origin, pointer.direction, document.plane, document.block)
+        return pointer.ground
+
+    def to_view(self, document: Document, spots: Array) -> Array:
+        return document.view.scene.height_field.map.drape(document.plane, spots[:, 0], spots[:, 1])
+
+    def material(self, document: Document) -> object:
+        return document.state(Pot).held(osrs_world(document), self._use)
+
+    def build(self, document: Document, points: Array) -> Painted:
+        world, settings, plane, mask = osrs_world(document), self.settings, document.plane, mask_of(document)
+        floor, width, clear = document.state(Pot).floor(document, self._use), settings.width, settings.clear
+        if settings.river:
+            return lay_river(world, points, floor, width, settings.depth, clear=clear, plane=plane, within=mask)
+        level, bridges = settings.level, settings.bridges
+        return lay_road(
+            world, points, floor, width, level=level, bridges=bridges, clear=clear, plane=plane, within=mask
+        )
+
+    def options(self, app: App) -> None:
+        settings = self.settings
+        settings.river = bool(widgets.segmented("path", ["Road", "River"], settings.river))
+        app.document.state(Pot).use = self._use
+        held_swatch(app, self._use)
+        self.width_option()
+        if settings.river:
+            settings.depth = round(widgets.bar_slider("Depth", settings.depth, 0, DEEPEST, "%.0f"))
+        else:
+            imgui.same_line(spacing=theme.GAP)
+            settings.level ^= widgets.icon_button(icons.ICON_FA_RULER_HORIZONTAL, "Level the bed", lit=settings.level)
+            imgui.same_line(spacing=2)
+            settings.bridges ^= widgets.icon_button(icons.ICON_FA_BRIDGE_WATER, "Bridge water", lit=settings.bridges)
+        imgui.same_line(spacing=theme.GAP if settings.river else 2)
+        settings.clear ^= widgets.icon_button(icons.ICON_FA_BROOM, "Clear objects in the way", lit=settings.clear)
