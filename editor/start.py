@@ -1,5 +1,6 @@
 """Starts the editor."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,6 +31,7 @@ def run_editor(
                 shell.app.notify(warning, "warning")
             if path is None:
                 shell.app.state(StartScreen).show(shell.app)
+            gc.freeze()  # or each full collection would walk every module, which takes longer than a frame
             shell.run()
         finally:
             shell.close()

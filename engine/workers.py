@@ -20,7 +20,7 @@ from tilewright.engine.world.scenery import Job, Workshop
 
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
-NICENESS = 10
+NICENESS = 3  # more would let any other busy program starve them
 
 
 class Workers:

@@ -4,7 +4,7 @@ import numpy as np
 
 from tilewright.systems.view import View, ViewSystem
 
-ENTITIES_A_FRAME = 100  # more would take over a millisecond
+ENTITIES_A_FRAME = 50  # about half a millisecond
 
 
 class AnimationSystem(ViewSystem):
