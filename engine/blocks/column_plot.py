@@ -92,7 +92,7 @@ class ColumnPlot(Plot):
     def plants(self, sheet: Box) -> dict[int, float]:
         pieces = self._world.pieces
         known = [n for n in range(1, len(pieces)) if PLANTS.search(pieces.name_of(n)) and not pieces.is_missing(n)]
-        here = self.standing(Area.of_box(sheet.overlap(self.relief.bounds)), known)["id"] if known else []
+        here = self.standing(Area.of_box(sheet.overlap(self.relief.bounds)), known)["id"]
         areas = {number: np.prod(self.footprint(number)) for number in [n for n in known if n in here] or known}
         # Trees lead, with some undergrowth and the odd giant.
         return {n: 2 if area == 1 else 8 if area <= 16 else 1 for n, area in list(areas.items())[:MOST_PLANTS]}

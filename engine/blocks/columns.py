@@ -28,7 +28,7 @@ class Profile(NamedTuple):
 
 
 class Columns(Relief):
-    """Raising adds `tile`. A small tile on the ground rides along, water flows in, and a large tile holds its ground."""
+    """Raising adds `tile`. A small tile on the ground rides along, water flows in, and a large tile pins it."""
 
     tile, offset, north, up = 1, 0.5, -1, 1
 

@@ -7,6 +7,7 @@ from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
 from tilewright.engine.osrs.grid import REGION_SHAPE, TILE, WORLD_TILES, all_planes
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, bytes_for, snap_step, steps_of, stored_bytes
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.paging import PagedStore
 from tilewright.engine.world.store import Store
 from tilewright.engine.world.tools.brush import Brush, Mode
 from tilewright.engine.world.tools.relief import Relief, Spot, Survey, sheet_of
@@ -24,6 +25,7 @@ class PlaneRelief(Relief):
     bounds, span = sheet_of(0, 0, WORLD_TILES, WORLD_TILES), LARGEST_STEP
 
     def __init__(self, store: Store, plane: int) -> None:
+        assert isinstance(store, PagedStore)
         self._store, self._plane, self.top = store, plane, LARGEST_STEP * (plane + 1)
 
     def survey(self, sheet: Box) -> Survey:

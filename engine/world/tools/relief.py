@@ -60,7 +60,7 @@ class Relief(ABC):
 
     def flattened(self, area: Area) -> Area:
         """An area of the world, as tiles of a sheet."""
-        return Area(self.sheet_under(area.box), area.mask.any(self.up)[None])
+        return Area(self.sheet_under(area.box), np.expand_dims(area.mask.any(self.up), 0))
 
     def touching(self, tiles: Array) -> Array:
         """The heights that chosen tiles rest on. `tiles` begins a row and a column before the result."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.brush import Brush, Mode
 from tilewright.engine.world.tools.relief import Mask, Relief, Spot, Survey, axes_of, parts_of, sheet_around
@@ -95,6 +96,15 @@ def over_area(relief: Relief, brush: Brush, mask: Mask) -> Shaping:
         return brush.goal(relief, part, around.heights, around.present), True
 
     return Shaping(relief, sheet, design, mask, generated=brush.mode is Mode.GENERATED)
+
+
+def mean_height(relief: Relief, tiles: Area) -> float:
+    total = count = 0
+    for part in filter(relief.exists, parts_of(tiles.box.overlap(relief.bounds))):
+        heights, present, _ = relief.survey(part)
+        chosen = heights[present & tiles.mask_in(part)[0]]
+        total, count = total + int(chosen.sum()), count + len(chosen)
+    return total / max(count, 1)
 
 
 def ramp_between(
