@@ -41,8 +41,10 @@ def move_objects(
     stamp, box = world.copy_objects(rows["handle"]), world.box_around(rows)
     stamp = stamp.turned(turns, mirror)
     to = centred(stamp, box).moved(step)
-    cells = world.cells_of(stamp.rows).astype(np.int64) + to.low
-    if not np.array_equal(world.cells_of(moved := stamp.rows_at(to.low)), cells):
+    moved, cells = stamp.rows.copy(), world.cells_of(stamp.rows).astype(np.int64) + to.low
+    for column, values in zip(world.cell_columns, cells.T, strict=True):
+        moved[column] = values
+    if not np.array_equal(world.cells_of(moved), cells):
         raise TilewrightError("That reaches off the map. Move it less far.")
     with world.store.announcing_later(), world.store.all_or_nothing():
         moved["handle"] = rows["handle"]
