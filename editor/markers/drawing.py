@@ -1,5 +1,8 @@
 """Markers over the viewport: outlines and names for the nearest, and dots for those behind them."""
 
+from itertools import compress
+from typing import Any
+
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -12,11 +15,13 @@ from tilewright.editor.shell import theme
 from tilewright.editor.shell.overlay import SHADOW
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
+from tilewright.engine.arrays import Array
 from tilewright.engine.world.marker import SPAWN, TRIGGER, ZONE, Marker
 
 COLOURS: dict[str, Colour] = {SPAWN: (0.45, 0.9, 0.5, 1), ZONE: (0.4, 0.8, 1, 1), TRIGGER: (1, 0.62, 0.3, 1)}
 ICONS = {SPAWN: icons.ICON_FA_PERSON, ZONE: icons.ICON_FA_DRAW_POLYGON, TRIGGER: icons.ICON_FA_BOLT}
 MOST_OUTLINES, MOST_LABELS, MOST_DOTS = 40, 24, 250
+AREAS_FIRST = 12  # the nearest zones and triggers are not crowded out by spawns
 LONGEST_LABEL = 28
 
 
@@ -27,14 +32,15 @@ def draw(app: App, canvas: Canvas) -> None:
         return
     space, chosen = space_of(document), marking.chosen(document)
     sighting = Sighting.of(space)
-    # Zones come first, since one is not lost among many spawns as another spawn is.
-    order = np.argsort(sighting.table[:, 6], kind="stable")
+    is_area = sighting.table[:, 6] == 0
+    order = np.argsort(~is_area | (is_area.cumsum() > AREAS_FIRST), kind="stable")
     near, far = order[:MOST_OUTLINES], order[MOST_OUTLINES:]
     markers = [sighting.markers[number] for number in sighting.numbers[near].tolist()]
     painter, corner = imgui.get_window_draw_list(), app.state(Viewport).corner
     far = far[sighting.on_screen[far]][:MOST_DOTS]
-    for number, place in zip(sighting.numbers[far].tolist(), (sighting.labels[far] + corner).tolist(), strict=True):
-        painter.add_circle_filled(place, 2.5, theme.packed(COLOURS[sighting.markers[number].kind]), 6)
+    packed = {kind: theme.packed(colour) for kind, colour in COLOURS.items()}
+    for number, place in zip(sighting.numbers[far].tolist(), _vectors(sighting.labels[far] + corner), strict=True):
+        painter.add_circle_filled(place, 2.5, packed[sighting.markers[number].kind], 6)
     if markers:
         _outlines(app, canvas, space, markers)
     for marker, width in ((marking.hovered, 2.5), (marking.draft, 1.5), (chosen, 3.0)):
@@ -44,8 +50,13 @@ def draw(app: App, canvas: Canvas) -> None:
             if marker.kind == SPAWN:
                 canvas.line(space.to_view(space.arrow(marker)), colour, width)
     places = (sighting.labels[near] + corner).round().tolist()
-    named = [pair for *pair, seen in zip(markers, places, sighting.on_screen[near].tolist(), strict=True) if seen]
-    _labels(sorted(named, key=lambda pair: pair[0] is not chosen)[:MOST_LABELS], chosen)  # type: ignore[arg-type]
+    named = list(compress(zip(markers, places, strict=True), sighting.on_screen[near]))
+    _labels(sorted(named, key=lambda pair: pair[0] is not chosen)[:MOST_LABELS], chosen)
+
+
+def _vectors(places: Array) -> list[Any]:
+    """ImGui takes these several times faster than pairs of numbers."""
+    return list(map(imgui.ImVec2, *places.T.tolist()))
 
 
 def _outlines(app: App, canvas: Canvas, space: Space, markers: list[Marker]) -> None:
@@ -54,7 +65,7 @@ def _outlines(app: App, canvas: Canvas, space: Space, markers: list[Marker]) -> 
     points = space.to_view(np.concatenate(paths))
     places, depths = app.document.camera.project(points, viewport.size)
     ends = np.cumsum([0, *map(len, paths)])
-    whole, line = np.minimum.reduceat(depths, ends[:-1]) >= NEAREST, (places + viewport.corner).tolist()
+    whole, line = np.minimum.reduceat(depths, ends[:-1]) >= NEAREST, _vectors(places + viewport.corner)
     for marker, start, end, ahead in zip(markers, ends.tolist(), ends[1:].tolist(), whole.tolist(), strict=False):
         if ahead:
             painter.add_polyline(line[start:end], theme.packed(SHADOW), 3.5, 0)

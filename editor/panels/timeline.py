@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor import view_actions
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.shell import bars, theme, widgets
 from tilewright.editor.shell.guard import guarded
 from tilewright.engine.world.batch import TICKS_PER_SECOND
@@ -35,7 +36,8 @@ class TimelineSystem(esper.Processor):
 
 def _controls(app: App) -> None:
     view = app.document.view
-    play = (icons.ICON_FA_PAUSE, "Pause (P)") if view.playing else (icons.ICON_FA_PLAY, "Play (P)")
+    icon, verb = (icons.ICON_FA_PAUSE, "Pause") if view.playing else (icons.ICON_FA_PLAY, "Play")
+    play = icon, spelled(app, verb + " ({Play animations})")
     if widgets.icon_button(icons.ICON_FA_BACKWARD_FAST, "Back to the start"):
         view.shot.ticks = 0
     imgui.same_line(spacing=2)

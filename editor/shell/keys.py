@@ -56,7 +56,7 @@ def run_shortcuts(app: App) -> None:
     if not any(imgui.is_key_pressed(key, False) for key in WRITTEN):
         return
     toolbox, typing = app.state(Toolbox), imgui.get_io().want_text_input
-    for action in sorted(app.actions_for_world()[::-1], key=lambda action: action.tool is None):
+    for action in reversed(sorted(app.actions_for_world(), key=lambda action: action.tool is not None)):  # noqa: C413
         keys = keys_of(app, action)
         if typing:
             keys = tuple(filter(NOT_FOR_FIELDS.fullmatch, keys)) if WHILE_TYPING.intersection(action.keys) else ()

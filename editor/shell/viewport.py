@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor import file_actions, top_down, view_actions
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.display import popover
 from tilewright.editor.document import Document
 from tilewright.editor.panels import timeline
@@ -127,23 +128,26 @@ class Viewport:
         else:
             imgui.set_next_item_width(108)
             plane = imgui.input_int("##level", document.plane)[1]
-        imgui.set_item_tooltip(f"The {word.lower()} that tools work on (Page Up, Page Down)")
+        imgui.set_item_tooltip(spelled(app, f"The {word.lower()} that tools work on ({{Plane up}}, {{Plane down}})"))
         if plane != document.plane:
             document.set_planes(plane, show_above=document.shows_above)
         imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, f"Show {word.lower()}s above (H)", lit=document.shows_above):
+        tip = spelled(app, f"Show {word.lower()}s above ({{Show planes above}})")
+        if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, tip, lit=document.shows_above):
             view_actions.toggle_above(app)
         imgui.same_line(spacing=theme.GAP)
         popover.button(app, named=imgui.get_window_width() > ROOMY)
         imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_BORDER_ALL, "Top-down view (T)", lit=top_down.is_on(app)):
+        tip = spelled(app, "Top-down view ({Top-down view})")
+        if widgets.icon_button(icons.ICON_FA_BORDER_ALL, tip, lit=top_down.is_on(app)):
             top_down.toggle(app)
         imgui.same_line()
         icon = icons.ICON_FA_PAUSE if document.view.playing else icons.ICON_FA_PLAY
-        if widgets.icon_button(icon, "Play or pause animations (P)"):
+        if widgets.icon_button(icon, spelled(app, "Play or pause animations ({Play animations})")):
             view_actions.toggle_playing(app)
         imgui.same_line(spacing=2)
-        if widgets.icon_button(icons.ICON_FA_STOPWATCH, "Timeline (Ctrl+T)", lit=app.state(timeline.Timeline).open):
+        tip = spelled(app, "Timeline ({Timeline})")
+        if widgets.icon_button(icons.ICON_FA_STOPWATCH, tip, lit=app.state(timeline.Timeline).open):
             timeline.toggle(app)
 
     def _tabs(self, app: App) -> None:

@@ -7,6 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.cover import Cover
@@ -74,7 +75,7 @@ def draw(app: App) -> None:
 def _bar(app: App, lens: Lens, canvas: MapCanvas) -> None:
     top, width, chart = imgui.get_cursor_pos_y() + MARGIN, imgui.get_window_width(), canvas.chart
     imgui.set_cursor_pos((MARGIN, top))
-    if widgets.icon_button(icons.ICON_FA_MAGNIFYING_GLASS, "Go to (Ctrl+G)"):
+    if widgets.icon_button(icons.ICON_FA_MAGNIFYING_GLASS, spelled(app, "Go to ({Go to...})")):
         ask_where(app)
     for icon, tip, factor in ((icons.ICON_FA_MINUS, "Zoom out", 0.5), (icons.ICON_FA_PLUS, "Zoom in", 2)):
         imgui.same_line()
@@ -98,7 +99,7 @@ def _bar(app: App, lens: Lens, canvas: MapCanvas) -> None:
         imgui.same_line(spacing=theme.GAP)
         widgets.bar_text(f"Drawing {1 - len(chart.undrawn) / len(chart.coarse):.0%}", theme.ACCENT_BRIGHT)
     imgui.set_cursor_pos((room, top))
-    if widgets.icon_button(icons.ICON_FA_XMARK, "Close the map (M)"):
+    if widgets.icon_button(icons.ICON_FA_XMARK, spelled(app, "Close the map ({World map})")):
         toggle(app)
 
 

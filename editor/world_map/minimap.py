@@ -6,6 +6,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.world_map import large_map, marks
@@ -44,7 +45,7 @@ def draw(app: App) -> None:
         marks.tag(at, f"{x}, {y}   Region {region_at(x, y)}", theme.TEXT)
     painter.pop_clip_rect()
     imgui.set_cursor_screen_pos((lens.far_corner[0] - imgui.get_frame_height() - 4, lens.corner[1] + 4))
-    if widgets.icon_button(icons.ICON_FA_MAP, "World map (M)", lit=large_map.is_open(app)):
+    if widgets.icon_button(icons.ICON_FA_MAP, spelled(app, "World map ({World map})"), lit=large_map.is_open(app)):
         large_map.toggle(app)
 
 

@@ -14,6 +14,7 @@ from tilewright.editor.blocks.building.forms import Form, form_of
 from tilewright.editor.blocks.building.plan import PlanningTool
 from tilewright.editor.blocks.building.snapping import snap_for
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
+from tilewright.editor.commands import spelled
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer, Tool
 
@@ -69,7 +70,7 @@ class HandTool(PlanningTool):
         hand.tint = widgets.colour_edit("##Tint of new pieces", hand.tint, imgui.ColorEditFlags_.no_inputs)[1]
         imgui.set_item_tooltip("Tint of new pieces")
         imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_ROTATE_RIGHT, "Turn (R)"):
+        if widgets.icon_button(icons.ICON_FA_ROTATE_RIGHT, spelled(app, "Turn ({Turn})")):
             self.turn(app, 1)
         imgui.same_line()
         widgets.bar_text("reversed" * hand.reversed if holds_wall(app) else f"{hand.rotation * 90}°", theme.DIM)
@@ -101,7 +102,8 @@ def mode_buttons(chosen: E, tips: Mapping[E, str]) -> E:
 
 
 def level_button(app: App) -> None:
-    if widgets.icon_button(icons.ICON_FA_LOCK, "Keep to the working level (L)", lit=app.document.state(Hand).on_level):
+    tip = spelled(app, "Keep to the working level ({Keep to the working level})")
+    if widgets.icon_button(icons.ICON_FA_LOCK, tip, lit=app.document.state(Hand).on_level):
         toggle_level(app)
 
 

@@ -31,7 +31,7 @@ class PlaceTile(HandTool):
     name = "Place"
     key = "4"
     icon = icons.ICON_FA_CUBE
-    hint = "Click places, drag lays a run. Ctrl+click swaps a tile. R turns."
+    hint = "Click places, drag lays a run. Ctrl+click swaps a tile. {Turn} turns."
 
     def __init__(self) -> None:
         super().__init__()
