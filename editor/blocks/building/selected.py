@@ -1,16 +1,16 @@
 """Copying and deleting what is selected: objects, a tile, a box, or a linked prefab's box."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.naming import dimensions
+from tilewright.editor.prefabs.files import prefab_name
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.files import PREFAB_SUFFIX
 from tilewright.engine.blocks.grid import FILLS, TILES
+from tilewright.engine.blocks.joining import draw_joined
 from tilewright.engine.blocks.links import Link
 from tilewright.engine.blocks.objects import NO_OBJECTS
 from tilewright.engine.blocks.prefab import BlockPrefab
@@ -33,10 +33,6 @@ def bounds(document: Document) -> Box | None:
 
 def link(document: Document) -> Link | None:
     return next((each for each in reversed(block_world(document).links) if each.box == document.selection.box), None)
-
-
-def prefab_name(path: Path) -> str:
-    return path.name[: -len(PREFAB_SUFFIX)] if path.name.lower().endswith(PREFAB_SUFFIX) else path.name
 
 
 def title(document: Document) -> str:
@@ -70,7 +66,7 @@ def delete(document: Document) -> None:
             for key in world.chunk_keys_in(area.box):
                 part = area.box.overlap(Box.of_chunk(key, world.store.shape))
                 filled = world.store.read(TILES, part, FILLS[TILES]) != 0
-                world.put_tiles(np.argwhere(filled & area.mask_in(part)) + part.low, 0)
+                draw_joined(world, np.argwhere(filled & area.mask_in(part)) + part.low, 0)
             world.remove_rows(world.rows_on(area)["handle"])
         else:
             lift(document, take(document))

@@ -77,7 +77,7 @@ def _house(yard: Yard, choices: Choices) -> Choices:
     widgets.label("Storeys")
     storeys = widgets.segmented("storeys", [str(count) for count in range(1, PLANES)], choices.storeys - 1) + 1
     widgets.label("Cut corners")
-    cut = widgets.segmented("cut", ["No", *map(str, range(1, LARGEST_CUT + 1))], choices.cut)
+    cut = widgets.segmented("cut", ["No", *(f"By {size}" for size in range(1, LARGEST_CUT + 1))], choices.cut)
     door = imgui.checkbox("Front door", choices.door)[1]
     windows = imgui.checkbox("Windows", choices.windows)[1]
     roof = imgui.checkbox("Roof", choices.roof)[1]

@@ -41,7 +41,8 @@ class Site:
         built = (self._tiles | taken)[x, y] | (
             self._plot[x, y] & ((rows["plane"] > self._plane) | (rows["id"] == wall))
         )
-        gone = np.where(loose, self._reaches(rows, (self._tiles | taken) & ~self._covered), built)
+        wild = (self._tiles | taken | self._plot & ~spread(self._covered)) & ~self._covered  # no tree bars the door
+        gone = np.where(loose, self._reaches(rows, wild), built)
         world.remove_rows(rows["handle"][gone])
         for plane in range(self._plane, PLANES):
             cells = self._cells(plane, self._tiles)

@@ -10,8 +10,6 @@ from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.tools.building_plan import CORNERS, WHOLE, GroundPlan, ahead, beyond, corners_of, spread
 from tilewright.engine.osrs.tools.walls import Part
 
-STAND_INS = {shapes.DIAGONAL: shapes.INNER_CORNER, shapes.INNER_CORNER: shapes.DIAGONAL}
-
 
 @dataclass(frozen=True)
 class Roof:
@@ -41,9 +39,12 @@ def roof_parts(plan: GroundPlan, roof: Roof, shapes_of: Callable[[int], Collecti
                 shape = shapes.EDGED_DIAGONAL
             elif shape == shapes.INNER_CORNER and not tier and slanted[x + east, y + north]:
                 shape = shapes.DIAGONAL
-        offered = shapes_of(object_id)
-        shape = next((each for each in (shape, STAND_INS.get(shape)) if each and each in offered), shapes.SLOPE)
-        yield Part(object_id, west + x, south + y, shape, (rotation + half) % 4)
+        offered, turns = shapes_of(object_id), [rotation]
+        if shape == shapes.DIAGONAL and shape not in offered:
+            shape = shapes.INNER_CORNER
+        if shape == shapes.INNER_CORNER and shape not in offered:  # two slopes that cross make the same valley
+            shape, turns = shapes.SLOPE, [rotation, rotation + 1]
+        yield from (Part(object_id, west + x, south + y, shape, (turn + half) % 4) for turn in turns)
     if roof.eave is not None:
         yield from _eaves(plan, roof.eave, shapes_of(roof.eave), half)
 

@@ -140,7 +140,7 @@ class _Survey:
 
     def _storey(self, room: Array, plane: int) -> Storey | None:
         rows = self._outline(room, plane)
-        ids = [each for each in _commonest(rows["id"].tolist()) if not is_door(self._world, each)]
+        ids = [each for each in _commonest(rows["id"].tolist()) if self._bars_the_way(each)]
         if not ids:
             return None
         wall = max(ids, key=lambda each: shapes.L_WALL in offered(self._world, each))
@@ -151,6 +151,11 @@ class _Survey:
             height = min(height, max(int(np.median(self._steps[plane][room])) // UNIT * UNIT, LOWEST_HOUSE))
         floor = _commonest(self._overlays[plane][room].tolist())[0]
         return Storey(wall, self._hung_window(rows, plane) if window is None else window, floor, height)
+
+    def _bars_the_way(self, wall: int) -> bool:
+        """An archway does not, and neither does a door for long."""
+        look = self._world.definitions.objects[wall]
+        return look is not None and look.walk_mode != 0 and not is_door(self._world, wall)
 
     def _hung_window(self, walls: Array, plane: int) -> int | None:
         """A decoration that shows on both faces of a wall."""

@@ -14,6 +14,7 @@ from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.osrs.scene.library import Library, MeshRequest
 from tilewright.engine.osrs.tools.building import build_house
 from tilewright.engine.osrs.tools.building_walls import add_door, add_window, build_wall
+from tilewright.engine.osrs.tools.roofs import Roof
 from tilewright.engine.osrs.tools.style import Storey, Style
 from tilewright.engine.osrs.tools.style_picking import pick_style, style_near
 
@@ -50,7 +51,7 @@ def open_doors(world, room, door):
 
 
 def roof_heights(world, room, plane):
-    """For points on the tiles' edges and corners, the highest surface of each roof piece there."""
+    """For each corner, the height of the roof on each of the tiles that meet there."""
     library, found = Library(world.files.cache, world.definitions), {}
     for piece in (each for each in world.objects(box=room, plane=plane) if 12 <= each.shape <= 17):
         library.load([request := MeshRequest(piece.id, piece.shape, piece.rotation, -1)])
@@ -58,15 +59,16 @@ def roof_heights(world, room, plane):
         x, down, z = mesh.vertices[:, np.unique(mesh.part.surface.model.faces)]
         for east, north in np.ndindex(2, 2):
             if (near := np.hypot(x + 64 - 128 * east, z + 64 - 128 * north) < 6).any():
-                found.setdefault((piece.x + east, piece.y + north), []).append(-down[near].min())
+                tiles = found.setdefault((piece.x + east, piece.y + north), {})
+                tiles[east, north] = max(tiles.get((east, north), 0), -down[near].min())
     return found
 
 
 def assert_roof_closed(world, rooms, plane):
     box = (*np.min(rooms, 0)[:2].tolist(), *np.max(rooms, 0)[2:].tolist())
-    pieces = Counter((each.x, each.y) for each in world.objects(box=box, plane=plane) if 12 <= each.shape <= 17)
-    assert pieces == Counter(tile for tile in tiles_of(*rooms) if world.flags[plane - 1, *tile] & 4)
-    assert max(np.ptp(heights) for heights in roof_heights(world, box, plane).values()) <= 4
+    pieces = {(each.x, each.y) for each in world.objects(box=box, plane=plane) if 12 <= each.shape <= 17}
+    assert pieces == {tile for tile in tiles_of(*rooms) if world.flags[plane - 1, *tile] & 4}
+    assert max(np.ptp([*heights.values()]) for heights in roof_heights(world, box, plane).values()) <= 4
 
 
 @pytest.mark.parametrize("outside", [False, True])
@@ -108,6 +110,20 @@ def test_real_styles_give_closed_houses(rev1, town, cut):
         rev1.cancel_edit()
 
 
+def test_a_roof_with_no_inner_corner_is_closed_by_crossed_slopes(rev1):
+    style = replace(pick_style(rev1, *TOWNS["Lumbridge"]), roof=Roof((1605,), (1605,), 1792))
+    rooms = [(3160, 3220, 3166, 3230), (3160, 3223, 3172, 3227)]
+    rev1.preview(lambda: build_house(rev1, rooms, style))
+    assert_roof_closed(rev1, rooms, 1)
+    rev1.drop_preview()
+
+
+def test_an_archway_is_no_window(editing):
+    style = pick_style(editing, *COTTAGE)
+    editing.definitions.objects[style.ground.window].walk_mode = 0
+    assert pick_style(editing, *COTTAGE).ground.window is None
+
+
 def test_a_house_is_stored_as_the_general_store_of_lumbridge_is(rev1):
     room = (3208, 3242, 3215, 3252)
 
@@ -141,6 +157,7 @@ def test_the_ground_is_levelled_across_a_border_and_undo_restores_it(village):
 def test_a_wing_gives_the_same_house_and_keeps_doors_and_furniture(editing):
     style, wing = pick_style(editing, *COTTAGE), (X + 4, Y + 2, X + 10, Y + 5)
     whole = (X, Y, X + 10, Y + 5)
+    editing.place(editing.objects(name="oak", region=13106)[0].id, X + 2, Y - 2)  # it reaches the doorstep
     editing.preview(lambda: build_house(editing, [ROOM, wing], style, door=False, windows=False))
     expected = rows(around(editing, whole))
     editing.drop_preview()
@@ -150,6 +167,7 @@ def test_a_wing_gives_the_same_house_and_keeps_doors_and_furniture(editing):
     build_house(editing, [ROOM, wing], style, windows=False)
     expected[expected.index((style.ground.wall, X, Y + 2, 0, 0, 0))] = (style.door, X, Y + 2, 0, 0, 0)
     assert rows(around(editing, whole)) == sorted(expected + rows([barrel]))
+    assert not editing.objects(box=(X, Y - 2, X + 6, Y), name="oak")
     assert (editing.overlays[1, X : X + 6, Y : Y + 5] == -1).all()
 
 
