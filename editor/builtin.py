@@ -6,17 +6,19 @@ from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.panels import find, history, inspector, model_viewer, objects, regions, states, timeline, timing
+from tilewright.editor.prefabs import panel as prefabs
 from tilewright.editor.shell import systems
 from tilewright.editor.start_screen import feature as start_screen
 from tilewright.editor.tools import building, eyedropper, paint, path, place, scatter, sculpt, select
+from tilewright.editor.tools.paint import panel as floors
 from tilewright.editor.tools.transform import feature as transform
 
 FEATURES = (
     *(headless, systems, start_screen),
     *(new_map, file_actions, edit_actions, view_actions, top_down),
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
-    *(objects, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
-    *(transform, display, timing, states, timeline),
+    *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
+    *(transform, prefabs, display, timing, states, timeline),
 )
 
 

@@ -3,9 +3,8 @@
 from functools import partial
 
 from tilewright.editor.app import App
-from tilewright.editor.tools.paint import panel
-from tilewright.editor.tools.paint.pot import PANEL
-from tilewright.editor.tools.paint.tool import FlagSight, Paint
+from tilewright.editor.tools.paint.flag_sight import FlagSight
+from tilewright.editor.tools.paint.tool import Paint
 
 
 def register(app: App) -> None:
@@ -14,4 +13,3 @@ def register(app: App) -> None:
     add("Smaller paint brush", lambda _: tool.resize(0.8), keys="[")
     add("Larger paint brush", lambda _: tool.resize(1.25), keys="]")
     app.add_system(FlagSight(app, tool), "streaming")
-    app.add_panel(PANEL, panel.draw, dock="left", kinds=tool.kinds)

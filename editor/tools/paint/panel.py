@@ -11,7 +11,7 @@ from tilewright.editor.shell.dialogs import BUTTON_WIDTH, Dialogs
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.paint import swatches
 from tilewright.editor.tools.paint.bar import USES
-from tilewright.editor.tools.paint.pot import Pot, Use
+from tilewright.editor.tools.paint.pot import PANEL, Pot, Use
 from tilewright.editor.tools.paint.tool import Paint
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.formats.floors import Overlay, Underlay
@@ -109,3 +109,7 @@ class NewFloor:
             return False
         _take(app, self.use, floor)
         return True
+
+
+def register(app: App) -> None:
+    app.add_panel(PANEL, draw, dock="left", kinds=Paint.kinds)

@@ -1,9 +1,8 @@
 """Paints underlays, overlays and flags, and builds bridges."""
 
 import math
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
-import esper
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 
@@ -13,7 +12,6 @@ from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
-from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.paint.bar import Settings, Way, draw_bar
 from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
 from tilewright.editor.tools.paint.trial import Trial, Work
@@ -21,7 +19,6 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.tools.bridge import build_bridge, remove_bridge
 from tilewright.engine.osrs.tools.paint import LARGEST_SIZE, Ink, PaintStroke, fill_floor, is_smooth, on_grid
 from tilewright.engine.osrs.tools.paint_patch import Painted
-from tilewright.engine.world.sight import Overlay
 
 Spot = tuple[float, float]
 GRAIN = 4  # places that a brush can be along a tile; a finer grain would only redo the preview more often
@@ -199,15 +196,3 @@ def _snapped(pointer: Pointer) -> Spot | None:
         return None
     x, y = ((math.floor(at * GRAIN) + 0.5) / GRAIN for at in pointer.ground)
     return x, y
-
-
-class FlagSight(esper.Processor):
-    """Shows the flags while they are being painted, without changing what the user has chosen to see."""
-
-    def __init__(self, app: App, tool: Paint) -> None:
-        self.app, self.tool = app, tool
-
-    def process(self, dt: float) -> None:
-        app, shot = self.app, self.app.document.view.shot
-        if self.tool.settings.use is Use.FLAGS and app.state(Toolbox).tool(app) is self.tool:
-            shot.sight = replace(shot.sight, overlays=shot.sight.overlays | Overlay.FLAGS, plane=app.document.plane)

@@ -1,5 +1,6 @@
 """Paths of overlays, on the ground of an OSRS world."""
 
+import math
 from copy import deepcopy
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -37,9 +38,17 @@ class GroundPath(CurveTool):
         show_floors(app, self._use)
 
     def press(self, app: App, pointer: Pointer) -> None:
+        if pointer.shift and pointer.ground:
+            self._pick(app.document, *map(math.floor, pointer.ground))
+            return
         # Aimed at the bed that it is digging, a point that is held still would creep.
         self._ground_before = deepcopy(app.document.view.scene.height_field.map)
         super().press(app, pointer)
+
+    def _pick(self, document: Document, x: int, y: int) -> None:
+        self._near, self._trail = None, []
+        if (overlay := int(osrs_world(document).overlays[document.plane, x, y])) >= 0:
+            document.state(Pot).chosen[self._use] = overlay
 
     def release(self, app: App) -> None:
         self._ground_before = None

@@ -7,7 +7,7 @@ from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.sight import Overlay
 
-SAND, STONE, WATER = 1, 0, 1
+SAND, WATER = 1, 1
 ALL = np.s_[0, 3200:3264, 3200:3264]
 POINTS = [(3224, 3226), (3232, 3236), (3240, 3230)]
 
@@ -96,12 +96,16 @@ def test_a_river_by_clicks_is_as_previewed_and_a_bridge_crosses_it(editor):
     assert (world.flags[1, 3228:3237, 3233:3236] == 2).all() and editor.history == ["Lay river", "Build bridge"]
 
 
-def test_a_freehand_road_ends_with_a_double_click(editor):
+def test_a_freehand_road_of_a_picked_floor_ends_with_a_double_click(editor):
+    with editor.world.edit("Sample"):
+        editor.world.overlays[0, 3230:3233, 3220:3223] = WATER
     editor.keys("5")
+    with editor.holding("Shift"):
+        editor.click(editor.tile(3231, 3221))
     editor.drag(*(editor.tile(*point) for point in POINTS))
     editor.click(editor.tile(3242, 3224), times=2)
-    assert editor.history == ["Lay road"] and not editor.world.previewing
-    assert all(editor.world.overlays[0, x, y] == STONE for x, y in [*POINTS, (3242, 3224)])
+    assert editor.history == ["Sample", "Lay road"] and not editor.world.previewing
+    assert all(editor.world.overlays[0, x, y] == WATER for x, y in [*POINTS, (3242, 3224)])
 
 
 def test_a_double_click_ends_a_river_that_has_sunk_from_under_the_cursor(editor):
