@@ -13,8 +13,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.workers import Workers
 from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.selection import Selection
+from tilewright.engine.world.store import CellsChanged, Change
 from tilewright.engine.world.world import World
 from tilewright.systems.builtin import scene_systems
 from tilewright.systems.planning import focus_of, show_block
@@ -41,7 +41,7 @@ class Document:
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
         self.run_systems: Callable[[float], None] = esper.process  # the panel of frame times puts its own here
         self._shows_above = True
-        self._selected: tuple[object, Array] = None, np.empty(0)  # asked for several times a frame
+        self._selected: tuple[int, Array] | None = None  # asked for several times a frame
         self._state: dict[type, Any] = {}
         try:
             self.view.stream.block = block
@@ -51,6 +51,7 @@ class Document:
             self.view.close()
             raise
         self.follows_camera = radius is None
+        world.store.listeners.append(self._forget_selected)
 
     @property
     def block(self) -> Box:
@@ -86,9 +87,13 @@ class Document:
 
     def selected_rows(self) -> Array:
         """The selected objects that exist now. One that is deleted is selected again when undo brings it back."""
-        if self._selected[0] != (state := (self.selection.version, self.world.store.writes)):
-            self._selected = state, self.world.rows_of(self.selection.handles)
-        return join_rows([self._selected[1]])
+        if self._selected is None or self._selected[0] != self.selection.version:
+            self._selected = self.selection.version, self.world.rows_of(self.selection.handles)
+        return self._selected[1].view(np.uint8).copy().view(self.world.object_type)  # as bytes, it is much faster
+
+    def _forget_selected(self, change: Change) -> None:
+        if not isinstance(change, CellsChanged):
+            self._selected = None
 
     def title_of(self, rows: Array) -> str:
         return self.world.describer.object_title(rows[0]) if len(rows) == 1 else f"{len(rows):,} objects"

@@ -36,12 +36,6 @@ def register(app: App) -> None:
     app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=2, during_gesture=True)
 
 
-def delete_selection(app: App) -> None:
-    world, rows = app.document.world, app.document.selected_rows()
-    with world.edit(f"Delete {app.document.title_of(rows)}"):
-        world.remove_rows(rows["handle"])
-
-
 def _turner(steps: int) -> Callable[[App], None]:
     return lambda app: app.state(Toolbox).tool(app).turn(app, steps)
 

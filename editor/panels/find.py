@@ -1,8 +1,11 @@
 """Finds objects, floors and tiles in the selection or the whole world, lists their uses, and replaces them."""
 
+import math
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
@@ -23,6 +26,7 @@ from tilewright.engine.world.tools.select_filter import EVERYTHING, Filter
 from tilewright.engine.world.world import OBJECTS
 
 TITLE = "Find"
+ROOMY = 520  # points
 SCOPES = "Selection", "Whole world"
 
 
@@ -33,11 +37,28 @@ class Query:
     floors: dict[str, int] = field(default_factory=dict)  # what to find, by layer
     replacements: dict[str, int] = field(default_factory=dict)
     everywhere: bool = True
+    folded: bool = False  # in a low panel the form gives way to the list
 
 
 def draw(app: App) -> None:
     document, world = app.document, app.document.world
     query, results = document.state(Query), document.state(Results)
+    if query.folded:
+        query.folded = not imgui.button(f"{icons.ICON_FA_ANGLE_LEFT}  Change the search", (-1, 0))
+    else:
+        _form(document, query)
+        _value(document, query.replacements, query.layer, "Replace by")
+        _buttons(app, query, results)
+    if (search := results.search) and results.running:
+        results.running, app.wants_frames = False, True  # an error ends it
+        if not world.store.editing:  # or it would find what is only being tried out
+            advance(search)
+        results.running = not search.finished
+    find_results.draw(app, results)
+
+
+def _form(document: Document, query: Query) -> None:
+    world = document.world
     layers = {OBJECTS: "Objects", **{layer: f"{label}s" for layer, label in world.traits.floors.items()}}
     query.layer = list(layers)[widgets.segmented("what", list(layers.values()), list(layers).index(query.layer))]
     if query.layer == OBJECTS:
@@ -46,14 +67,6 @@ def draw(app: App) -> None:
         _value(document, query.floors, query.layer, world.traits.floors[query.layer])
     widgets.label("Look in")
     query.everywhere = bool(widgets.choice("##scope", query.everywhere, dict(enumerate(SCOPES))))
-    _value(document, query.replacements, query.layer, "Replace by")
-    _buttons(app, query, results)
-    if (search := results.search) and results.running:
-        results.running, app.wants_frames = False, True  # an error ends it
-        if not world.store.editing:  # or it would find what is only being tried out
-            advance(search)
-        results.running = not search.finished
-    find_results.draw(app, results)
 
 
 def _value(document: Document, values: dict[str, int], layer: str, label: str) -> None:
@@ -72,15 +85,16 @@ def _value(document: Document, values: dict[str, int], layer: str, label: str) -
 
 def _buttons(app: App, query: Query, results: Results) -> None:
     document = app.document
-    if results.running:
-        if imgui.button("Stop"):
-            results.running = False
-    elif widgets.button("Find all", lit=True):
-        results.begin(_search(document, query, None), replaced=False)
+    if widgets.button("Find all", lit=True):
+        search, (x, y, z), shape = _search(document, query, None), document.camera.eye, document.world.store.shape
+        eye = np.divide((0, x, -z) if document.world.scenery.ground else (x, y, z), shape) - 0.5
+        search.keys.sort(key=partial(math.dist, eye.tolist()))  # the nearest uses come first
+        results.begin(search, replaced=False)
+        query.folded = imgui.get_window_height() < ROOMY
     imgui.same_line(spacing=3)
     if imgui.button("Replace all"):
         search = _search(document, query, query.replacements[query.layer])
-        results.running = False
+        results.search, query.folded = None, imgui.get_window_height() < ROOMY
         ask(app, Replacing(document, search, f"Replace {query.layer}"))
     imgui.same_line(spacing=3)
     imgui.begin_disabled(not document.selection)

@@ -38,6 +38,8 @@ def draw(app: App, results: Results) -> None:
         return
     document, found = app.document, search.found
     if results.running:
+        results.running = not imgui.button("Stop")
+        imgui.same_line()
         progress(search)
     stopped = "" if search.finished or results.running else " before it was stopped"
     widgets.bar_text(f"{'Replaced' if results.replaced else 'Found'} {counted(found.count, 'use')}{stopped}")

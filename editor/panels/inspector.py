@@ -7,7 +7,6 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.edit_actions import delete_selection
 from tilewright.editor.panels import field_widgets, many
 from tilewright.editor.shell import widgets
 from tilewright.engine import Animated, Placement, Tile
@@ -35,7 +34,7 @@ def draw(app: App) -> None:
     else:
         widgets.note("Nothing is selected. Press 1, then click an object or a tile.")
     if len(rows) and imgui.button(f"{icons.ICON_FA_TRASH_CAN}  Delete"):
-        delete_selection(app)
+        app.actions["Delete"].run(app)
 
 
 def _tile(app: App, index: Index) -> None:

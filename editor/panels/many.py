@@ -17,7 +17,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.world.fields import Field
 from tilewright.engine.world.tools.select_fields import Change, Spread, Tiles, change_objects
 
-MOST_NAMED = 4
+MOST_NAMED = 3
 
 
 @dataclass
@@ -71,8 +71,10 @@ def _digest(document: Document) -> _Digest:
     digest.source, digest.objects, digest.area = source, len(rows), area_words(document)
     digest.names, digest.object_fields, digest.tile_fields, digest.tiles = "", [], [], ""
     if len(rows):
-        digest.names = _names(document, rows)
-        digest.object_fields = [(each, Spread.of(rows[each.name])) for each in _shared_fields(document, rows)]
+        _, firsts, counts = np.unique(rows["id"], return_index=True, return_counts=True)
+        digest.names = _names(document, rows[firsts], counts)
+        fields = _shared_fields(document, rows[firsts[np.argsort(-counts)[:MOST_NAMED]]])
+        digest.object_fields = [(each, Spread.of(rows[each.name])) for each in fields]
     if area and (tiles := Tiles(world, area, document.plane)).count:
         where = f" of plane {tiles.level}" if world.scenery.ground else ""
         digest.tiles = f"These fields change {counted(tiles.count, 'tile')}{where}."
@@ -80,25 +82,18 @@ def _digest(document: Document) -> _Digest:
     return digest
 
 
-def _commonest(rows: Array) -> tuple[Array, Array]:
-    """A row of each of the commonest ids, and how many have that id."""
-    _, firsts, counts = np.unique(rows["id"], return_index=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:MOST_NAMED]
-    return rows[firsts[order]], counts[order]
-
-
-def _names(document: Document, rows: Array) -> str:
-    examples, counts = _commonest(rows)
+def _names(document: Document, examples: Array, counts: Array) -> str:
     totals: Counter[str] = Counter()
     for row, count in zip(examples, counts.tolist(), strict=True):
         totals[document.world.describer.object_title(row)] += count
-    rest = len(rows) - totals.total()
-    return ", ".join(f"{name} ({count:,})" for name, count in totals.items()) + f" and {rest:,} more" * bool(rest)
+    named = dict(totals.most_common(MOST_NAMED))
+    rest = totals.total() - sum(named.values())
+    return ", ".join(f"{name} ({count:,})" for name, count in named.items()) + f" and {rest:,} more" * bool(rest)
 
 
-def _shared_fields(document: Document, rows: Array) -> list[Field]:
-    """Each offers the choices that any of the commonest objects has."""
-    forms = [document.world.describer.object_fields(row) for row in _commonest(rows)[0]]
+def _shared_fields(document: Document, examples: Array) -> list[Field]:
+    """Each offers the choices that any of these objects has."""
+    forms = [document.world.describer.object_fields(row) for row in examples]
     return [
         replace(same[0], choices=dict(sorted(pair for each in same for pair in (each.choices or {}).items())) or None)
         for same in zip(*forms, strict=True)

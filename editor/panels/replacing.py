@@ -3,17 +3,20 @@
 import time
 from dataclasses import dataclass
 
+from imgui_bundle import imgui
+
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.panels.find_results import Results, progress
 from tilewright.editor.shell.dialogs import buttons
 from tilewright.engine.world.tools.find import Search
 
-SLICE = 0.012  # seconds of each frame
+SHORTEST, LONGEST = 0.012, 0.25  # seconds of work in a frame
 
 
-def advance(search: Search, seconds: float = SLICE) -> None:
-    deadline = time.perf_counter() + seconds
+def advance(search: Search) -> None:
+    """Takes half of the time, so that slow frames do not starve it."""
+    deadline = time.perf_counter() + min(max(imgui.get_io().delta_time / 2, SHORTEST), LONGEST)
     while not search.finished:
         search.step()
         if time.perf_counter() > deadline:
@@ -41,7 +44,7 @@ class Replacing:
             world.cancel_edit()
             app.notify("Cancelled. Nothing was replaced.")
             return True
-        advance(self.search, 4 * SLICE)
+        advance(self.search)
         if self.search.finished:
             world.finish_edit()
             self.document.state(Results).begin(self.search, replaced=True)

@@ -35,7 +35,8 @@ class Area:
     @classmethod
     def of_mask(cls, box: Box, mask: Array) -> "Area | None":
         """In the smallest box that holds it."""
-        if not (plan := mask.any(0)).any():
+        plan: Array = np.logical_or.reduce(mask)
+        if not plan.any():
             return None
         used = mask.any((1, 2)), plan.any(1), plan.any(0)
         tight = Box.around(np.array([np.flatnonzero(each)[[0, -1]] for each in used]).T + box.low)

@@ -15,7 +15,6 @@ from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.select import Picked, lasso
 
 LASSO_STEP = 0.3  # tiles between its points
-LIFT = np.array([0, 0.3, 0])  # from where an object stands to a point inside it
 
 
 def pixel_of(document: Document, pointer: Pointer) -> Array:
@@ -86,9 +85,7 @@ class ScreenBox(Sweep):
         rows, cells = world.rows_of(everything.handles), footing.solid_cells(document)
         self._handles = rows["handle"]
         self._cells = cells[everything.area.holds_each(cells)] if everything.area else cells[:0]
-        self._points = footing.in_view(document, np.concatenate([world.cells_of(rows), self._cells]) + 0.5) + LIFT * (
-            world.scenery.ground is not None
-        )
+        self._points = footing.in_view(document, np.concatenate([world.cells_of(rows), self._cells]) + 0.5)
         self._corners = np.array([pixel_of(document, start)] * 2)
 
     def follow(self, pointer: Pointer) -> Picked | None:

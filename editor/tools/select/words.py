@@ -23,7 +23,7 @@ def area_words(document: Document) -> str:
 
 def summary(document: Document) -> str:
     count = len(document.selection.handles)
-    return ", ".join(filter(None, [area_words(document), count and counted(count, "object")])) or "Nothing"
+    return ", ".join(filter(None, [area_words(document), counted(count, "object") if count else ""])) or "Nothing"
 
 
 def filter_words(only: Filter) -> list[str]:

@@ -42,7 +42,9 @@ class Filter:
         if len(self.planes):
             rows = rows.compress(np.isin(rows[world.cell_columns[traits.up]], list(self.planes)))
         if self.categories:
-            rows = rows.compress(np.isin(np.arange(len(Category)), self.categories).take(traits.categories_of(rows)))
+            rows = rows.compress(
+                np.isin(np.arange(len(Category)), list(map(int, self.categories))).take(traits.categories_of(rows))
+            )
         return rows.compress(self._passing(world, rows["id"])) if self.names_things else rows
 
     def cells(self, world: World, area: Area) -> Area | None:
