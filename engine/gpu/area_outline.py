@@ -35,6 +35,7 @@ class AreaOutline:
         gl.glUniform1i(program.location("draped"), heights is not None)
         bind_textures([(gl.GL_TEXTURE_BUFFER, self._edges.texture), (gl.GL_TEXTURE_2D_ARRAY, heights or 0)])
         gl.glDisable(gl.GL_CULL_FACE)
+        scale *= 1 if heights else 0.6  # a solid has many more edges
         for colour, half in STROKES:
             program.set_colours("colour", [colour])
             gl.glUniform2f(program.location("half_width"), *(2 * half * scale / side for side in size))

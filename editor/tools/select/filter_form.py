@@ -12,7 +12,7 @@ from tilewright.engine.world.sight import Category
 from tilewright.engine.world.tools.select_filter import Filter
 from tilewright.engine.world.world import World
 
-COLUMN = 150.0
+COLUMN = 180.0
 
 
 def things(world: World, only: Filter) -> Filter:
