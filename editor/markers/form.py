@@ -28,7 +28,7 @@ def draw(app: App, marker: Marker) -> None:
     document, values = app.document, dict(vars(marker))
     space = space_of(document)
     widgets.label("Name", LABELS)
-    values["name"] = widgets.settled("##name", marker.name, imgui.input_text).strip() or marker.name
+    values["name"] = _name_field("##name", marker.name)
     widgets.label("Kind", LABELS)
     imgui.set_next_item_width(imgui.get_content_region_avail().x / 2 - 2)
     values["kind"] = KINDS[widgets.choice("##kind", KINDS.index(marker.kind), dict(enumerate(map(str.title, KINDS))))]
@@ -66,7 +66,7 @@ def _properties(marker: Marker) -> dict[str, Value]:
         imgui.push_id(name)
         spare = imgui.get_content_region_avail().x - imgui.get_frame_height() - 6
         imgui.set_next_item_width(spare * 0.45)
-        renamed = widgets.settled("##Property name", name, imgui.input_text).strip() or name
+        renamed = _name_field("##Property name", name)
         imgui.same_line(spacing=3)
         imgui.set_next_item_width(spare * 0.55)
         value = _field("##Property value", value)
@@ -83,6 +83,11 @@ def _properties(marker: Marker) -> dict[str, Value]:
     if len(dict(kept)) < len(kept):
         raise TilewrightError(f"{marker.name} already has a property of that name. Choose another.")
     return dict(kept)
+
+
+def _name_field(label: str, name: str) -> str:
+    typed = widgets.settled(label, name, imgui.input_text)
+    return name if typed == name else typed.strip() or name
 
 
 def _field(name: str, value: Value) -> Value:

@@ -109,4 +109,4 @@ def _escape(app: App) -> None:
 
 
 def register(app: App) -> None:
-    app.add_action("World map", toggle, keys="M", menu="View", checked=is_open, kinds=["osrs"])
+    app.add_action("World map", toggle, keys="Shift+M", menu="View", checked=is_open, kinds=["osrs"])

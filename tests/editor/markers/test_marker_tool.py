@@ -3,6 +3,7 @@ import pytest
 from imgui_bundle import imgui
 
 from tilewright.editor.markers.marking import Marking
+from tilewright.editor.shell.viewport import Viewport
 from tilewright.engine import Colour
 
 
@@ -128,14 +129,16 @@ def test_the_panel_edits_names_places_and_properties_of_each_type(editor):
 
 def test_the_list_is_searched_and_leads_to_a_marker(editor):
     with editor.world.edit("Given"):
-        editor.world.markers.add("zone", (3204, 3255, 0), (2, 2, 1), name="Bank", properties={"music": "Harmony"})
+        editor.world.markers.add("zone", (3204, 3255, 0), (2, 2, 1), name="Bank ", properties={" music": "Harmony"})
         editor.world.markers.add("spawn", (3230, 3230, 0), name="Guard")
     editor.settle()
     editor.fill("Find marker", "harm ZONE")
     assert not editor.shows("Guard")
     editor.click("Bank", times=2)
-    assert editor.document.state(Marking).chosen(editor.document).name == "Bank"
-    assert editor.tile(3204, 3255) == pytest.approx(editor.tile(3205, 3256), abs=200)
+    assert editor.document.state(Marking).chosen(editor.document).name == "Bank "
+    assert editor.history == ["Given"], "looking changes nothing"
+    viewport = editor.app.state(Viewport)
+    assert corner(editor, 3205, 3256) == pytest.approx(np.divide(viewport.size, 2) + viewport.corner, abs=10)
 
 
 def test_a_frame_draws_no_more_for_two_thousand_markers_than_for_one_thousand(editor):

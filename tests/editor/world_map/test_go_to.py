@@ -27,7 +27,7 @@ def looks_at(editor, x, y):
     return in_middle and region_key(region_at(x, y)) in editor.document.view.stream.shown
 
 
-@pytest.mark.parametrize("keys", [(), ("T",), ("M",)])
+@pytest.mark.parametrize("keys", [(), ("T",), ("Shift+M",)])
 def test_a_region_and_a_tile_from_any_view(editor, keys):
     editor.keys(*keys)
     ask(editor, str(EAST))

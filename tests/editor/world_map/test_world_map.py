@@ -7,6 +7,8 @@ from support.tiny_world import EAST, HOME, NORTH, SHORE, rows, state
 from tilewright.editor.world_map import marks
 from tilewright.editor.world_map.canvas import MapCanvas
 from tilewright.editor.world_map.large_map import LargeMap, is_open
+from tilewright.engine.osrs.grid import region_box
+from tilewright.engine.osrs.world_map.jobs import RegionsJob, Sources
 
 FREE, IN_FREE = 12594, (3170, 3230)
 
@@ -36,12 +38,12 @@ def is_grass(rgb):
 
 @pytest.fixture
 def mapped(editor):
-    editor.keys("M")
+    editor.keys("Shift+M")
     return editor
 
 
 def test_the_map_takes_the_scenes_place_and_tools_leave_it_alone(editor):
-    editor.keys("2", "M")
+    editor.keys("2", "Shift+M")
     frames = editor.document.view.frames_drawn
     editor.drag(on_map(editor, 3230, 3230), on_map(editor, 3290, 3230))
     editor.keys("D")
@@ -74,7 +76,7 @@ def test_a_click_goes_there(mapped):
 def test_the_picture_follows_an_edit_at_any_zoom(tiny, opened, drive, notches):
     red = tiny.underlay(0xD01010)
     editor = drive(opened(tiny), at=[HOME])
-    editor.keys("M")
+    editor.keys("Shift+M")
     editor.scroll(notches, "map")
     editor.move((5, 5))
     assert is_grass(colour(editor, point := on_map(editor, 3296, 3290)))
@@ -87,7 +89,7 @@ def test_the_picture_follows_an_edit_at_any_zoom(tiny, opened, drive, notches):
 
 def test_locked_and_free_regions_say_so(tiny, drive, tmp_path):
     editor = drive(tiny.write(tmp_path / "keyless", key_file=False), at=[EAST])
-    editor.keys("M")
+    editor.keys("Shift+M")
     drawn(editor)
     for tile, words in (((3230, 3300), f"Region {NORTH}, locked"), (IN_FREE, f"Region {FREE}, free")):
         editor.move(on_map(editor, *tile))
@@ -102,7 +104,7 @@ def test_creating_a_region(tiny, opened, drive):
     sand = tiny.underlay(0xC0B070)
     tiny.overlay(0x5078B4)
     editor = drive(opened(tiny), at=[HOME], radius=1)
-    editor.keys("M")
+    editor.keys("Shift+M")
     editor.click(on_map(editor, *IN_FREE))
     editor.click("Create a region...")
     editor.fill("Base height", 320, enter=False)
@@ -137,7 +139,7 @@ def test_deleting_the_region_in_view(mapped):
     mapped.click(on_map(mapped, 3210, 3210), "right")
     mapped.click("Delete the region")
     assert mapped.world.regions == [NORTH, EAST, SHORE] and not shown(mapped)
-    mapped.keys("M", "Ctrl+Z")
+    mapped.keys("Shift+M", "Ctrl+Z")
     assert state(mapped.world) == before and shown(mapped) == {HOME}
 
 
@@ -177,3 +179,10 @@ def test_the_regions_panel_chooses_between_a_block_and_following(editor):
     assert document.block.shape[1:] == (17 * 64, 17 * 64)
     editor.click("Fixed block")
     assert not document.follows_camera and shown(editor) == {HOME, EAST}
+
+
+def test_a_previewed_region_is_not_edited_and_stays_locked(tiny, drive, tmp_path):
+    editor = drive(tiny.write(tmp_path / "keyless", key_file=False), at=[EAST])
+    editor.world.preview(lambda: editor.world.heights.__setitem__((0, 3230, 3300), 800))
+    job = RegionsJob(Sources.around(editor.world, region_box(NORTH), tmp_path), [NORTH], 0)
+    assert job({}).locked == {NORTH: True} and not marks.edited_regions(editor.document)
