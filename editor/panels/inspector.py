@@ -7,6 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.panels import field_widgets, many
 from tilewright.editor.shell import widgets
 from tilewright.engine import Animated, Placement, Tile
@@ -32,7 +33,7 @@ def draw(app: App) -> None:
     elif len(rows):
         _object(app, rows)
     else:
-        widgets.note("Nothing is selected. Press 1, then click an object or a tile.")
+        widgets.note(spelled(app, "Nothing is selected. Press {Select}, then click an object or a tile."))
     if len(rows) and imgui.button(f"{icons.ICON_FA_TRASH_CAN}  Delete"):
         app.actions["Delete"].run(app)
 

@@ -89,4 +89,4 @@ def lift(document: Document, stamp: BlockPrefab) -> None:
 def _required(document: Document) -> Box:
     if box := bounds(document):
         return box
-    raise TilewrightError("Nothing is selected. Press 1, then click something or drag a box.")
+    raise TilewrightError("Nothing is selected. With the Select tool, click something or drag a box.")

@@ -43,7 +43,7 @@ class Scatter(GroundBrush):
     @property
     def hint(self) -> str:  # type: ignore[override]
         ways = "Drag erases what is in the set. Ctrl scatters." if self.erasing else "Drag scatters. Ctrl erases."
-        return f"{ways} R tries another seed. [ and ] resize."
+        return f"{ways} {{Turn}} tries another seed. {{Smaller brush}} and {{Larger brush}} resize."
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
         return options.EDIT_NAMES[self.erasing != pointer.ctrl]
