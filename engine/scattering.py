@@ -22,7 +22,7 @@ def scatter(
     things: Things,
     *,
     density: float = 0.7,
-    spacing: int = 1,
+    spacing: int = 0,
     turns: bool = True,
     seed: int = 0,
     steepest: float = 35,

@@ -78,6 +78,15 @@ def test_it_keeps_off_roads_blocked_tiles_slopes_objects_and_the_void(world):
     assert {x for x, _ in cover} & {3199, 3205, 3215, 3225, 3235, 3245} == {3205, 3225}
 
 
+def test_trees_stand_on_tufts_but_no_tuft_on_another(tiny, opened):
+    bush, tuft = tiny.box_object(), tiny.object(models=(0,), shapes=(22,))
+    tiny.place(tuft, 3240, 3240, 0, 22)
+    world = opened(tiny)
+    with world.edit("Scatter"):
+        counts = [scatter(world, (3240, 3240, 3242, 3241), [thing], spacing=0, density=1) for thing in (tuft, bush)]
+    assert counts == [1, 2]
+
+
 def test_a_region_without_its_key_is_passed_over(tiny, opened, tmp_path):
     tiny.box_object()
     world = opened(tiny.write(tmp_path / "keyless", key_file=False))

@@ -7,6 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.commands import spelled
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tools.brushing import form_slider, popover, seed_field
@@ -53,7 +54,8 @@ def tell(app: App, count: int, *, erased: bool, always: bool = True) -> None:
     elif not count and erased:
         app.notify("Nothing from the set stands there.")
     elif not count:
-        app.notify("No room: scatter keeps off water, roads, steep slopes and what is already there.")
+        text = "No room: scatter keeps off water, roads, slopes and what is there. {Turn} tries other places."
+        app.notify(spelled(app, text))
 
 
 def _set(app: App, recipe: Recipe) -> None:
@@ -96,7 +98,7 @@ def _source(app: App, recipe: Recipe, label: str, find: Callable[[Document], dic
 
 def _rules(tool: "Scatter", recipe: Recipe) -> None:
     imgui.separator()
-    recipe.spacing = round(form_slider("Spacing", recipe.spacing, 0, MOST_SPACING, "%.0f tiles"))
+    recipe.spacing = round(form_slider("Spacing", recipe.spacing, 0, MOST_SPACING, "%.0f"))
     recipe.steepest = form_slider("Steepest", recipe.steepest, 0, 90, "%.0f°")
     recipe.seed = seed_field(recipe.seed)
     recipe.turns = imgui.checkbox("Random turns", recipe.turns)[1]

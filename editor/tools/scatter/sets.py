@@ -32,8 +32,6 @@ def recipe_in(document: Document) -> Recipe:
     sowing = document.state(Sowing)
     if not sowing.begun:
         sowing.begun = True
-        # The footprint of a block map's tree takes in its crown.
-        sowing.recipe.spacing = 0 if isinstance(document.world, BlockWorld) else 1
         sowing.recipe.weights = nearby(document)
     return sowing.recipe
 

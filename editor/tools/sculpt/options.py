@@ -93,7 +93,7 @@ def _brush(brush: Brush, relief: Relief) -> None:
     fade = form_slider("Falloff", brush.fade * 100, 0, 100, "%.0f%%") / 100
     brush.falloff, brush.edge = (fade, brush.edge) if brush.mode.gradual else (brush.falloff, fade)
     if brush.mode is Mode.NOISE:
-        brush.scale = form_slider("Scale", brush.scale, 1, 64, "%.0f tiles")
+        brush.scale = form_slider("Scale", brush.scale, 1, 64, "%.0f")
         brush.seed = seed_field(brush.seed)
     elif brush.mode in (Mode.RAISE, Mode.LOWER):
         brush.amount = form_slider("Selection by", brush.amount, 1, MOST_AMOUNT * relief.tile, "%.0f")

@@ -24,11 +24,11 @@ OPPOSITES = {Mode.RAISE: Mode.LOWER, Mode.LOWER: Mode.RAISE}
 MOST_WIRES = 16  # each way
 NOWHERE: Array = np.empty((0, 2), int)
 HINTS = {
-    Mode.SET: "Drag sets the height. Ctrl+click picks it from the ground. [ and ] resize.",
-    Mode.RAMP: "Drag from one end of the ramp to the other. [ and ] set its width.",
-    Mode.TERRACE: "Drag cuts slopes into steps. Shift smooths. [ and ] resize.",
-    Mode.NOISE: "Drag adds bumps. Shift smooths. [ and ] resize.",
-    Mode.GENERATED: "Drag brings back the game's generated heights. [ and ] resize.",
+    Mode.SET: "Drag sets the height. Ctrl+click picks it from the ground. {Smaller brush} and {Larger brush} resize.",
+    Mode.RAMP: "Drag from one end of the ramp to the other. {Smaller brush} and {Larger brush} set its width.",
+    Mode.TERRACE: "Drag cuts slopes into steps. Shift smooths. {Smaller brush} and {Larger brush} resize.",
+    Mode.NOISE: "Drag adds bumps. Shift smooths. {Smaller brush} and {Larger brush} resize.",
+    Mode.GENERATED: "Drag brings back the game's generated heights. {Smaller brush} and {Larger brush} resize.",
 }
 
 
@@ -54,7 +54,8 @@ class Sculpt(GroundBrush):
     def hint(self) -> str:  # type: ignore[override]
         if self.picking:
             return f"Click picks the {self.picking} under the cursor. Esc cancels."
-        return HINTS.get(self.brush.mode, "Drag to sculpt. Ctrl reverses, Shift smooths. [ and ] resize.")
+        usual = "Drag to sculpt. Ctrl reverses, Shift smooths. {Smaller brush} and {Larger brush} resize."
+        return HINTS.get(self.brush.mode, usual)
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
         return options.edit_name(self._mode(pointer))
@@ -90,7 +91,10 @@ class Sculpt(GroundBrush):
             self.drag(app, replace(pointer, seconds=CLICK_SECONDS))
 
     def drag(self, app: App, pointer: Pointer) -> None:
-        self.follow(app, pointer)
+        if self._start and not app.document.world.scenery.ground:
+            super().hover(app, pointer)  # a ramp ends on another level than it began
+        else:
+            self.follow(app, pointer)
         if self._picked:
             return
         if self._start:

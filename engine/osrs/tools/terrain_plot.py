@@ -8,7 +8,7 @@ from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE, REGION_SHAPE, TILE, UNDER_ROOF, region_id
 from tilewright.engine.osrs.regions import OBJECT
-from tilewright.engine.osrs.scene.collision import traits_of
+from tilewright.engine.osrs.scene.collision import blocking, traits_of
 from tilewright.engine.osrs.sculpt import OVERLAID, PlaneRelief
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY, GROUND_DECORATION, SCENERY, shapes_of
 from tilewright.engine.osrs.world import OsrsWorld
@@ -59,8 +59,11 @@ class PlanePlot(Plot):
         owner, x, y = grid_cells(*(traits[side].clip(1, WIDEST) for side in ("width", "length")))
         cells = np.stack([0 * x, x + rows["x"][owner], y + rows["y"][owner]], 1)
         inside, taken = sheet.holds_each(cells), np.zeros(fit.shape, bool)
-        fit[*(cells[inside] - sheet.low).T[1:]] = False
-        taken[*(cells[inside & (rows["shape"][owner] != GROUND_DECORATION)] - sheet.low).T[1:]] = True
+        # Real maps are strewn with tufts and pebbles, which would leave no room for a tree.
+        solid, flat = blocking(rows, traits), rows["shape"] == GROUND_DECORATION
+        apart = ~flat & (solid | np.isin(rows["id"], list(recipe.weights)))
+        fit[*(cells[inside & (solid | ~flat)[owner]] - sheet.low).T[1:]] = False
+        taken[*(cells[inside & apart[owner]] - sheet.low).T[1:]] = True
         return Land(fit, taken)
 
     def rows_for(self, spots: Array, recipe: Recipe) -> Array:
@@ -69,7 +72,12 @@ class PlanePlot(Plot):
         rows["plane"] = self._plane
         for thing in recipe.weights:
             rows["shape"][rows["id"] == thing] = self._shape_of(thing)
-        return rows
+        if not (flat := rows["shape"] == GROUND_DECORATION).any():
+            return rows
+        # A tile shows one ground decoration only.
+        there = self._world.rows_in(Box.around(self._world.cells_of(rows)))
+        there = there[there["shape"] == GROUND_DECORATION]
+        return rows[~(flat & np.isin(*(each["x"].astype(np.intp) << 16 | each["y"] for each in (rows, there))))]
 
     def standing(self, tiles: Area, things: Collection[int] | None) -> Array:
         box = tiles.box.moved((self._plane, 0, 0))

@@ -23,7 +23,7 @@ SPOT = np.dtype([(name, np.intp) for name in ("id", "turns", "x", "y", "width", 
 class Recipe:
     weights: dict[int, float] = field(default_factory=dict)  # by object id or tile number
     density: float = 0.7  # the share used of the places that the spacing leaves
-    spacing: int = 1  # free tiles between footprints
+    spacing: int = 0  # free tiles between footprints
     turns: bool = True
     seed: int = 0
     steepest: float = 35  # degrees
