@@ -8,10 +8,12 @@ import numpy as np
 
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.catalogue import Catalogue, CatalogueJob
+from tilewright.engine.osrs.catalogue import CatalogueJob, ObjectCatalogue
 from tilewright.engine.osrs.regions import OBJECT
 from tilewright.engine.osrs.shapes import SCENERY, shapes_of
 from tilewright.engine.osrs.world import OsrsWorld
+
+MOST_RECENT = 60
 
 
 def osrs_world(document: Document) -> OsrsWorld:
@@ -29,6 +31,8 @@ class Palette:
     object_id: int | None = None
     shape: int = SCENERY
     rotation: int = 0
+    snaps: bool = True  # whether walls and their decorations take their turn from where the cursor is
+    recent: tuple[int, ...] = ()  # the ids placed, the latest first
     wants_search: bool = False  # asks the browser for the keyboard
     _catalogue: Future[Any] | None = None
 
@@ -37,12 +41,17 @@ class Palette:
         shapes = offered_shapes(world, object_id)
         shape = self.shape if shape is None else shape
         self.object_id, self.shape = object_id, shape if shape in shapes or not shapes else shapes[0]
+        self.snaps = True
+
+    def remember(self, object_id: int) -> None:
+        self.recent = tuple(dict.fromkeys((object_id, *self.recent)))[:MOST_RECENT]
 
     def row(self, x: int, y: int, plane: int) -> Array:
         return np.array([(0, self.object_id, x, y, plane, self.shape, self.rotation)], OBJECT)
 
-    def catalogue(self, document: Document) -> Catalogue | None:
-        """None until it has been read, which waits for the scene unless the user is already searching."""
-        if self._catalogue is None and (self.wants_search or not document.view.busy):
-            self._catalogue = document.view.workers.submit(CatalogueJob(document.world.path))
+    def catalogue(self, document: Document) -> ObjectCatalogue | None:
+        """None until it has been read, which waits for the nearest region unless the user is already searching."""
+        view = document.view
+        if self._catalogue is None and (self.wants_search or view.stream.shown or not view.busy):
+            self._catalogue = view.workers.submit(CatalogueJob(document.world.path))
         return self._catalogue.result() if self._catalogue and self._catalogue.done() else None

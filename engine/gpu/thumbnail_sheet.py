@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+import numpy as np
 from pyglet import gl
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.gpu.target import Target
+from tilewright.engine.world.diorama import Diorama
 
 SIDE, ACROSS = 96, 20
 
@@ -20,7 +22,7 @@ class Thumbnail(NamedTuple):
 class ThumbnailSheet:
     def __init__(self) -> None:
         self.background = (0.0, 0.0, 0.0, 1.0)
-        self.wanted: dict[Hashable, Callable[[], Array]] = {}
+        self.wanted: dict[Hashable, Callable[[], Array | Diorama]] = {}
         self._sheet, self._easel = Target(for_scene=False), Target()
         self._slots: dict[Hashable, int] = {}
 
@@ -28,7 +30,10 @@ class ThumbnailSheet:
     def nbytes(self) -> int:
         return self._sheet.nbytes + self._easel.nbytes
 
-    def get(self, key: Hashable, rows: Callable[[], Array]) -> Thumbnail | None:
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._slots
+
+    def get(self, key: Hashable, rows: Callable[[], Array | Diorama]) -> Thumbnail | None:
         """None until it has been drawn. `key` must change when the look of the objects in `rows` does."""
         if key not in self._slots:
             self.wanted[key] = rows
@@ -41,6 +46,15 @@ class ThumbnailSheet:
         """Twice the size, so that edges come out smooth."""
         self._easel.resize((2 * SIDE, 2 * SIDE))
         return self._easel
+
+    def retouch(self, paint: Callable[[Array], None]) -> None:
+        """`paint` changes what is on the easel, as RGB rows from the top down."""
+        paint(picture := self._easel.read_colours())
+        pixels = np.ascontiguousarray(picture[::-1])
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._easel.colour)
+        gl.glTexSubImage2D(
+            gl.GL_TEXTURE_2D, 0, 0, 0, *self._easel.size, gl.GL_RGB, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
+        )
 
     def keep(self, key: Hashable) -> None:
         """Takes what is on the easel."""

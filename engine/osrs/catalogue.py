@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,9 +12,11 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import MODELS, Definitions, Group
+from tilewright.engine.osrs.scene.categories import named_category, placed_categories
 from tilewright.engine.osrs.scene.clips import Clips
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 from tilewright.engine.world.scenery import Workshop
+from tilewright.engine.world.sight import Category
 
 
 @dataclass
@@ -32,16 +35,18 @@ class Catalogue:
         return cls(ids, shapes, name_numbers, list(numbers))
 
     def __post_init__(self) -> None:
-        self._folded = np.array([name.casefold() for name in self.names], str)
+        self._folded = np.array([_folded(name) for name in self.names], bytes)
+        self._lengths = np.strings.str_len(self._folded)
 
     def search(self, text: str, shape: int | None = None) -> Array:
         """The entries that match every word by name, id or the name of a shape, best first."""
         text = " ".join(text.casefold().split())
         matches = np.ones(len(self.ids), bool) if shape is None else self.shapes >> shape & 1 > 0
-        by_name = np.ones(len(self.names), bool)
+        by_name, starts = np.ones(len(self.names), bool), np.zeros(len(self.names), bool)
         by_id = np.zeros(len(self.ids), bool)
-        for word in text.split():
-            named = np.strings.find(self._folded, word) >= 0
+        for place, word in enumerate(text.split()):
+            where = self._find(word, matches)
+            named, starts = where >= 0, starts if place else where == 0
             shapes = sum(1 << number for number, name in enumerate(SHAPE_NAMES) if word in name.casefold())
             is_id = word.lstrip("#").isdecimal() and len(word) < 11
             numbered = self.ids == (int(word.lstrip("#")) if is_id else -1)
@@ -49,12 +54,42 @@ class Catalogue:
             by_id |= numbered
             by_name &= named
         if text:
-            fits = [self._folded == text, np.strings.startswith(self._folded, text), by_name]
-            ranks = np.select(fits, [1, 2, 3], 4)
+            starts &= by_name
+            starts[starts] = np.strings.startswith(self._folded[starts], _folded(text))
+            ranks = 4 - by_name.astype(np.uint8) - starts - (starts & (self._lengths == len(_folded(text))))
         else:
-            ranks = np.where(self._folded == "", 2, 1)
+            ranks = (self._lengths == 0).astype(np.uint8)
         found = np.flatnonzero(matches)
-        return found[np.argsort(np.where(by_id, 0, ranks[self.name_numbers])[found].astype(np.uint8), kind="stable")]
+        return found[np.argsort(ranks[self.name_numbers[found]] * ~by_id[found], kind="stable")]
+
+    def _find(self, word: str, entries: Array) -> Array:
+        """Where in each name a word is, or -1. Only the names of the marked entries are read."""
+        if entries.all():
+            return np.strings.find(self._folded, _folded(word))
+        where, wanted = np.full(len(self.names), -1), np.zeros(len(self.names), bool)
+        wanted[self.name_numbers[entries]] = True
+        where[wanted] = np.strings.find(self._folded[wanted], _folded(word))
+        return where
+
+
+def _folded(text: str) -> bytes:
+    """Bytes are quicker to search than numpy's four-byte letters."""
+    return text.casefold().encode(errors="replace")
+
+
+class ObjectCatalogue(Catalogue):
+    named: Array  # the category that each entry's name and actions suggest
+
+    def shapes_as(self, category: int, entries: Array) -> Array:
+        """The shapes, as bits, in which these entries belong to a category."""
+        return self.shapes[entries] & _category_shapes(category)[self.named[entries]]
+
+
+@cache
+def _category_shapes(category: int) -> Array:
+    """By the category that a name suggests."""
+    named, shape = np.indices((max(Category) + 1, len(SHAPE_NAMES)))
+    return ((placed_categories(named, shape) == category) << shape).sum(1)
 
 
 class SequenceCatalogue(Catalogue):
@@ -68,17 +103,19 @@ class SequenceCatalogue(Catalogue):
         return np.isin(self.bases, bases[bases >= 0]) if (bases >= 0).any() else None
 
 
-def list_objects(cache: Cache, definitions: Definitions) -> Catalogue:
+def list_objects(cache: Cache, definitions: Definitions) -> ObjectCatalogue:
     """Those that can be placed and seen."""
-    return Catalogue.of(
+    looks = {id_: look for id_ in definitions.objects.files if (look := definitions.shown(id_)) and look.models}
+    catalogue = ObjectCatalogue.of(
         (
             id_,
             sum(1 << shape for shape in shapes_of(look)),
             _name(definitions.name_of(id_), definitions.object_symbols[id_]),
         )
-        for id_ in definitions.objects.files
-        if (look := definitions.shown(id_)) and look.models
+        for id_, look in looks.items()
     )
+    catalogue.named = np.array([named_category(look.name, look.actions) for look in looks.values()], np.uint8)
+    return catalogue
 
 
 def list_all_objects(cache: Cache, definitions: Definitions) -> Catalogue:

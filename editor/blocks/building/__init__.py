@@ -1,25 +1,25 @@
 """The tools and panels that build a block map."""
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building import actions, map_panel, prefab_panel, stage
+from tilewright.editor.blocks.building import actions, map_panel, stage
 from tilewright.editor.blocks.building.brushes import Erase, Tint
 from tilewright.editor.blocks.building.eyedropper import PickPiece
 from tilewright.editor.blocks.building.fills import Fill, Replace
 from tilewright.editor.blocks.building.footing import BlockFooting
+from tilewright.editor.blocks.building.librarian import BlockLibrarian
 from tilewright.editor.blocks.building.place import PlaceTile
-from tilewright.editor.blocks.building.select import MoveSelection
 from tilewright.editor.blocks.building.shapes import DrawShape
 from tilewright.editor.blocks.building.stamp import Stamp
 from tilewright.editor.blocks.hand import KIND
+from tilewright.editor.prefabs.librarian import Librarians
 from tilewright.editor.tools.select.footing import Footings
 
 
 def register(app: App) -> None:
     for tool in (Erase, Tint, PlaceTile, DrawShape, Fill, Replace, Stamp, PickPiece):
         app.add_tool(tool())
-    footing = app.state(Footings)[KIND[0]] = BlockFooting()
-    footing.mover = MoveSelection()
+    app.state(Footings)[KIND[0]] = BlockFooting()
     actions.register(app)
     stage.register(app)
     app.add_panel("Map", map_panel.draw, dock="right", kinds=KIND)
-    app.add_panel("Prefabs", prefab_panel.draw, dock="left_bottom", kinds=KIND)
+    app.state(Librarians)[KIND[0]] = BlockLibrarian()

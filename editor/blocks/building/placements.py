@@ -9,6 +9,7 @@ from tilewright.editor import file_actions
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected
 from tilewright.editor.blocks.hand import block_world
+from tilewright.editor.prefabs.files import prefab_name
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.toolbox import Toolbox
@@ -28,7 +29,7 @@ def draw(app: App) -> None:
         link = links[place]
         detail = f"{spelled(link.at)}  ·  {link.turns * 90}°{'  ·  mirrored' * link.mirror}"
         if widgets.row(
-            place, selected.prefab_name(link.path), detail, link is chosen, theme.TEXT if link.stamp else theme.ERROR
+            place, prefab_name(link.path), detail, link is chosen, theme.TEXT if link.stamp else theme.ERROR
         ):
             toolbox.choose(app, toolbox.tools(app)[0])
             document.selection.set(box=link.box)
@@ -75,12 +76,12 @@ def _write_back(app: App, link: Link) -> None:
 
 def _unlink(app: App, link: Link) -> None:
     world = block_world(app.document)
-    with world.edit(f"Unlink {selected.prefab_name(link.path)}"):
+    with world.edit(f"Unlink {prefab_name(link.path)}"):
         world.unlink(link)
 
 
 def _remove(app: App, link: Link) -> None:
     world = block_world(app.document)
-    with world.edit(f"Remove {selected.prefab_name(link.path)}"):
+    with world.edit(f"Remove {prefab_name(link.path)}"):
         world.remove_link(link)
     app.document.selection.clear()

@@ -12,11 +12,11 @@ from tilewright.editor.blocks.building.hand_tool import HandTool
 from tilewright.editor.blocks.building.place import PlaceTile
 from tilewright.editor.blocks.hand import block_world, specimen
 from tilewright.editor.blocks.tile_set import commands
-from tilewright.editor.blocks.tile_set.cards import CAPTION_SIZE, Cards
 from tilewright.editor.blocks.tile_set.shelf import Shelf
 from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.cards import Cards, badge, picture
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.pieces import Pieces
@@ -77,10 +77,8 @@ def summary(pieces: Pieces, number: int) -> str:
 def _thumbnail(document: Document, shelf: Shelf, number: int, piece: Piece | None, near: ImVec2, far: ImVec2) -> None:
     fresh = document.view.thumbnails.get(cast(Hashable, piece), partial(specimen, number)) if piece else None
     if shown := fresh or shelf.thumbnails.get(number):
-        shelf.thumbnails[number], picture = shown, imgui.ImTextureRef(shown.texture)
-        imgui.get_window_draw_list().add_image_rounded(
-            picture, near, far, shown.top_left, shown.bottom_right, 0xFFFFFFFF, 3
-        )
+        shelf.thumbnails[number] = shown
+        picture(shown, near, far)
 
 
 def _click(app: App, shelf: Shelf, number: int) -> None:
@@ -134,16 +132,9 @@ def _scroll_at_edges() -> None:
 
 def _badge(pieces: Pieces, number: int, piece: Piece, corner: ImVec2) -> None:
     if piece.problem:
-        icon, colour = icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.ERROR
+        badge(icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.ERROR, corner)
     elif (tile := pieces.tileset.definition(pieces.name_of(number))).light:
-        icon, colour = icons.ICON_FA_LIGHTBULB, theme.DIM if tile.light_suggested else theme.WARNING
-    else:
-        return
-    painter, middle = imgui.get_window_draw_list(), corner + ImVec2(10, 10)
-    imgui.push_font(None, CAPTION_SIZE)
-    painter.add_circle_filled(middle, 8.5, theme.packed(theme.PLATE))
-    painter.add_text(middle - imgui.calc_text_size(icon) * 0.5, theme.packed(colour), icon)
-    imgui.pop_font()
+        badge(icons.ICON_FA_LIGHTBULB, theme.DIM if tile.light_suggested else theme.WARNING, corner)
 
 
 def _tip(pieces: Pieces, number: int, piece: Piece) -> None:

@@ -9,10 +9,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from msgspec.structs import astuple
 
-from tilewright.editor.blocks.tile_set.cards import Cards
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.blocks.tile_set.swatches import Swatches
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.cards import Cards
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.piece import Picture
 from tilewright.engine.blocks.tileset import TileSet

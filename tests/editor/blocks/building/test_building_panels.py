@@ -8,6 +8,11 @@ def show(site, panel):
     site.settle()
 
 
+def top_of(site, card):
+    """The window is too low for all of it."""
+    return tuple(at + 12 for at in site.find(card).low)
+
+
 def stamped_twice(site):
     site.put("stone", (1, 0, 1), (2, 0, 1), (3, 0, 1), (1, 0, 3))
     site.keys("Ctrl+A")
@@ -28,7 +33,8 @@ def test_a_prefab_edited_in_a_tab_changes_its_placements(site):
     ]
     site.click("Copy")
     site.tap((8.5, 0, 3.5))
-    site.click("Edit this prefab in a tab")
+    site.click(top_of(site, "Hütte 1"), button="right")
+    site.click("Edit in a tab")
     assert site.world.path == path
     site.put("wood", (1, 0, 1))
     site.keys("Ctrl+S", "Ctrl+W")
@@ -64,7 +70,7 @@ def test_a_prefab_is_not_replaced_unasked_and_bad_ones_say_why(site):
     assert path.read_bytes() == before
     path.with_name("Bad.prefab.json").write_text("{")
     site.fill("Prefab name", "Stone")
-    site.click("Bad")
+    site.click(top_of(site, "Bad"))
     assert site.shows("Bad.prefab.json") and site.tool.name == "Select"
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from imgui_bundle import imgui
 
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.tool import Colour
+from tilewright.engine.gpu.thumbnail_sheet import Thumbnail
 
 GAP, INSET, ROUNDING, CAPTION_SIZE = 3, 3, 5, 12.0
 WORD_GAP = re.compile("[ _-]|(?<=[a-z])(?=[A-Z])")
@@ -58,6 +60,20 @@ class Cards:
         near, far = low + imgui.ImVec2(INSET, INSET), low + imgui.ImVec2(self.width - INSET, self.width - INSET)
         painter.add_rect_filled(near, far, theme.packed(theme.STAGE), ROUNDING - 2)
         return clicked, near, far
+
+
+def picture(thumbnail: Thumbnail | None, near: imgui.ImVec2, far: imgui.ImVec2) -> None:
+    if thumbnail:
+        texture, corners = imgui.ImTextureRef(thumbnail.texture), thumbnail[1:]
+        imgui.get_window_draw_list().add_image_rounded(texture, near, far, *corners, 0xFFFFFFFF, ROUNDING - 2)
+
+
+def badge(icon: str, colour: Colour, corner: imgui.ImVec2) -> None:
+    painter, middle = imgui.get_window_draw_list(), corner + imgui.ImVec2(10, 10)
+    imgui.push_font(None, CAPTION_SIZE)
+    painter.add_circle_filled(middle, 8.5, theme.packed(theme.PLATE))
+    painter.add_text(middle - imgui.calc_text_size(icon) * 0.5, theme.packed(colour), icon)
+    imgui.pop_font()
 
 
 def _lines(text: str, width: float, most: int) -> list[str]:

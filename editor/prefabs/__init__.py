@@ -1,0 +1,1 @@
+"""The library of prefabs, for every kind of world."""
