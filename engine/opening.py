@@ -58,7 +58,10 @@ def open_world(path: str | Path, keys: str | Path | None = None) -> "AnyWorld":
     if not layouts.layout_of(place) and not layouts.is_archive(place):
         if os.path.isfile(place) or place.suffix.lower() == ".json":  # noqa: PTH113
             from tilewright.engine.blocks.files.building import open_map
+            from tilewright.engine.osrs.prefab_file import read_prefab
 
+            if place.name.lower().endswith(PREFAB_SUFFIX) and read_prefab(place):
+                raise TilewrightError(f"{place} is an OSRS prefab. Open a cache, and paste it there.")
             return cast("AnyWorld", open_map(place))
         for kind, found in (("maps", _maps_in(place)), ("caches", layouts.caches_under(place))):
             if found:

@@ -48,16 +48,16 @@ def lacking(world: "BlockWorld", stamp: BlockPrefab) -> list[Lack]:
 
 
 def replaced(world: "BlockWorld", stamp: BlockPrefab, replacements: Replacements) -> BlockPrefab:
-    """A large tile leaves only its root to the one that takes its place."""
-    pieces, numbers = stamp.pieces, np.arange(len(stamp.pieces), dtype=np.uint16)
+    """It takes the map's own numbers. A large tile leaves only its root to the one that takes its place."""
+    pieces, ours = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
+    numbers, exchanged = np.zeros(len(stamp.pieces), np.uint16), np.zeros(len(stamp.pieces), bool)
+    numbers[stamp.used] = ours
     for old, new in replacements.items():
-        number = 0 if new is None else world.pieces.checked(new)
-        if number:
-            pieces, (number,) = pieces.including([world.pieces.known(number)])
-        numbers[stamp.pieces.checked(old, 1)] = number
+        theirs = stamp.pieces.checked(old, 1)
+        numbers[theirs], exchanged[theirs] = 0 if new is None else world.pieces.checked(new), True
     before, rows = stamp.layers[TILES], stamp.rows.copy()
     tiles, rows["id"] = numbers[before], numbers[rows["id"]]
-    gone = (tiles != before) & ((tiles == 0) | (stamp.layers[OFFSETS] != 0))
+    gone = exchanged[before] & ((tiles == 0) | (stamp.layers[OFFSETS] != 0))
     layers = {name: np.where(gone, FILLS[name], layer) for name, layer in {**stamp.layers, TILES: tiles}.items()}
     return replace(stamp, layers=layers, rows=rows[rows["id"] != 0], pieces=pieces)
 

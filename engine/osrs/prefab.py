@@ -1,7 +1,7 @@
 """A piece of an OSRS map, and how its floors and objects turn and mirror."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,7 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.world.prefab import Prefab
 
 STEPS = "height_steps"  # in eighths, above the plane below; by corner, so one longer than the tiles each way
-FILLS = {
+FILLS: dict[str, np.generic] = {
     "underlays": np.int16(-1),
     "overlays": np.int16(-1),
     "overlay_shapes": np.uint8(0),
@@ -38,6 +38,7 @@ class OsrsPrefab(Prefab):
 
     outlines: Mapping[tuple[int, int], Outline]  # by id and shape
     names: Mapping[str, Mapping[int, str]]  # by "object", "underlay" or "overlay", and id; only what its cache had
+    twins: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)  # the image's id and `mirror_turns`
 
     kind = "osrs"
     cell_columns = ("plane", "x", "y")
@@ -50,7 +51,7 @@ class OsrsPrefab(Prefab):
 
     @property
     def unmirrored(self) -> list[str]:
-        ids = {id_ for (id_, _), outline in self.outlines.items() if not outline.symmetric}
+        ids = {kind[0] for kind, outline in self.outlines.items() if not outline.symmetric and kind not in self.twins}
         names = {self.names["object"].get(id_, "null") for id_ in ids}
         return sorted(names - {"null"}) + ["unnamed objects"] * ("null" in names)
 
@@ -61,7 +62,7 @@ class OsrsPrefab(Prefab):
         write_prefab(self, Path(path).absolute())
 
     def _turned_values(self, turns: int) -> Self:
-        rows, (across, along, _) = self.rows.copy(), measures_of(self.rows, self.outlines)
+        rows, (across, along) = self.rows.copy(), spans_of(self.rows, self.outlines)
         # Each is held by the tile that will be its south-west one.
         rows["x"] += (across - 1) * (turns in (1, 2))
         rows["y"] += (along - 1) * (turns in (2, 3))
@@ -69,8 +70,10 @@ class OsrsPrefab(Prefab):
         return self._with(self.layers["overlay_shapes"], self.layers["overlay_rotations"] + np.uint8(turns), rows)
 
     def _mirrored_values(self) -> Self:
-        rows, (across, _, turns) = self.rows.copy(), measures_of(self.rows, self.outlines)
-        rows["x"] += across - 1
+        rows, (kinds, places) = self.rows.copy(), kinds_of(self.rows)
+        images = [self.twins.get(kind, (kind[0], self.outlines[kind].mirror_turns)) for kind in kinds]
+        rows["x"] += spans_of(rows, self.outlines)[0] - 1
+        rows["id"], turns = np.array(images, np.int32).reshape(-1, 2)[places].T
         rows["rotation"] = (turns - rows["rotation"]) & 3
         shapes, rotations = self.layers["overlay_shapes"], self.layers["overlay_rotations"]
         return self._with(MIRRORED_OVERLAYS[shapes], OVERLAY_MIRROR_TURNS[shapes] - rotations, rows)
@@ -87,9 +90,9 @@ def kinds_of(rows: Array) -> tuple[list[tuple[int, int]], Array]:
     return [(code >> 8, code & 255) for code in codes.tolist()], places
 
 
-def measures_of(rows: Array, outlines: Mapping[tuple[int, int], Outline]) -> tuple[Array, Array, Array]:
-    """For each object as it stands: its tiles along x and along y, and its `mirror_turns`."""
+def spans_of(rows: Array, outlines: Mapping[tuple[int, int], Outline]) -> tuple[Array, Array]:
+    """For each object as it stands: its tiles along x and along y."""
     kinds, places = kinds_of(rows)
-    width, length, turns, _ = np.array([outlines[kind] for kind in kinds], np.int16).reshape(-1, 4)[places].T
+    width, length = np.array([outlines[kind][:2] for kind in kinds], np.int16).reshape(-1, 2)[places].T
     odd = rows["rotation"] & 1 > 0
-    return np.where(odd, length, width), np.where(odd, width, length), turns
+    return np.where(odd, length, width), np.where(odd, width, length)

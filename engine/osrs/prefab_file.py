@@ -89,7 +89,7 @@ def _prefab(contents: Contents) -> OsrsPrefab:
         raise TilewrightError(f"It is over the limit of {MOST_PREFAB_CELLS:,} cells. Split it into parts.")
     layers = {name: _layer(contents, name) for name in BLANKS if name != MASK or MASK in contents.layers}
     rows = np.array([(0, *row) for row in contents.objects], OBJECT)
-    given = {(id_, shape): Outline(*rest) for id_, shape, *rest in contents.outlines}
+    given = {entry[:2]: Outline(*entry[2:]) for entry in contents.outlines}
     kinds = kinds_of(rows)[0]
     if bare := [kind for kind in kinds if kind not in given]:
         raise TilewrightError('Object {} in shape {} is not among the "outlines". Add it there.'.format(*bare[0]))

@@ -45,7 +45,7 @@ def used_in(layers: Mapping[str, Array], rows: Array) -> dict[str, list[int]]:
 
 def lacking(definitions: Definitions, stamp: OsrsPrefab) -> list[Lack]:
     return [
-        Lack(id_ if kind == "object" else (kind, id_), kind, f"{name} ({id_})")
+        Lack(id_ if kind == "object" else (kind, id_), kind, f"{'unnamed' if name == 'null' else name} ({id_})")
         for kind in KINDS
         for id_, name in stamp.names[kind].items()
         if id_ not in group_of(definitions, kind).files
@@ -73,4 +73,4 @@ def replaced(definitions: Definitions, stamp: OsrsPrefab, replacements: Replacem
         layers[name][layers["overlays"] < 0] = 0
     used = used_in(layers, rows)
     names = {kind: {id_: names[kind][id_] for id_ in used[kind] if id_ in names[kind]} for kind in KINDS}
-    return replace(stamp, layers=layers, rows=rows, names=names)
+    return replace(stamp, layers=layers, rows=rows, names=names, twins={})

@@ -8,12 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, mix
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs import prefab_heights, prefab_ids
+from tilewright.engine.osrs import prefab_heights, prefab_ids, prefab_twins
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, WORLD_TILES, all_planes, region_id
-from tilewright.engine.osrs.prefab import FILLS, STEPS, OsrsPrefab, Outline, kinds_of, measures_of
+from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
+from tilewright.engine.osrs.prefab import FILLS, STEPS, OsrsPrefab, Outline, kinds_of, spans_of
 from tilewright.engine.osrs.prefab_outlines import Outlines, sizes_of
 from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.world.area import Area
@@ -71,6 +72,9 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
     def lacking(self, stamp: OsrsPrefab) -> list[Lack]:
         return prefab_ids.lacking(self.definitions, stamp)
 
+    def paired(self, stamp: OsrsPrefab) -> OsrsPrefab:
+        return prefab_twins.paired(self.definitions, self.fitted(stamp))
+
     def cell_of(self, at: Sequence[int]) -> Index:
         try:
             x, y = map(operator.index, at)
@@ -110,7 +114,7 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
 
     def footprint_of(self, rows: Array) -> Box:
         """The box around the tiles that these objects cover."""
-        across, along, _ = measures_of(rows, sizes_of(kinds_of(rows)[0], self.definitions))
+        across, along = spans_of(rows, sizes_of(kinds_of(rows)[0], self.definitions))
         cells = self.cells_of(rows)
         return Box.around(np.concatenate([cells, cells + np.c_[0 * across, across - 1, along - 1]]))
 
@@ -148,7 +152,11 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
                     self.layers[name][planes, x, y] = values
                 else:
                     self.store.write(name, part, values)
-        return stamp.rows_at(box.low)
+        rows = stamp.rows_at(box.low)
+        if OBJECTS in layers and len(rows):  # so that pasting twice never doubles an object
+            there = self.rows_in(Box.around(self.cells_of(rows)))
+            self.remove_rows(there["handle"][np.isin(_values(there), _values(rows))])
+        return rows
 
     @property
     @abstractmethod
@@ -156,6 +164,10 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
 
     @abstractmethod
     def require_region(self, region: int) -> object: ...
+
+
+def _values(rows: Array) -> Array:
+    return mix(*(rows[column] for column in COLUMN_LIMITS))
 
 
 def _require_on_the_map(box: Box) -> None:

@@ -11,6 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS, Prefab
 from tilewright.engine.world.world import OBJECTS, World
@@ -34,11 +35,11 @@ class PrefabWorld(World, Generic[P]):
     fills: ClassVar[Mapping[str, np.generic]]  # the stored layers, and what an empty cell holds in each
     paste_layers: ClassVar[tuple[str, ...]]
 
-    def copy(self, box: Sequence[int] | Box | Area) -> P:
-        """The cells and objects of a box, whose upper bounds are excluded, or of an area of any shape."""
+    def copy(self, box: Sequence[int] | Box | Area, also: Iterable[Placed] | Array = ()) -> P:
+        """The cells and objects of a box, whose upper bounds are excluded, or of any area; `also` adds objects."""
         self._require_open()
         self.require_area(area := self.area_of(box))
-        return self.prefab_of(area, self.rows_on(area))
+        return self._taken(area, self.rows_on(area, also))
 
     def cut(self, box: Sequence[int] | Box | Area) -> P:
         """As `copy`, and takes that out of the world."""
@@ -54,7 +55,7 @@ class PrefabWorld(World, Generic[P]):
         if not len(rows := self.rows_of(handles_of(objects))):
             raise TilewrightError("There are no objects to copy. Give some from objects() or place().")
         box = self.box_around(rows)
-        return self.prefab_of(self.area_of(Area(box, np.broadcast_to(False, box.shape))), rows)
+        return self._taken(self.area_of(Area(box, np.broadcast_to(False, box.shape))), rows)
 
     def paste(
         self,
@@ -99,6 +100,10 @@ class PrefabWorld(World, Generic[P]):
             stamp = self._replaced(stamp, {lack.key: None for lack in lacks})
         return stamp
 
+    def paired(self, stamp: P) -> P:
+        """A prefab in which mirroring swaps each lopsided object for its mirrored twin, where this world has one."""
+        return stamp
+
     def add_rows(self, rows: Array, handles: Array | None = None) -> Array:
         """Adds copies of these objects, and gives their handles: new ones, or those of objects just removed."""
         rows = rows.copy()
@@ -110,9 +115,11 @@ class PrefabWorld(World, Generic[P]):
     def _add(self, rows: Array) -> None:
         self.put_rows(rows)
 
-    def rows_on(self, area: Area) -> Array:
+    def rows_on(self, area: Area, also: Iterable[Placed] | Array = ()) -> Array:
         rows = self.rows_in(area.box)
-        return rows.compress(area.holds_each(self.cells_of(rows)))
+        rows = rows.compress(area.holds_each(self.cells_of(rows)))
+        others = handles_of(also)
+        return join_rows([rows, self.rows_of(np.setdiff1d(others, rows["handle"]))]) if len(others) else rows
 
     def box_around(self, rows: Array) -> Box:
         """The box of a copy of these objects."""
@@ -131,9 +138,7 @@ class PrefabWorld(World, Generic[P]):
             raise TilewrightError(f"layers cannot be {layers!r:.60}. Choose among: {', '.join(self.paste_layers)}.")
         return names
 
-    def prefab_of(self, area: Area, rows: Array) -> P:
-        """The cells of what `area_of` gave, with any objects."""
-        rows = rows.copy()
+    def _taken(self, area: Area, rows: Array) -> P:
         rows["handle"] = 0
         for column, start in zip(self.cell_columns, area.box.low, strict=True):
             rows[column] -= start

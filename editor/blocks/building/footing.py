@@ -3,10 +3,11 @@
 import numpy as np
 
 from tilewright.editor.blocks.building import selected
-from tilewright.editor.blocks.building.aim import UP, aim_at, along, index, workspace
+from tilewright.editor.blocks.building.aim import UP, aim_at, index, workspace
 from tilewright.editor.blocks.building.box_handles import contents_of, handles_of, up_to_contents
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
+from tilewright.editor.pointing import along
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.select.footing import Footing, Trace
 from tilewright.engine import TilewrightError

@@ -77,7 +77,7 @@ def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box, layers:
         first_object = len(rows) - len(stamps.renumbered(world, stamp, stamp.rows))
         rows = rows[0 if TILES in layers else first_object : len(rows) if OBJECTS in layers else first_object]
     ghost, caption = stamps.shifted(rows, np.array(box.low)), ""
-    if names := stamps.lacking(world, stamp):
+    if names := [lack.name for lack in world.lacking(stamp)]:
         caption = f"These will show as markers, as this tile set lacks them: {', '.join(names[:5])}"
         caption += ", ..." * (len(names) > 5)
 

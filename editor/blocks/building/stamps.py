@@ -8,16 +8,9 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks import large_tiles
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, TINTS
-from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
-
-
-def lacking(world: BlockWorld, stamp: BlockPrefab) -> list[str]:
-    """The names of its tiles that the map's tile set does not have."""
-    pieces, numbers = _numbers(world, stamp)
-    return [pieces.name_of(number) for number in numbers if pieces.is_missing(number)]
 
 
 def rows_of(world: BlockWorld, stamp: BlockPrefab) -> Array:
@@ -31,7 +24,7 @@ def rows_of(world: BlockWorld, stamp: BlockPrefab) -> Array:
 def renumbered(world: BlockWorld, stamp: BlockPrefab, rows: Array) -> Array:
     """Its rows with the map's numbers, leaving out those that the map has none for."""
     ours, rows = np.zeros(len(stamp.pieces), np.intp), rows.copy()
-    ours[stamp.used] = _numbers(world, stamp)[1]
+    ours[stamp.used] = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])[1]
     rows["id"] = ours[rows["id"]]
     return rows[rows["id"] < len(world.pieces)]
 
@@ -57,7 +50,3 @@ def require_room(world: BlockWorld, box: Box, written: Array, leaving: Box | Non
         root = index(roots[cut[0]])
         name = world.name_of(world.tiles[root])
         raise TilewrightError(f'It would cut the large tile "{name}" at {large_tiles.spelled(root)}. Erase that first.')
-
-
-def _numbers(world: BlockWorld, stamp: BlockPrefab) -> tuple[Pieces, list[int]]:
-    return world.pieces.including([stamp.pieces.known(number) for number in stamp.used])

@@ -13,6 +13,7 @@ from tilewright.editor.tools.select.footing import Footing, footing_of
 from tilewright.editor.tools.select.likeness import like_objects, like_tile
 from tilewright.editor.tools.select.sweeps import SWEEPS, Resize, Sweep, pixel_of
 from tilewright.editor.tools.select.words import summary
+from tilewright.editor.tools.transform import gizmo
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.tools.select import NOTHING, Picked
@@ -98,6 +99,8 @@ class Select(Tool):
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         document = app.document
+        if not self._dragged:
+            gizmo.draw(app, canvas)
         if self._mover:
             self._mover.overlay(app, canvas)
         elif self._sweep:
@@ -152,6 +155,8 @@ class Select(Tool):
 def _would_move(app: App, pointer: Pointer) -> bool:
     """Shift adds, except to a rectangle in a world whose selection can be lifted."""
     document, footing = app.document, footing_of(app)
+    if gizmo.knob_under(app, pointer) is not None:
+        return True
     lifts = footing.lifts and document.state(Choices).mode is Mode.RECTANGLE
     keyed = pointer.ctrl or (pointer.shift and not lifts)
     return footing.mover is not None and not keyed and footing.holds(document, pointer)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright.editor.app import App
 from tilewright.editor.tools.transform import stamp
-from tilewright.editor.tools.transform.kit import has_selection, kit_of
+from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world
 from tilewright.editor.tools.transform.trail import Place
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
@@ -66,7 +66,7 @@ def mirror(app: App) -> None:
         stamp.mirror(app)
     elif has_selection(app) and (not app.document.world.store.editing or app.document.world.previewing):
         app.document.world.drop_preview()
-        prefab = kit_of(app).take(app.document)
+        prefab = prefab_world(app.document).paired(kit_of(app).take(app.document))
         kit_of(app).mirror(app.document)
         stamp.tell_of_unmirrored(app, prefab)
 

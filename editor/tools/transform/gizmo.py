@@ -15,7 +15,8 @@ from tilewright.engine.world.box import Box
 
 WAYS = np.array([(1, 0, 0), (0, 1, 0), (0, 0, -1)])  # east, up and north in view space
 COLOURS = ((0.96, 0.38, 0.36, 1.0), (0.45, 0.85, 0.42, 1.0), (0.4, 0.62, 1.0, 1.0))
-ARM, KNOB = 64, 6  # in points on the screen
+ARMS, KNOB = np.array([64, 40, 72]), 6  # in points on the screen. Up and north often show in one line
+END_ON = 0.3  # an axis that shows shorter than this share is left out
 
 
 @dataclass
@@ -36,8 +37,9 @@ def arms(app: App) -> dict[int, Array]:
     places, depths = camera.project(np.array([anchor, anchor + camera.axes()[0]]), (width, height))
     if depths[0] <= 0:
         return {}
-    ends = anchor + WAYS * ARM / max(math.dist(*places), 1e-3)
-    seen = np.linalg.norm(camera.project(ends, (width, height))[0] - places[0], axis=1) > 3 * KNOB
+    scale = max(math.dist(*places), 1e-3)
+    shares = np.linalg.norm(camera.project(anchor + WAYS / scale, (width, height))[0] - places[0], axis=1)
+    ends, seen = anchor + WAYS * (ARMS / scale / shares.clip(min=END_ON))[:, None], shares > END_ON
     seen[1] &= kit.rises(document)
     return {axis: np.array([anchor, ends[axis]]) for axis in np.flatnonzero(seen).tolist()}
 

@@ -36,8 +36,8 @@ class OsrsKit(Kit):
         return f"{dimensions(box.shape[1:])} tiles" if box else document.title_of(document.selected_rows())
 
     def take(self, document: Document) -> OsrsPrefab:
-        world, area = osrs_world(document), document.selection.area
-        return world.copy(area) if area else world.copy_objects(document.selection.handles)
+        world, area, handles = osrs_world(document), document.selection.area, document.selection.handles
+        return world.copy(area, handles) if area else world.copy_objects(handles)
 
     def lift(self, document: Document, stamp: Any) -> None:
         world, area = osrs_world(document), document.selection.area

@@ -19,6 +19,7 @@ from tilewright.engine.osrs.prefab_heights import SEATINGS
 from tilewright.engine.world.box import Box
 
 SEATS = ("Own heights", "On the ground", "Blend in")
+LARGE, REST = 96 * 96, 0.2  # a paste of more tiles is previewed only once the cursor has rested for these seconds
 
 
 class OsrsStamp(StampTool):
@@ -30,6 +31,7 @@ class OsrsStamp(StampTool):
         self._paste: Callable[[], None] | None = None
         self._box: Box | None = None
         self._remark = self._refusal = ""
+        self._rested = 0.0
 
     def hover(self, app: App, pointer: Pointer | None) -> None:
         document, held, seat = app.document, app.document.state(Stamping), app.document.state(Seat)
@@ -41,8 +43,6 @@ class OsrsStamp(StampTool):
         x, y = (math.floor(at - (size - 1) / 2) for at, size in zip(ground, sizes, strict=True))
         how, layers = (held.turns, held.mirror), layers_of(app)
         inputs = world, prefab, x, y, how, held.merges, layers, repr(seat)
-        if inputs == self._inputs and (world.previewing or self._refusal):
-            return
 
         def lifted(lift: int) -> None:
             world.paste(prefab, (x, y), *how, skip_empty=held.merges, layers=layers, heights=seat.heights, lift=lift)
@@ -50,8 +50,17 @@ class OsrsStamp(StampTool):
         def paste() -> None:
             self._remark = within_limits(lifted, seat.lift)
 
-        self._inputs, self._paste, self._refusal = inputs, paste, ""
-        self._box = Box.of_shape((1, sizes[0], sizes[1]), (0, x, y))
+        if inputs != self._inputs:
+            self._withdraw(app)
+            self._inputs, self._paste, self._rested = inputs, paste, 0.0
+            self._box = Box.of_shape((1, sizes[0], sizes[1]), (0, x, y))
+        elif world.previewing or self._refusal:
+            return
+        else:
+            self._rested += pointer.seconds
+        if math.prod(sizes) > LARGE and self._rested < REST:
+            app.wants_frames = True
+            return
         try:
             world.preview(paste)
         except TilewrightError as error:
@@ -93,4 +102,4 @@ class OsrsStamp(StampTool):
         if self._inputs is not None:
             app.document.world.drop_preview()
         self._inputs = self._paste = self._box = None
-        self._refusal = ""
+        self._remark = self._refusal = ""

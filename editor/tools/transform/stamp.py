@@ -114,6 +114,7 @@ def mirror(app: App) -> None:
     held = app.document.state(Stamping)
     held.mirror, held.turns = not held.mirror, -held.turns % 4
     if held.mirror and held.prefab:
+        held.prefab = prefab_world(app.document).paired(held.prefab)
         tell_of_unmirrored(app, held.prefab)
 
 

@@ -11,7 +11,6 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.prefab import Prefab
 from tilewright.engine.world.prefab_world import PrefabWorld, handles_of
@@ -39,7 +38,7 @@ def move_objects(
     """
     rows, step = world.rows_of(handles_of(objects)), _step(world, by)
     stamp, box = world.copy_objects(rows["handle"]), world.box_around(rows)
-    stamp = stamp.turned(turns, mirror)
+    stamp = (world.paired(stamp) if mirror else stamp).turned(turns, mirror)
     to = centred(stamp, box).moved(step)
     moved, cells = stamp.rows.copy(), world.cells_of(stamp.rows).astype(np.int64) + to.low
     for column, values in zip(world.cell_columns, cells.T, strict=True):
@@ -67,11 +66,9 @@ def move_area(
     **pasting: Any,
 ) -> Moved:
     """The same for cells, with all that is on them and the objects in `also`. Other keywords go to `paste`."""
-    world.require_area(area := world.area_of(box))
-    rows = world.rows_on(area)
-    rows = join_rows([rows, world.rows_of(np.setdiff1d(handles_of(also), rows["handle"]))])
-    stamp = world.prefab_of(area, rows)
-    turned = stamp.turned(turns, mirror)
+    area, handles = world.area_of(box), handles_of(also)
+    stamp, rows = world.copy(area, handles), world.rows_on(area, handles)
+    turned = (world.paired(stamp) if mirror else stamp).turned(turns, mirror)
     to = Area(centred(turned, area.box).moved(_step(world, by)), turned.held)
     if world.cell_of(at := world.place_of(to.box.low)) != to.box.low:
         raise TilewrightError("Tiles cannot move to another plane. Select only objects to move those.")

@@ -5,7 +5,7 @@ import pytest
 
 from support.tiny_cache import TinyCache
 from support.tiny_world import CRATE, HOME, OAK, opened, rows, state, tiny, world  # noqa: F401
-from tilewright.engine import TilewrightError, create_world, load_prefab
+from tilewright.engine import TilewrightError, create_world, load_prefab, open_world
 from tilewright.engine.osrs.heights import STORED
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
@@ -153,7 +153,9 @@ def test_an_area_of_any_shape_changes_only_its_own_tiles(world, yard):
 def test_objects_alone_leave_the_tiles_and_other_objects(world, yard):
     before = state(world)
     with world.edit("Paste"):
-        world.paste(world.copy_objects(world.objects(id=CRATE)), (3230, 3230), turns=1)
+        stamp = world.copy_objects(world.objects(id=CRATE))
+        for _ in range(2):
+            world.paste(stamp, (3230, 3230), turns=1)
     assert state(world) == {**before, "objects": sorted([*before["objects"], (CRATE, 3230, 3230, 1, 10, 0)])}
     for nothing in ([], 5, ["oak"]):
         with pytest.raises(TilewrightError, match=r"objects\(\)"):
@@ -214,6 +216,8 @@ def test_saving_replaces_only_a_prefab(yard, tmp_path):
     yard.save(path := tmp_path / "yard.prefab.json")
     yard.turned(1).save(path)
     assert load_prefab(path).size == (4, 6, 4)
+    with pytest.raises(TilewrightError, match="Open a cache, and paste it there"):
+        open_world(path)
     path.write_text("my notes", "utf-8")
     with pytest.raises(TilewrightError, match="already exists"):
         yard.save(path)

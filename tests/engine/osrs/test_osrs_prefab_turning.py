@@ -157,7 +157,25 @@ def test_models_without_a_mirror_image_are_named_and_keep_their_tiles(opened):  
     assert np.array_equal(world.collision[0, 3230:3236, 3230:3234], world.collision[0, 3210:3216, 3210:3214][::-1])
 
 
-@pytest.mark.parametrize(("turns", "mirror"), [(1, False), (0, True), (3, True)])
+@pytest.mark.parametrize("turns", range(4))
+def test_a_paired_prefab_mirrors_lopsided_objects_by_their_twins(opened, turns):  # noqa: F811
+    tiny = TinyCache()
+    for region in (12850, 12851, 13106, 13107):
+        tiny.region(region)
+    model = tiny.model(merge_models([box_model((20, 200, 20), (-40, 10)), box_model((20, 50, 20), (30, 45))]))
+    left, _ = (tiny.object(models=(model,) * 4, shapes=(0, 4, 10, 18), mirror=flag) for flag in (False, True))
+    for (x, shape), rotation in product(enumerate((0, 4, 5, 6, 7, 8, 10, 11, 18)), range(4)):
+        tiny.place(left, 3204 + 2 * x, 3206 + 2 * rotation, 0, shape, rotation)
+    world = opened(tiny)
+    stamp, source = world.paired(world.copy(SOURCE)), world.box_of(SOURCE)
+    with world.edit("Paste"):
+        box = world.paste(stamp, TARGET, turns, mirror=True)
+    twins = [(id_ + 1, points) for id_, points in vertices(world, source)]
+    assert misfits(twins, vertices(world, box), source.shape[1:], turns, True).max() < 2 and stamp.unmirrored == []
+    assert sorted(world.paired(world.copy(box)).turned(turns, True).rows.tolist()) == sorted(stamp.rows.tolist())
+
+
+@pytest.mark.parametrize(("turns", "mirror"), [(1, False), (3, True)])
 def test_lumbridge_castle_turns_and_mirrors_as_its_geometry_does(opened, turns, mirror):  # noqa: F811
     world, castle = opened(real("rev1")), (3200, 3202, 3232, 3236)
     stamp, source = world.copy(castle), world.box_of(castle)
