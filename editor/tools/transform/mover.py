@@ -50,6 +50,7 @@ class Mover(Tool):
         self._travel = lambda now: (along(document, now, anchor, axis) - start) * unit
 
     def drag(self, app: App, pointer: Pointer) -> None:
+        app.document.view.highlight_hovered = False  # whose name would cover the steps
         if (travel := self._travel(pointer)) is None:
             return
         document, kit, steps = app.document, kit_of(app), np.round(travel).astype(int)
