@@ -19,12 +19,11 @@ from tilewright.engine.osrs.regions import OBJECT
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
 
 LEAST_WIDTH = 56
-FACING = 0  # the rotation that shows the thumbnail's camera the front of a wall decoration
 
 
 def grid(app: App, catalogue: ObjectCatalogue) -> None:
     document, search = app.document, app.document.state(Search)
-    cards, definitions = Cards(len(search.found), LEAST_WIDTH, caption_lines=1), osrs_world(document).definitions
+    cards, definitions = Cards(len(search.found), LEAST_WIDTH, caption_lines=2), osrs_world(document).definitions
     for place in _to_follow(app, catalogue):
         cards.scroll_to(place)
     starred = app.state(Favourites).ids
@@ -33,7 +32,7 @@ def grid(app: App, catalogue: ObjectCatalogue) -> None:
         clicked, near, far = cards.card(
             object_id, name or str(object_id), object_id == document.state(Palette).object_id
         )
-        rows = partial(np.array, [(0, object_id, 0, 0, 0, shape, FACING)], OBJECT)
+        rows = partial(np.array, [(0, object_id, 0, 0, 0, shape, 0)], OBJECT)
         picture(document.view.thumbnails.get((object_id, definitions.shown_id(object_id), shape), rows), near, far)
         if object_id in starred:
             badge(icons.ICON_FA_STAR, theme.WARNING, near)

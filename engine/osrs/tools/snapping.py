@@ -57,7 +57,8 @@ def face_beside(world: "OsrsWorld", point: Point, plane: int) -> Face | None:
 
 def face_seen(world: "OsrsWorld", handle: int, eye: Point, direction: Point) -> Face | None:
     """The one that a line of sight meets, on a wall or behind a decoration. The line is given as seen from above."""
-    start, way, met = complex(*eye), complex(*direction), []
+    start, way = complex(*eye), complex(*direction)
+    met: list[tuple[float, float, int, Face]] = []
     for row in world.rows_of(np.array([handle])):
         cell = int(row["plane"]), int(row["x"]), int(row["y"])
         hangs = shapes.SLOTS[row["shape"]] == shapes.DECORATION_SLOT

@@ -119,6 +119,7 @@ def test_tools_work_on_the_chosen_plane(editor):
     editor.click(editor.tile(*HERE))
     assert (heights(editor) == 400).all() and (heights(editor, 1) > upper).any()
     editor.click("Oak")
+    editor.step(2)  # the tool bar goes back to one line, which moves the viewport
     editor.click(editor.tile(3224, 3224))
     assert [obj.plane for obj in editor.world.objects(box=(3224, 3224, 3225, 3225))] == [1]
 
