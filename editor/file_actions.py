@@ -11,6 +11,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser
+from tilewright.editor.shell.unpacking import Unpacking
 from tilewright.editor.shell.widgets import printable
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
@@ -44,7 +45,11 @@ def title(app: App, document: Document) -> str:
 
 
 def open_path(app: App, path: Path, keys: Path | None = None) -> None:
-    app.later(partial(_open_now, app, world_path(path), keys))
+    opening = partial(_open_now, app, world_path(path), keys)
+    if is_archive(path):
+        ask(app, Unpacking(path.absolute(), opening))
+    else:
+        app.later(opening)
 
 
 def take_drop(app: App, paths: list[Path]) -> None:

@@ -39,6 +39,8 @@ CURSORS = {
     imgui.MouseCursor_.hand: BaseWindow.CURSOR_HAND,
 }
 
+FOCUS_FRAMES = 5  # from a key that opens a text field until the field takes text
+
 
 class Events:
     """Its `on_` methods are pyglet's handlers. `wake` is called for every event."""
@@ -51,6 +53,7 @@ class Events:
         self._cursor: str | None = None
         self._buttons_down: set[int] = set()
         self._modifiers = 0
+        self._last_press = -FOCUS_FRAMES
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
         platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
@@ -87,6 +90,11 @@ class Events:
         self._io.add_mouse_wheel_event(across, along)
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        # Where frames are slow, typing would overtake the field that the key before it opens.
+        if not self._io.want_text_input and imgui.get_frame_count() < self._last_press + FOCUS_FRAMES:
+            self._wait_frames(FOCUS_FRAMES)
+        if all(symbol not in symbols for _, *symbols in MODIFIERS.values()):
+            self._last_press = imgui.get_frame_count()
         self._key(symbol, modifiers, down=True)
         return True  # or pyglet would close the window on Esc
 
@@ -130,11 +138,16 @@ class Events:
                 self._io.add_key_event(KEYS[symbol], False)
         self._wake()
 
-    def _set_modifiers(self, modifiers: int) -> None:
-        if modifiers != self._modifiers:
-            # In one frame, "S down, Ctrl up" would read as a plain S. Tapping a spare key makes ImGui start a new one.
-            self._modifiers = modifiers
+    def _wait_frames(self, frames: int) -> None:
+        """ImGui starts a new frame whenever a key changes again, so a spare key holds back what follows."""
+        for _ in range(frames // 2 + 1):
             self._io.add_key_event(Key.f24, True)
             self._io.add_key_event(Key.f24, False)
+
+    def _set_modifiers(self, modifiers: int) -> None:
+        if modifiers != self._modifiers:
+            # In one frame, "S down, Ctrl up" would read as a plain S.
+            self._modifiers = modifiers
+            self._wait_frames(1)
         for modifier, (mask, *_) in MODIFIERS.items():
             self._io.add_key_event(modifier, bool(modifiers & mask))
