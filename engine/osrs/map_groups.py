@@ -46,6 +46,11 @@ class MapGroups:
             return self._cache.files(MAPS, group).get(FILE_IDS[kind]), None
         return self._cache.open_group(MAPS, group, key)
 
+    def extras(self, region: int) -> dict[int, bytes]:
+        """From revision 237, the client expects more files in a region's group, for its light and fog."""
+        files = self._cache.files(MAPS, region) if self.by_id else {}
+        return {number: files[number] for number in files if number not in FILE_IDS.values()}
+
     def nearest(self, region: int) -> list[int]:
         """The stored regions, nearest first."""
         others = np.flatnonzero(self.is_stored)

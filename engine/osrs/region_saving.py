@@ -57,7 +57,7 @@ def group_writes(
                 f"Another program changed region {region.id} in {cache.folder} after it was read, so nothing was "
                 "saved. Save to another folder, or overwrite to replace its changes to that region."
             )
-    return list(_numbered_changes(edited, cache, maps) if maps.by_id else _named_changes(edited, maps, keys))
+    return list(_numbered_changes(edited, maps) if maps.by_id else _named_changes(edited, maps, keys))
 
 
 def mark_saved(edited: Iterable[EditedFile]) -> None:
@@ -81,7 +81,8 @@ def _named_changes(edited: list[EditedFile], maps: MapGroups, keys: Mapping[int,
         yield GroupWrite(MAPS, group, {0: data}, file_name(kind, region.id), key if kind == LOCATIONS else None)
 
 
-def _numbered_changes(edited: list[EditedFile], cache: Cache, maps: MapGroups) -> Iterator[GroupChange]:
+def _numbered_changes(edited: list[EditedFile], maps: MapGroups) -> Iterator[GroupChange]:
+    extras = {file.region.id: file.region.extras for file in edited}
     for region, its_files in groupby(edited, lambda file: file.region.id):
         files = {FILE_IDS[kind]: data for _, kind, data in its_files if data is not None}
         if region == WORLD_AREAS:
@@ -91,16 +92,16 @@ def _numbered_changes(edited: list[EditedFile], cache: Cache, maps: MapGroups) -
         if not files:
             yield GroupRemoval(MAPS, region)
         elif len(files) == len(FILE_IDS) and _on_disk(maps, TERRAIN, region, {})[0] is None:
-            yield GroupWrite(MAPS, region, _neighbours_files(cache, maps, region) | files)
+            yield GroupWrite(MAPS, region, (extras[region] or _neighbours_extras(maps, region)) | files)
         else:
             yield GroupWrite(MAPS, region, files)
 
 
-def _neighbours_files(cache: Cache, maps: MapGroups, region: int) -> dict[int, bytes]:
-    """The client expects more files in a region's group, for its light and fog. The nearest region lends them."""
+def _neighbours_extras(maps: MapGroups, region: int) -> dict[int, bytes]:
+    """A new region has none of its own, so the nearest lends them."""
     for other in maps.nearest(region):
         with suppress(TilewrightError):
-            return dict(cache.files(MAPS, other))
+            return maps.extras(other)
     return {}
 
 

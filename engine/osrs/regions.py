@@ -35,6 +35,7 @@ class Region:
     stored: dict[str, bytes] = field(default_factory=dict)  # each readable file, as read or last saved
     tail: bytes = b""  # what follows the tiles in its terrain
     key: Key | None = None  # what its objects were encrypted with
+    extras: dict[int, bytes] = field(default_factory=dict)  # from revision 237, its group's other files
 
 
 class RegionFiles:
@@ -91,7 +92,8 @@ class RegionFiles:
             )
         except TilewrightError as error:
             problem = f"The objects of region {region} cannot be read, so they are locked. {error}"
-        return Region(region, _chunk(region, terrain, locations), terrain.wide, problem, stored, terrain.tail, key)
+        chunk = _chunk(region, terrain, locations)
+        return Region(region, chunk, terrain.wide, problem, stored, terrain.tail, key, self._maps.extras(region))
 
     @property
     def _maps(self) -> MapGroups:

@@ -34,6 +34,7 @@ class Sources:
     folder: Path
     stored: dict[int, Key | None]
     edited: dict[Index, Chunk]
+    locked: set[int]  # among the edited
     kept_in: Path  # the folder of the sheet files
     floors: NewFloors = ()
 
@@ -43,7 +44,8 @@ class Sources:
         near = {region: key for region in regions_in(box, 1) if store.exists(key := region_key(region))}
         stored = {region: files.keys.get(region) for region, key in near.items() if key not in store.touched}
         edited = {key: store.written(key).copy() for key in near.values() if key in store.touched}
-        return cls(files.cache.folder, stored, edited, kept_in, world.new_floors)
+        locked = {region for region, key in near.items() if key in edited and world.read_regions[region].problem}
+        return cls(files.cache.folder, stored, edited, locked, kept_in, world.new_floors)
 
 
 class _Studio:
@@ -66,7 +68,8 @@ class _Studio:
         read = {region: self.reader.region(region_key(region)) for region in sources.stored}
         chunks = {region.chunk.key: region.chunk for region in read.values() if region.chunk} | sources.edited
         pictures = {region: self.minimap.draw_region(chunks.get, region_key(region), plane) for region in regions}
-        return pictures, {region: bool(read[region].problem) for region in regions if region in read}
+        locked = sources.locked | {region.id for region in read.values() if region.problem}
+        return pictures, {region: region in locked for region in regions}
 
 
 @dataclass

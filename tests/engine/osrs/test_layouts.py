@@ -285,3 +285,16 @@ def test_an_archive_without_a_cache_is_refused_and_not_kept(tmp_path, opened):
     with pytest.raises(TilewrightError, match=r"photos\.zip holds no cache"):
         opened(to_archive(tmp_path / "photos", ".zip"))
     assert not list((cache_folder() / "archives").iterdir())
+
+
+@pytest.mark.parametrize("layout", ["disk store from 237", "flat files from 237"])
+def test_from_237_a_region_that_comes_back_has_its_own_other_files(path, opened):
+    with closing(Cache(path)) as cache:
+        before = dict(cache.files(5, NORTH))
+    world = opened(path)
+    edit_add_and_delete(world)
+    world.save()
+    world.undo()
+    world.save()
+    with closing(Cache(path)) as cache:
+        assert dict(cache.files(5, NORTH)) == before and before[2] == b"%d" % NORTH
