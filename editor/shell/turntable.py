@@ -44,8 +44,8 @@ class Turntable:
         self.yaw, self.pitch = camera.yaw, camera.pitch
 
         low, high = view.scene.sections[SPECIMEN].bounds
-        radius = max(float(np.hypot((high - low)[::2].max(), (high - low)[1])) / 2, 0.3)
-        camera.frame((low + high) / 2, 1.1 * radius * self.zoom * max(height / width, 1))
+        radius = max(float(np.linalg.norm(high - low)) / 2, 0.3)
+        camera.frame((low + high) / 2, radius * self.zoom * max(height / width, 1))
         view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
         # Twice the pixels, since jagged edges would hide a small model's shape. Lines would only grow faint.
         density = view.pixel_ratio * (1 if view.showcase.shot.wireframe or width * height > LARGE else 2)

@@ -90,7 +90,7 @@ class SectionTable:
 
         clearance = math.sqrt(squares[0]) if len(squares) else 0
         focal_length = camera.focal_length(size[1])
-        kept: Array | int = GRADES
+        kept: Array | np.integer | int = GRADES
         if lost_pixels and camera.extent is None:
             lost_pixels *= min(max(FOREGROUND / (clearance + 1), 1 / 8), 1)
             # The squared distances beyond which each grade is left out, finest grade first.

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import MODELS, Definitions, Group
 from tilewright.engine.osrs.scene.categories import named_category, placed_categories
@@ -35,45 +35,51 @@ class Catalogue:
         return cls(ids, shapes, name_numbers, list(numbers))
 
     def __post_init__(self) -> None:
-        self._folded = np.array([_folded(name) for name in self.names], bytes)
-        self._lengths = np.strings.str_len(self._folded)
+        """The names lie end to end, each closed by a line break, which no search can hold."""
+        folded = [_folded(name) for name in self.names]
+        self._letters = np.frombuffer(b"\n".join([*folded, b""]), np.uint8)
+        self._lengths = np.array([len(name) for name in folded], int)
+        self._starts = starts_of(self._lengths + 1)
 
     def search(self, text: str, shape: int | None = None) -> Array:
         """The entries that match every word by name, id or the name of a shape, best first."""
         text = " ".join(text.casefold().split())
         matches = np.ones(len(self.ids), bool) if shape is None else self.shapes >> shape & 1 > 0
-        by_name, starts = np.ones(len(self.names), bool), np.zeros(len(self.names), bool)
+        by_name = np.ones(len(self.names), bool)
         by_id = np.zeros(len(self.ids), bool)
-        for place, word in enumerate(text.split()):
-            where = self._find(word, matches)
-            named, starts = where >= 0, starts if place else where == 0
+        for word in text.split():
+            named = self._names_with(_folded(word))
             shapes = sum(1 << number for number, name in enumerate(SHAPE_NAMES) if word in name.casefold())
             is_id = word.lstrip("#").isdecimal() and len(word) < 11
             numbered = self.ids == (int(word.lstrip("#")) if is_id else -1)
-            matches &= named[self.name_numbers] | (self.shapes & shapes > 0) | numbered
+            matches &= named.take(self.name_numbers) | (self.shapes & shapes > 0) | numbered
             by_id |= numbered
             by_name &= named
         if text:
-            starts &= by_name
-            starts[starts] = np.strings.startswith(self._folded[starts], _folded(text))
-            ranks = 4 - by_name.astype(np.uint8) - starts - (starts & (self._lengths == len(_folded(text))))
+            ranks, letters = 4 - by_name.astype(np.uint8), _folded(text)
+            leading = self._starting_with(letters, np.flatnonzero(by_name))
+            ranks[leading] = 2 - (self._lengths[leading] == len(letters))
         else:
             ranks = (self._lengths == 0).astype(np.uint8)
         found = np.flatnonzero(matches)
         return found[np.argsort(ranks[self.name_numbers[found]] * ~by_id[found], kind="stable")]
 
-    def _find(self, word: str, entries: Array) -> Array:
-        """Where in each name a word is, or -1. Only the names of the marked entries are read."""
-        if entries.all():
-            return np.strings.find(self._folded, _folded(word))
-        where, wanted = np.full(len(self.names), -1), np.zeros(len(self.names), bool)
-        wanted[self.name_numbers[entries]] = True
-        where[wanted] = np.strings.find(self._folded[wanted], _folded(word))
-        return where
+    def _names_with(self, word: bytes) -> Array:
+        begins = self._letters == word[0]
+        for offset, letter in enumerate(word[1:], 1):
+            begins[:-offset] &= self._letters[offset:] == letter
+            if not begins.any():
+                break
+        return np.logical_or.reduceat(begins, self._starts)
+
+    def _starting_with(self, text: bytes, names: Array) -> Array:
+        for offset, letter in enumerate(text):
+            if not len(names := names.compress(self._letters[offset:].take(self._starts.take(names)) == letter)):
+                break
+        return names
 
 
 def _folded(text: str) -> bytes:
-    """Bytes are quicker to search than numpy's four-byte letters."""
     return text.casefold().encode(errors="replace")
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import SPRITES

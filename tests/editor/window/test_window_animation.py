@@ -7,6 +7,7 @@ from support.rendering import extent_of
 from support.skeletal_files import add_slider
 from support.tiny_cache import TinyCache, box_model
 from tilewright.editor.palette import Palette
+from tilewright.editor.shell.turntable import Turntable
 from tilewright.engine import create_world
 from tilewright.engine.workers import Workers
 
@@ -171,3 +172,15 @@ def test_the_inspector_shows_a_state_in_the_world_without_editing_it(farmer, wor
     assert all(is_tall(*place) for place in places) and world.definitions.varps == {7: 16}
     assert shown.scene.sections[0, 3250 // 16, 3250 // 16] is untouched
     assert farmer.history == [] and not world.modified
+
+
+def test_a_wide_piece_fits_the_viewer_with_a_corner_to_the_edge(drive, opened):
+    tiny = TinyCache()
+    tiny.region()
+    tiny.box_object(box_model((1024, 8, 1024)), name="Raft")
+    editor = drive(opened(tiny), at=[12850], size=(1000, 760))
+    view(editor, "Object", "Raft")
+    turntable = editor.document.state(Turntable)
+    turntable.yaw, turntable.pitch = np.pi / 4, 1.4
+    covered = specimen(editor)[1]
+    assert covered.mean() > 0.1 and not covered[[0, -1]].any() and not covered[:, [0, -1]].any()
