@@ -19,7 +19,7 @@ STEPS = [(0, 1, 0), (0, -1, 0), (0, 0, -1), (0, 0, 1), (-1, 0, 0), (1, 0, 0)]
 
 
 def contents(world):
-    """Each cell's closed sides, hiding sides, emitted level, sides closed by what does not glow, and share of light let in."""
+    """Each cell's closed and hiding sides, emitted level, sides closed by what is dark, and share of light let in."""
     closed, hides, glow, screens = np.zeros((4, *world.size), np.int8)
     passed = np.ones(world.size)
 
