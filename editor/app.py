@@ -9,42 +9,23 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import esper
 
-from tilewright.editor.tool import Canvas, Tool
+from tilewright.editor.registries import Action, Handler, Panel, Registries
+from tilewright.editor.watch import Event, Watch
 from tilewright.engine import TilewrightError, open_world
-from tilewright.engine.ecs.stages import priority_of
+from tilewright.engine.ecs.stages import STAGES
 
 if TYPE_CHECKING:
     from tilewright.editor.document import Document
     from tilewright.engine.world.selection import Selection
     from tilewright.engine.world.world import World
 
+__all__ = ["Action", "App", "Panel"]
+
 T = TypeVar("T")
-Dock = Literal["left", "right", "left_bottom", "right_bottom"]
-DOCKS = ("left", "right", "left_bottom", "right_bottom")
 
 
-@dataclass
-class Action:
-    name: str
-    run: Callable[["App"], object]
-    keys: tuple[str, ...]  # as registered; `commands.keys_of` gives the present ones
-    menu: str | None
-    enabled: Callable[["App"], bool]
-    checked: Callable[["App"], bool] | None
-    group: int  # menus draw a line between groups
-    during_gesture: bool  # whether it leaves a drag going; others finish it first
-    kinds: tuple[str, ...] | None
-    tool: Tool | None  # if it works only while that is in hand, when its keys come before all others
-
-
-@dataclass
-class Panel:
-    title: str
-    draw: Callable[["App"], object]
-    dock: Dock
-    kinds: tuple[str, ...] | None
-    open: bool = True
-    wants_focus: bool = False
+def _raise(error: BaseException, _: object) -> None:
+    raise error
 
 
 @dataclass
@@ -54,16 +35,15 @@ class Notice:
     since: float = field(default_factory=time.monotonic)
 
 
-class App:
+class App(Registries):
     def __init__(self) -> None:
+        super().__init__()
         self.documents: list[Document] = []
         self.active: Document | None = None
-        self.systems: list[tuple[esper.Processor, str]] = []
-        self.tools: list[Tool] = []
-        self.panels: dict[str, Panel] = {}
-        self.actions: dict[str, Action] = {}
+        self.paused: list[esper.Processor] = []
+        self.watches: list[Watch] = []
+        self.report: Callable[[BaseException, object], None] = _raise  # is given a failure, and the handler that failed
         self.drop_takers: list[Callable[[App, list[Path]], list[Path]]] = []  # each gives back what it does not take
-        self.overlays: list[Callable[[App, Canvas], object]] = []  # drawn over the viewport, whichever tool is chosen
         self.notices: list[Notice] = []
         self.workers: int | None = None  # processes for each document; None chooses by the machine
         self.running = True
@@ -86,20 +66,27 @@ class App:
         assert self.active is not None
         return self.active
 
-    def add_system(self, system: esper.Processor, stage: str = "animation") -> None:
-        """Runs `system.process(dt)` each frame for each document, with that document's esper world current."""
-        priority = priority_of(stage)
-        if not isinstance(system, esper.Processor):
-            raise TilewrightError(f"add_system takes an instance of an esper.Processor, not {system!r}.")
-        self.systems.append((system, stage))
+    def document_of(self, world: "World") -> "Document":
+        return next(document for document in self.documents if document.world is world)
+
+    def systems_in_order(self) -> list[tuple[esper.Processor, str]]:
+        return sorted(self.systems, key=lambda pair: STAGES.index(pair[1]))
+
+    def is_paused(self, system: esper.Processor) -> bool:
+        return any(system is paused for paused in self.paused)
+
+    def pause(self, system: esper.Processor, paused: bool) -> None:
+        self.paused = [other for other in self.paused if other is not system] + [system] * paused
+        self.schedule_systems()
+
+    def schedule_systems(self) -> None:
+        self.paused = [system for system, _ in self.systems if self.is_paused(system)]
+        running = tuple(pair for pair in self.systems_in_order() if not self.is_paused(pair[0]))
         for document in self.documents:
-            with document.world.entities.current():
-                esper.add_processor(system, priority)
+            document.systems = running
 
     def switch_off(self, system: esper.Processor) -> None:
-        # esper removes processors only by class, and two systems may share one.
-        system.process = lambda *_: None  # type: ignore[method-assign]
-        self.systems = [pair for pair in self.systems if pair[0] is not system]
+        self.pause(system, True)
 
     def culprit(self, error: BaseException) -> esper.Processor | None:
         """The plugin's system in which an error was raised, if any."""
@@ -110,42 +97,9 @@ class App:
     def plugin_systems(self) -> list[esper.Processor]:
         return [system for system, _ in self.systems if not type(system).__module__.startswith("tilewright.")]
 
-    def add_tool(self, tool: Tool) -> None:
-        """Puts a tool in the tool bar, under its key."""
-        if not isinstance(tool, Tool):
-            raise TilewrightError(f"add_tool takes an instance of a tilewright.editor.Tool, not {tool!r}.")
-        self.tools.append(tool)
-
-    def add_panel(
-        self, title: str, draw: Callable[["App"], object], *, dock: Dock = "right", kinds: Sequence[str] | None = None
-    ) -> None:
-        """`draw(app)` makes ImGui calls inside a dockable window."""
-        if dock not in DOCKS:
-            raise TilewrightError(f"A panel cannot dock at {dock!r}. Use one of: {', '.join(DOCKS)}.")
-        self.panels[title] = Panel(title, draw, dock, None if kinds is None else tuple(kinds))
-
     def panels_for_world(self) -> list[Panel]:
         kind = self.document.world.kind
         return [panel for panel in self.panels.values() if panel.kinds is None or kind in panel.kinds]
-
-    def add_action(
-        self,
-        name: str,
-        run: Callable[["App"], object],
-        *,
-        keys: str | Sequence[str] = (),
-        menu: str | None = "Plugins",
-        enabled: Callable[["App"], bool] = lambda _: True,
-        checked: Callable[["App"], bool] | None = None,
-        group: int = 0,
-        during_gesture: bool = False,
-        kinds: Sequence[str] | None = None,
-        tool: Tool | None = None,
-    ) -> None:
-        """`run(app)` is called from a menu, or by keys such as "Ctrl+Shift+H". Ctrl is Cmd on macOS."""
-        keys = (keys,) if isinstance(keys, str) else tuple(keys)
-        kinds = (tool.kinds if tool else None) if kinds is None else tuple(kinds)
-        self.actions[name] = Action(name, run, keys, menu, enabled, checked, group, during_gesture, kinds, tool)
 
     def actions_for_world(self) -> list[Action]:
         kind = self.document.world.kind
@@ -176,6 +130,23 @@ class App:
         work, self._later = self._later, []
         return work
 
+    def tell(self, event: Event, world: "World", handlers: Sequence[Handler] | None = None) -> None:
+        for handler in list(self.handlers[event] if handlers is None else handlers):
+            if handler in self.handlers[event] and not world.closed:  # its plugin may just have failed
+                try:
+                    with world.entities.current():
+                        handler(self, world)
+                except (Exception, SystemExit) as error:
+                    self.report(error, handler)
+
+    def announce(self) -> None:
+        """Tells the handlers what has happened since the last time."""
+        for watch in list(self.watches):
+            for event in watch.news():
+                if event == "edited" and self.handlers[event]:
+                    watch.world.drop_preview()
+                self.tell(event, watch.world)
+
     def open(
         self, path: Path, keys: Path | None = None, at: Sequence[int] | None = None, radius: int | None = None
     ) -> "Document":
@@ -190,14 +161,17 @@ class App:
         except TilewrightError:
             world.close()
             raise
-        with world.entities.current():
-            for system, stage in self.systems:
-                esper.add_processor(system, priority_of(stage))
         self.documents.append(document)
         self.active = document
+        self.schedule_systems()
+        self.watches.append(Watch(world, document.selection))
+        self.tell("opened", world)
         return document
 
     def close(self, document: "Document") -> None:
+        self.announce()
+        self.tell("closed", document.world)
+        self.watches = [watch for watch in self.watches if watch.world is not document.world]
         self.documents.remove(document)
         document.close()
         if self.active is document:

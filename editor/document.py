@@ -9,6 +9,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
+from tilewright.engine.ecs.stages import install_systems
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.workers import Workers
 from tilewright.engine.world.batch import HIGHEST_LEVEL
@@ -40,6 +41,8 @@ class Document:
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
         self.run_systems: Callable[[float], None] = esper.process  # the panel of frame times puts its own here
+        self.systems: tuple[tuple[esper.Processor, str], ...] = ()  # with their stages; in force from the next frame
+        self._installed = self.systems
         self._shows_above = True
         self._selected: tuple[int, Array] | None = None  # asked for several times a frame
         self._state: dict[type, Any] = {}
@@ -201,6 +204,9 @@ class Document:
     def frame(self, seconds: float) -> None:
         """Runs every system once."""
         with self.world.entities.current():
+            if self._installed is not self.systems:
+                self._installed = self.systems
+                install_systems(self.systems)
             self.run_systems(seconds)
 
     def catch_up(self, *, draw: bool = False) -> None:

@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from copy import copy
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,7 +16,6 @@ from tilewright.editor.folders import plugin_folder
 from tilewright.engine import TilewrightError
 
 ENTRY_POINTS = "tilewright.plugins"
-REGISTRIES = ("systems", "tools", "panels", "actions", "drop_takers")
 
 
 def load_plugins(app: App, named: Sequence[str]) -> None:
@@ -68,7 +66,6 @@ def describe(error: BaseException) -> str:
 
 
 def _register(app: App, name: str, load: Callable[[], Any], registered: set[object]) -> None:
-    before = {registry: copy(getattr(app, registry)) for registry in REGISTRIES}
     try:
         plugin = load()
         register = plugin if callable(plugin) else getattr(plugin, "register", None)
@@ -76,9 +73,10 @@ def _register(app: App, name: str, load: Callable[[], Any], registered: set[obje
             raise TilewrightError("It has no register(app) function.")
         if register not in registered:
             registered.add(register)
-            register(app)
+            with app.ledger.owned_by(load):
+                register(app)
     except (Exception, SystemExit) as error:
-        vars(app).update(before)  # half a plugin is worse than none
+        app.ledger.withdraw(load)  # half a plugin is worse than none
         raise TilewrightError(f"The plugin {name} did not load. {describe(error)}") from error
 
 

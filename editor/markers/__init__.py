@@ -9,10 +9,9 @@ from tilewright.editor.markers.tool import MarkerTool
 
 def register(app: App) -> None:
     app.add_tool(tool := MarkerTool())
-    app.add_panel(TITLE, panel.draw)
-    app.panels[TITLE].open = False  # until the tool is taken up
+    app.add_panel(TITLE, panel.draw, open=False)  # until the tool is taken up
     app.add_system(NpcSystem(app), "streaming")
-    app.overlays.append(drawing.draw)
+    app.add_overlay(drawing.draw)
     app.add_action(
         "Delete the marker",
         lambda app: delete_chosen(app.document),

@@ -15,7 +15,6 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
-from tilewright.engine.ecs.stages import STAGES
 
 TITLE = "Frame times"
 FRAMES = 120
@@ -41,7 +40,7 @@ def _run_timed(app: App, document: Document, seconds: float) -> None:
     timings, spent = document.state(Timings), dict[str, float]()
     timings.watched = False
     esper.clear_dead_entities()
-    for system, _ in sorted(app.systems, key=lambda pair: STAGES.index(pair[1])):
+    for system, _ in document.systems:
         name, started = _name(system), time.perf_counter()
         system.process(seconds)
         spent[name] = spent.get(name, 0) + 1000 * (time.perf_counter() - started)
@@ -94,5 +93,4 @@ def draw(app: App) -> None:
 
 
 def register(app: App) -> None:
-    app.add_panel(TITLE, draw)
-    app.panels[TITLE].open = False
+    app.add_panel(TITLE, draw, open=False)

@@ -24,7 +24,7 @@ def guarded(app: App, panel: Panel | None = None) -> Iterator[None]:
         report(app, error, panel)
 
 
-def report(app: App, error: Exception, panel: Panel | None = None) -> None:
+def report(app: App, error: BaseException, panel: Panel | None = None) -> None:
     with suppress(Exception):  # the tool that failed may fail again on release
         app.state(Toolbox).cancel(app)
     while app.world and app.world.store.editing:

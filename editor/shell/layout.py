@@ -16,7 +16,7 @@ class Layout:
     def reset(self, app: App) -> None:
         self._stale = True
         for panel in app.panels.values():
-            panel.open = True
+            panel.open = panel.starts_open
 
     def dock_space(self, app: App) -> None:
         if self._stale or imgui.internal.dock_builder_get_node(DOCK_SPACE) is None:

@@ -35,6 +35,7 @@ class Shell:
         self.window = window
         self.app = App()
         self.app.share(settings)
+        self.app.report = lambda error, _: report(self.app, error)
         self._context = imgui.create_context()
         io = imgui.get_io()
         io.set_ini_filename(None)
@@ -131,6 +132,7 @@ class Shell:
                 work()
             except Exception as error:
                 report(app, error)
+        app.announce()
         if self._shown is not app.document:
             self._shown, view = app.document, app.document.view
             view.shot.background, view.thumbnails.background = theme.SKY, theme.STAGE

@@ -107,6 +107,7 @@ class History:
     edits: list[Edit] = field(default_factory=list)
     position: int = 0
     saved: Edit | None = None
+    saves: int = 0
     amendment: Edit | None = None
     budget: int = 32 << 20  # bytes; past it the oldest edits spill to disk
     held_bytes: int = 0
@@ -143,6 +144,7 @@ class History:
 
     def mark_saved(self) -> None:
         self.saved = self.last
+        self.saves += 1
 
     def close(self) -> None:
         self._file.close()

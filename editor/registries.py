@@ -1,0 +1,146 @@
+"""The calls by which every feature, built in or not, adds itself to the editor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import esper
+
+from tilewright.editor.ledger import Ledger
+from tilewright.editor.tool import Canvas, Tool
+from tilewright.editor.watch import EVENTS, Event
+from tilewright.engine import TilewrightError
+from tilewright.engine.ecs.stages import priority_of
+
+if TYPE_CHECKING:
+    from tilewright.editor.app import App
+    from tilewright.engine.world.world import World
+
+Dock = Literal["left", "right", "left_bottom", "right_bottom"]
+DOCKS = ("left", "right", "left_bottom", "right_bottom")
+Handler = Callable[["App", "World"], object]
+
+
+@dataclass
+class Action:
+    name: str
+    run: Callable[["App"], object]
+    keys: tuple[str, ...]  # as registered; `commands.keys_of` gives the present ones
+    menu: str | None
+    enabled: Callable[["App"], bool]
+    checked: Callable[["App"], bool] | None
+    group: int  # menus draw a line between groups
+    during_gesture: bool  # whether it leaves a drag going; others finish it first
+    kinds: tuple[str, ...] | None
+    tool: Tool | None  # if it works only while that is in hand, when its keys come before all others
+
+
+@dataclass
+class Panel:
+    title: str
+    draw: Callable[["App"], object]
+    dock: Dock
+    kinds: tuple[str, ...] | None
+    open: bool = True
+    starts_open: bool = True
+    wants_focus: bool = False
+
+
+class Registries:
+    """Everything is entered through `ledger`, which is how a plugin's part is taken out again."""
+
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+        self.systems: list[tuple[esper.Processor, str]] = []
+        self.components: list[type] = []
+        self.tools: list[Tool] = []
+        self.panels: dict[str, Panel] = {}
+        self.actions: dict[str, Action] = {}
+        self.overlays: list[Callable[[App, Canvas], object]] = []
+        self.handlers: dict[Event, list[Handler]] = {event: [] for event in EVENTS}
+
+    def add_system(self, system: esper.Processor, stage: str = "animation") -> None:
+        """Runs `system.process(dt)` each frame for each document, with that document's esper world current."""
+        priority_of(stage)
+        if not isinstance(system, esper.Processor):
+            raise TilewrightError(f"add_system takes an instance of an esper.Processor, not {system!r}.")
+        self.ledger.append(self.systems, (system, stage))
+        self.schedule_systems()
+
+    def schedule_systems(self) -> None:
+        """Called whenever the systems have changed."""
+
+    def add_component(self, component: type) -> None:
+        """Makes a class of components known to the editor."""
+        if not isinstance(component, type):
+            raise TilewrightError(f"add_component takes a class, not {component!r}.")
+        self.ledger.append(self.components, component)
+
+    def add_tool(self, tool: Tool) -> None:
+        """Puts a tool in the tool bar, under its key."""
+        if not isinstance(tool, Tool):
+            raise TilewrightError(f"add_tool takes an instance of a tilewright.editor.Tool, not {tool!r}.")
+        self.ledger.append(self.tools, tool)
+
+    def add_panel(
+        self,
+        title: str,
+        draw: Callable[["App"], object],
+        *,
+        dock: Dock = "right",
+        kinds: Sequence[str] | None = None,
+        open: bool = True,
+    ) -> None:
+        """`draw(app)` makes ImGui calls inside a dockable window."""
+        _require_name("add_panel", title)
+        _require_function("add_panel", draw)
+        if dock not in DOCKS:
+            raise TilewrightError(f"A panel cannot dock at {dock!r}. Use one of: {', '.join(DOCKS)}.")
+        self.ledger.put(self.panels, title, Panel(title, draw, dock, _several(kinds), open, open))
+
+    def add_action(
+        self,
+        name: str,
+        run: Callable[["App"], object],
+        *,
+        keys: str | Sequence[str] = (),
+        menu: str | None = "Plugins",
+        enabled: Callable[["App"], bool] = lambda _: True,
+        checked: Callable[["App"], bool] | None = None,
+        group: int = 0,
+        during_gesture: bool = False,
+        kinds: Sequence[str] | None = None,
+        tool: Tool | None = None,
+    ) -> None:
+        """`run(app)` is called from a menu, or by keys such as "Ctrl+Shift+H". Ctrl is Cmd on macOS."""
+        _require_name("add_action", name)
+        _require_function("add_action", run)
+        kinds = (tool.kinds if tool else None) if kinds is None else _several(kinds)
+        action = Action(name, run, _several(keys) or (), menu, enabled, checked, group, during_gesture, kinds, tool)
+        self.ledger.put(self.actions, name, action)
+
+    def add_overlay(self, draw: Callable[["App", Canvas], object]) -> None:
+        """`draw(app, canvas)` draws over the viewport each frame, whichever tool is chosen."""
+        _require_function("add_overlay", draw)
+        self.ledger.append(self.overlays, draw)
+
+    def on(self, event: Event, handler: Handler) -> None:
+        """Calls `handler(app, world)` between frames, after a world has been opened, edited, saved and so on."""
+        if event not in EVENTS:
+            raise TilewrightError(f"There is no event {event!r}. Use one of: {', '.join(EVENTS)}.")
+        _require_function("on", handler)
+        self.ledger.append(self.handlers[event], handler)
+
+
+def _several(names: str | Sequence[str] | None) -> tuple[str, ...] | None:
+    return None if names is None else (names,) if isinstance(names, str) else tuple(names)
+
+
+def _require_name(call: str, name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise TilewrightError(f"{call} takes a name first, not {name!r}.")
+
+
+def _require_function(call: str, function: object) -> None:
+    if not callable(function):
+        raise TilewrightError(f"{call} takes a function, not {function!r}.")
