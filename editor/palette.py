@@ -35,6 +35,8 @@ class Palette:
     recent: tuple[int, ...] = ()  # the ids placed, the latest first
     wants_search: bool = False  # asks the browser for the keyboard
     _catalogue: Future[Any] | None = None
+    _updated: tuple[object, ObjectCatalogue] | None = None  # for these editions
+    _edited: frozenset[int] = frozenset()  # every object that has had one
 
     def choose(self, world: OsrsWorld, object_id: int, shape: int | None = None) -> None:
         """Keeps the shape in hand if the object has it."""
@@ -54,4 +56,12 @@ class Palette:
         view = document.view
         if self._catalogue is None and (self.wants_search or view.stream.shown or not view.busy):
             self._catalogue = view.workers.submit(CatalogueJob(document.world.path))
-        return self._catalogue.result() if self._catalogue and self._catalogue.done() else None
+        if not self._catalogue or not self._catalogue.done():
+            return None
+        definitions = osrs_world(document).definitions
+        if self._updated is None or self._updated[0] != definitions.editions:
+            listed, self._edited = self._catalogue.result(), self._edited.union(definitions.editions)
+            self._updated = definitions.editions, listed.updated(definitions, self._edited) if self._edited else listed
+            if self.object_id in self._edited and definitions.objects[self.object_id] is None:
+                self.object_id = None
+        return self._updated[1]

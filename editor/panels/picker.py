@@ -9,6 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.document import Document
+from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.catalogue import Catalogue, CatalogueJob
@@ -18,6 +19,7 @@ class Picker:
     def __init__(self, noun: str, listing: Callable[..., Catalogue]) -> None:
         self._noun, self._listing = noun, listing
         self._future: Future[Any] | None = None
+        self._listed: object = ()  # the edited objects that it holds
         self._text = self._answered = ""
         self._question: object = None
         self._found = np.empty(0, int)
@@ -25,7 +27,10 @@ class Picker:
 
     def catalogue(self, document: Document) -> Any:
         """None until it has been read."""
-        self._future = self._future or document.view.workers.submit(CatalogueJob(document.world.path, self._listing))
+        additions = osrs_world(document).assets.additions
+        if self._future is None or (self._future.done() and additions.objects != self._listed):
+            self._future = document.view.workers.submit(CatalogueJob(document.world.path, self._listing, additions))
+            self._listed, self._question = additions.objects, None
         return self._future.result() if self._future.done() and not self._future.exception() else None
 
     def draw(

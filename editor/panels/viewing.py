@@ -94,8 +94,9 @@ class Viewing:
     def specimen(self, document: Document, subject: Subject) -> Specimen:
         rotation = document.state(Palette).rotation if self.kind == OBJECT else 0
         choices = subject.figure, self.sequence_of(subject), self.shape_of(document, subject), rotation
-        if self._staged is None or self._staged[0] != choices:
-            self._staged = choices, stage(osrs_world(document), *choices)
+        asked = choices, osrs_world(document).assets.additions.models
+        if self._staged is None or self._staged[0] != asked:
+            self._staged = asked, stage(osrs_world(document), *choices)
         return self._staged[1]
 
     def _state_of(self, definitions: Definitions, own: Any) -> int:

@@ -1,6 +1,6 @@
 """What a cache holds, listed for searching."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +11,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import MODELS, Definitions, Group
+from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions, Definitions
+from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.scene.categories import named_category, placed_categories
 from tilewright.engine.osrs.scene.clips import Clips
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
@@ -24,7 +25,7 @@ class Catalogue:
     ids: Array
     shapes: Array  # a bit for each shape that has a model
     name_numbers: Array
-    names: list[str]  # distinct; "" for entries without one
+    names: list[str]  # "" for entries without one
 
     @classmethod
     def of(cls, entries: Iterable[tuple[int, int, str]]) -> Self:
@@ -90,6 +91,21 @@ class ObjectCatalogue(Catalogue):
         """The shapes, as bits, in which these entries belong to a category."""
         return self.shapes[entries] & _category_shapes(category)[self.named[entries]]
 
+    def updated(self, definitions: Definitions, ids: Collection[int]) -> "ObjectCatalogue":
+        """With these objects as they are now, which is far quicker than listing all again."""
+        fresh, kept = _list_some(definitions, ids), ~np.isin(self.ids, list(ids))
+        order = np.argsort(np.concatenate([self.ids[kept], fresh.ids]))
+
+        def joined(old: Array, new: Array) -> Array:
+            return np.concatenate([old[kept], new])[order]
+
+        numbers = joined(self.name_numbers, fresh.name_numbers + len(self.names))
+        catalogue = ObjectCatalogue(
+            joined(self.ids, fresh.ids), joined(self.shapes, fresh.shapes), numbers, self.names + fresh.names
+        )
+        catalogue.named = joined(self.named, fresh.named)
+        return catalogue
+
 
 @cache
 def _category_shapes(category: int) -> Array:
@@ -111,7 +127,11 @@ class SequenceCatalogue(Catalogue):
 
 def list_objects(cache: Cache, definitions: Definitions) -> ObjectCatalogue:
     """Those that can be placed and seen."""
-    looks = {id_: look for id_ in definitions.objects.files if (look := definitions.shown(id_)) and look.models}
+    return _list_some(definitions, definitions.objects.files)
+
+
+def _list_some(definitions: Definitions, ids: Iterable[int]) -> ObjectCatalogue:
+    looks = {id_: look for id_ in ids if (look := definitions.shown(id_)) and look.models}
     catalogue = ObjectCatalogue.of(
         (
             id_,
@@ -150,7 +170,7 @@ def list_models(cache: Cache, definitions: Definitions) -> Catalogue:
             if (look := group[id_]) and look.name != "null":
                 for model in look.models:
                     names.setdefault(model, look.name)
-    return Catalogue.of((id_, 0, names.get(id_, "")) for id_ in cache.group_ids(MODELS).tolist())
+    return Catalogue.of((id_, 0, names.get(id_, "")) for id_ in definitions.model_ids())
 
 
 def list_sequences(cache: Cache, definitions: Definitions) -> SequenceCatalogue:
@@ -181,7 +201,10 @@ def _name(shown: str, symbol: str | None) -> str:
 class CatalogueJob:
     folder: Path
     listing: Callable[[Cache, Definitions], Any] = list_objects
+    additions: Additions = NO_ADDITIONS
 
     def __call__(self, workshop: Workshop) -> Any:
         with closing(Cache(self.folder)) as cache:
-            return self.listing(cache, Definitions(cache))
+            definitions = Definitions(cache)
+            definitions.take(self.additions)
+            return self.listing(cache, definitions)

@@ -1,18 +1,22 @@
 """A cache's definitions, each decoded when first asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
+from hashlib import blake2b
 from itertools import count
-from typing import Generic, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.formats.floors import decode_overlay, decode_underlay
 from tilewright.engine.osrs.formats.npcs import NpcDefinition, decode_npc, has_icon_lists
-from tilewright.engine.osrs.formats.objects import ObjectDefinition, decode_object, has_long_sounds
+from tilewright.engine.osrs.formats.object_edits import ForeignFiles, Framing
+from tilewright.engine.osrs.formats.objects import LAYOUTS, ObjectDefinition, decode_object, has_long_sounds
 from tilewright.engine.osrs.formats.sequences import decode_sequence, layout_of_sequences
 from tilewright.engine.osrs.formats.textures import decode_texture
 from tilewright.engine.osrs.formats.varbits import Varbit, decode_varbit
+from tilewright.engine.osrs.groups import Group, Overlaid
 
 FRAMES, BASES, CONFIGS, MODELS, SPRITES, TEXTURES = 0, 1, 2, 7, 8, 9
 SKELETAL_CLIPS, SYMBOLS = 22, 24
@@ -21,51 +25,29 @@ NPC_SYMBOLS, OBJECT_SYMBOLS, SEQUENCE_SYMBOLS = 1, 6, 7
 
 _stand_in_ids = count(1 << 29)  # never used twice, because the renderer knows meshes by them
 
-T = TypeVar("T")
 NewFloors: TypeAlias = tuple[tuple[int, int, bytes], ...]  # the group, id and file of each that edits have added
+_EDITION_BITS = 36
 
 
-class Group(Generic[T]):
-    """The files of one group. One that is absent or unreadable reads as None, and costs nothing else."""
+class Additions(NamedTuple):
+    """All that edits lay over a cache's definitions and models, as it travels to a worker. None hides a file."""
 
-    def __init__(self, cache: Cache, index: int, group: int, decode: Callable[[bytes], T]) -> None:
-        self._cache = cache
-        self.problem: str | None = None
-        self._address = index, group
-        self._decode = decode
-        self._files: Mapping[int, bytes] | None = None
-        self._decoded: dict[int, T | None] = {}
-        self._added: Mapping[int, bytes] = {}
+    floors: NewFloors = ()
+    objects: tuple[tuple[int, bytes | None], ...] = ()
+    models: tuple[tuple[int, bytes | None], ...] = ()
 
-    @property
-    def files(self) -> Mapping[int, bytes]:
-        if self._files is None:
-            try:
-                self._files = self._cache.files(*self._address)
-            except TilewrightError as error:
-                self._files, self.problem = {}, str(error)
-        return {**self._files, **self._added} if self._added else self._files
 
-    def set_added(self, files: Mapping[int, bytes]) -> None:
-        """Files that go on top of the cache's, in place of those that were added before."""
-        if files != self._added:
-            self._added, self._decoded = files, {}
+NO_ADDITIONS = Additions()
 
-    def __getitem__(self, id_: int) -> T | None:
-        if id_ not in self._decoded:
-            try:
-                data = self.files.get(id_)
-                self._decoded[id_] = None if data is None else self._decode(data)
-            except TilewrightError:
-                self._decoded[id_] = None
-        return self._decoded[id_]
 
-    def __setitem__(self, id_: int, value: T) -> None:
-        self._decoded[id_] = value
+def stored_files(objects: Mapping[int, bytes]) -> Mapping[int, bytes]:
+    """Object definitions as their cache stores them."""
+    return objects.stored if isinstance(objects, ForeignFiles) else objects
 
 
 class Definitions:
     def __init__(self, cache: Cache) -> None:
+        self._cache = cache
         self.objects = Group(cache, CONFIGS, OBJECT_DEFINITIONS, lambda data: decode_object(data, self._long_sounds))
         self.underlays = Group(cache, CONFIGS, UNDERLAYS, decode_underlay)
         self.overlays = Group(cache, CONFIGS, OVERLAYS, decode_overlay)
@@ -79,14 +61,50 @@ class Definitions:
             for group in (OBJECT_SYMBOLS, NPC_SYMBOLS, SEQUENCE_SYMBOLS)
         )
         self.varps: dict[int, int] = {}  # the server's variables, all 0 at first
+        self.additions = NO_ADDITIONS
+        self.added_models: dict[int, bytes | None] = {}
+        # For each edited object, a number beyond all ids that names its contents. Meshes are known by it.
+        self.editions: dict[int, int] = {}
 
-    def set_new_floors(self, floors: NewFloors) -> None:
+    def take(self, additions: Additions) -> None:
+        """In place of those that it took before."""
+        if additions == self.additions:
+            return
+        self.additions, self.added_models = additions, dict(additions.models)
         for number, group in ((UNDERLAYS, self.underlays), (OVERLAYS, self.overlays)):
-            group.set_added({id_: data for its, id_, data in floors if its == number})
+            group.set_added({id_: data for its, id_, data in additions.floors if its == number})
+        self.objects.set_added({id_: data and self.framing.translated(data) for id_, data in additions.objects})
+        self.editions = {id_: self._edition(id_, data) for id_, data in additions.objects}
+
+    def _edition(self, object_id: int, data: bytes | None) -> int:
+        digest, look = blake2b(data or b"", digest_size=8), self.objects[object_id]
+        for model in look.models if look else ():
+            digest.update(self.added_models.get(model) or b"")
+        return 1 << _EDITION_BITS | int.from_bytes(digest.digest()) >> 64 - _EDITION_BITS
+
+    @cached_property
+    def framing(self) -> Framing:
+        files = self.objects.cached_files
+        return files.framing if isinstance(files, ForeignFiles) else Framing(LAYOUTS[self._long_sounds])
+
+    def object_file(self, object_id: int) -> bytes | None:
+        """With its edits, in this cache's `framing`."""
+        return Overlaid(stored_files(self.objects.cached_files), dict(self.additions.objects)).get(object_id)
+
+    def model_file(self, model_id: int) -> bytes | None:
+        if model_id in self.added_models:
+            return self.added_models[model_id]
+        with suppress(TilewrightError):
+            return self._cache.read(MODELS, model_id)
+        return None
+
+    def model_ids(self) -> list[int]:
+        ids = {*self._cache.group_ids(MODELS).tolist(), *self.added_models}
+        return sorted(ids - {id_ for id_, data in self.added_models.items() if data is None})
 
     @cached_property
     def _long_sounds(self) -> bool:
-        return has_long_sounds(self.objects.files)
+        return has_long_sounds(self.objects.cached_files)
 
     @cached_property
     def _sequence_layout(self) -> int:

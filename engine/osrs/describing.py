@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from tilewright.engine.osrs import grid
-from tilewright.engine.osrs.definitions import Group
 from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
+from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.heights import UNIT
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 from tilewright.engine.world.box import Index

@@ -8,7 +8,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.definitions import Definitions, Group
+from tilewright.engine.osrs.definitions import Definitions
+from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.prefab import OsrsPrefab
 from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.prefab_world import Lack, Replacements

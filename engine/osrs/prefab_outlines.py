@@ -5,10 +5,8 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
-from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import MODELS, Definitions
+from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.model import Model
 from tilewright.engine.osrs.formats.model_decoder import decode_models
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
@@ -31,14 +29,15 @@ class Outlines:
 
     def __init__(self) -> None:
         self._misfits: dict[Hashable, Array] = {}
+        self._added_models: dict[int, bytes | None] = {}
 
-    def of(
-        self, kinds: Iterable[tuple[int, int]], cache: Cache, definitions: Definitions
-    ) -> dict[tuple[int, int], Outline]:
+    def of(self, kinds: Iterable[tuple[int, int]], definitions: Definitions) -> dict[tuple[int, int], Outline]:
+        if self._added_models != definitions.added_models:
+            self._added_models, self._misfits = definitions.added_models, {}
         placed = {(id_, shape): definitions.objects[id_] or ObjectDefinition() for id_, shape in kinds}
         looks = {(id_, shape): _look(definitions, id_, shape) for id_, shape in placed}
         fresh = set(looks.values()) - self._misfits.keys()
-        vertices = _vertices({id_ for models, _ in fresh for id_ in models}, cache)
+        vertices = _vertices({id_ for models, _ in fresh for id_ in models}, definitions)
         for models, mirrored in fresh:
             points = np.concatenate([np.empty((0, 3)), *(vertices[id_] for id_ in models if id_ in vertices)])
             self._misfits[models, mirrored] = _misfits(points * (1, 1, -1 if mirrored else 1))
@@ -64,13 +63,8 @@ def _look(definitions: Definitions, object_id: int, shape: int) -> tuple[tuple[i
     return shapes.models_for(look, shape), look.mirror
 
 
-def _vertices(ids: set[int], cache: Cache) -> dict[int, Array]:
-    files = {}
-    for id_ in sorted(ids):
-        try:
-            files[id_] = cache.read(MODELS, id_)
-        except TilewrightError:
-            continue
+def _vertices(ids: set[int], definitions: Definitions) -> dict[int, Array]:
+    files = {id_: data for id_ in sorted(ids) if (data := definitions.model_file(id_))}
     models = decode_models(list(files.values())) if files else []
     return {id_: model.vertices for id_, model in zip(files, models, strict=True) if isinstance(model, Model)}
 

@@ -123,7 +123,7 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
         return Outlines()
 
     def _outlines_of(self, rows: Array) -> dict[tuple[int, int], Outline]:
-        return self._outlines.of(kinds_of(rows)[0], self.files.cache, self.definitions)
+        return self._outlines.of(kinds_of(rows)[0], self.definitions)
 
     def area_of(self, box: Sequence[int] | Box | Area) -> Area:
         area = super().area_of(box)

@@ -46,7 +46,7 @@ class OsrsTraits:
 
     def categories_of(self, rows: Array) -> Array:
         definitions = self._world.definitions
-        if self._kinds_for != (source := (definitions, dict(definitions.varps))):
+        if self._kinds_for != (source := (definitions, definitions.editions, dict(definitions.varps))):
             self._kinds_for = source
             self._kinds = np.full(max(definitions.objects.files, default=0) + 2, UNKNOWN, np.int8)
         ids = np.minimum(rows["id"], len(self._kinds) - 1, dtype=np.intp)

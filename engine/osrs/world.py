@@ -10,6 +10,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import region_editing
+from tilewright.engine.osrs.assets import Assets
 from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
 from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
@@ -73,7 +74,7 @@ class OsrsWorld(OsrsPasting):
         self._marker_file = MarkerFile(self)
         self.definitions = Definitions(cache)
         self.store.values[FLOORS] = ()
-        self.store.listeners.append(lambda _: self.definitions.set_new_floors(self.new_floors))
+        self.assets = Assets(self)
         self.read_regions = self._records.read
         self.scenery = OsrsScenery(self)
         self.describer = OsrsDescriber(self)
@@ -236,7 +237,8 @@ class OsrsWorld(OsrsPasting):
             self._write_cache(overwrite)
 
     def _write_cache(self, overwrite: bool) -> None:
-        if (edited := self._records.edited_files()) or floor_writes(self.new_floors, self.files.cache):
+        self.assets.before_saving()
+        if (edited := self._records.edited_files()) or self._definition_writes(self.files.cache):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
             cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite)
@@ -245,6 +247,7 @@ class OsrsWorld(OsrsPasting):
         self._records.mark_saved(edited)
 
     def _write_copy(self, path: Path) -> None:
+        self.assets.before_saving()
         edited = self._records.edited_files()
 
         def edits(copy: Cache) -> list[GroupChange]:
@@ -258,14 +261,17 @@ class OsrsWorld(OsrsPasting):
 
     def _changes(self, edited: list[EditedFile], cache: Cache, overwrite: bool) -> list[GroupChange]:
         maps = group_writes(edited, cache, self.files.keys, overwrite=overwrite)
-        return [*maps, *floor_writes(self.new_floors, cache)]
+        return [*maps, *self._definition_writes(cache)]
+
+    def _definition_writes(self, cache: Cache) -> list[GroupChange]:
+        return [*floor_writes(self.new_floors, cache), *self.assets.writes(cache)]
 
     def _switch_to(self, cache: Cache) -> None:
         self.files.cache.close()
         self._records.switch_to(RegionFiles(cache, self.files.keys))
         varps, self.definitions = self.definitions.varps, Definitions(cache)
         self.definitions.varps = varps
-        self.definitions.set_new_floors(self.new_floors)
+        self.definitions.take(self.assets.additions)
         self.scenery.forget_files()
 
     def _release(self) -> None:

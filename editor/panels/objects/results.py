@@ -33,7 +33,9 @@ def grid(app: App, catalogue: ObjectCatalogue) -> None:
             object_id, name or str(object_id), object_id == document.state(Palette).object_id
         )
         rows = partial(np.array, [(0, object_id, 0, 0, 0, shape, 0)], OBJECT)
-        picture(document.view.thumbnails.get((object_id, definitions.shown_id(object_id), shape), rows), near, far)
+        shown = definitions.shown_id(object_id)
+        key = object_id, shown, shape, definitions.editions.get(object_id), definitions.editions.get(shown)
+        picture(document.view.thumbnails.get(key, rows), near, far)
         if object_id in starred:
             badge(icons.ICON_FA_STAR, theme.WARNING, near)
         _respond(app, catalogue, place, clicked)

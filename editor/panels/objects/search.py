@@ -45,12 +45,14 @@ class Search:
     followed: int | None = None  # the object that the results last scrolled to
     _asked: object = None
     _source: object = None
+    _catalogue: object = None
 
     def answer(self, app: App, catalogue: ObjectCatalogue) -> bool:
         """True if the question is a new one."""
         asked, source = (self.text, self.group, self.shape), self._source_of(app)
+        changed, self._catalogue = catalogue is not self._catalogue, catalogue
         fresh = asked != self._asked
-        if fresh or source != self._source:
+        if fresh or changed or source != self._source:
             found = self._in_group(app, catalogue, catalogue.search(self.text))
             shapes = self.shapes_of(catalogue, found)
             self.shapes = int(np.bitwise_or.reduce(shapes))

@@ -18,6 +18,7 @@ class GroupWrite:
     files: Mapping[int, bytes]
     name: str | None = None  # for a new group in a named index
     key: Key | None = None  # encrypts the group; without one it is stored plain
+    without: frozenset[int] = frozenset()  # files to leave out
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def _by_index(writes: Sequence[GroupWrite]) -> dict[int, list[GroupWrite]]:
         what = f"Cannot write group {write.group} of index {write.index}"
         if not (0 <= write.index < TABLES_INDEX and 0 <= write.group <= MAX_GROUP_ID):
             raise TilewrightError(f"{what}: indexes run from 0 to 254, and groups from 0 to {MAX_GROUP_ID:,}.")
-        if not write.files or min(write.files) < 0 or max(write.files) > _MAX_FILE_ID:
+        if not (ids := [*write.files, *write.without]) or min(ids) < 0 or max(ids) > _MAX_FILE_ID:
             raise TilewrightError(f"{what}: it needs at least one file, with ids from 0 to {_MAX_FILE_ID:,}.")
         # Ids often come out of arrays, and the journal holds only plain integers.
         siblings = by_index.setdefault(int(write.index), [])
@@ -139,7 +139,8 @@ def _pack_replacement(snapshot: "Snapshot", row: int, write: GroupWrite) -> _Pac
         )
     file_names = dict(table.files_of(row).tolist())
     if not file_names.keys() <= write.files.keys():
-        write = replace(write, files={**snapshot.files(write.index, write.group, write.key), **write.files})
+        files = {**snapshot.files(write.index, write.group, write.key), **write.files}
+        write = replace(write, files={id_: data for id_, data in files.items() if id_ not in write.without})
     framing = _framing_of(snapshot, write.index, write.group)
     compression, trailer_bytes = framing or (container.GZIP, _usual_trailer_bytes(snapshot, write.index))
     version = int(table.groups["version"][row])

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from tilewright.engine.osrs.formats import npcs, objects
+from tilewright.engine.osrs.formats.object_edits import ForeignFiles, Framing
 from tilewright.engine.osrs.formats.opcodes import Fields, Table, likeliest_layout, skip, skip_list
 from tilewright.engine.osrs.legacy.rewriting import (
     TEXT_END,
@@ -82,7 +83,7 @@ def object_files(data: bytes, lengths: bytes) -> Mapping[int, bytes]:
     if is_back_ported(files, table):
         table = _OBJECT_LAYOUTS[likeliest_layout(files.values(), _OBJECT_LAYOUTS, _SOUNDS)]
         rewrites = _BACK_PORTED_OBJECT
-    return Translated(len(files), lambda id_: rewritten(parts_of(files[id_], table), rewrites))
+    return ForeignFiles(files, Framing(table, bytes([TEXT_END]), rewrites))
 
 
 def npc_files(data: bytes, lengths: bytes) -> Mapping[int, bytes]:

@@ -7,10 +7,11 @@ import numpy as np
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import BASES, FRAMES, SKELETAL_CLIPS, Definitions, Group
+from tilewright.engine.osrs.definitions import BASES, FRAMES, SKELETAL_CLIPS, Definitions
 from tilewright.engine.osrs.formats.frames import Base, Frame, decode_base, decode_frame, frame_base_id
 from tilewright.engine.osrs.formats.sequences import Sequence
 from tilewright.engine.osrs.formats.skeletons import ALPHA, clip_base_id, decode_clip, decode_skeleton
+from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.scene.bones import skin_matrices
 from tilewright.engine.osrs.scene.curves import sample
 from tilewright.engine.osrs.scene.poses import FADE, Clip, Fade, clip_of_frames, timed_clip

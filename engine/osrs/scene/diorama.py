@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.definitions import Definitions, NewFloors
+from tilewright.engine.osrs.definitions import Additions, Definitions
 from tilewright.engine.osrs.grid import PLANES, TILE
 from tilewright.engine.osrs.heights import UNIT
 from tilewright.engine.osrs.prefab import STEPS, OsrsPrefab
@@ -37,13 +37,13 @@ def osrs_prefab(path: Path) -> OsrsPrefab:
 @dataclass
 class DioramaJob:
     folder: Path
-    floors: NewFloors
+    additions: Additions
     prefab: Path
 
     def __call__(self, workshop: Workshop) -> tuple[Diorama, tuple[int, int], int]:
         """With the prefab's size and its count of objects."""
         prefab, library = osrs_prefab(self.prefab), Reader.of(workshop, self.folder, {}).library
-        library.definitions.set_new_floors(self.floors)
+        library.definitions.take(self.additions)
         diorama = Diorama(_batch(prefab, library), _floor(prefab, library.definitions))
         return diorama, prefab.size[1:], len(prefab.rows)
 

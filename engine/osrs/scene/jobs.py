@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.engine.osrs.cache import Cache, Key
-from tilewright.engine.osrs.definitions import Definitions, NewFloors
+from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions, Definitions
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
 from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.osrs.scene.builder import build
@@ -71,12 +71,12 @@ class BuildJob:
     stored: list[Index]
     wanted: list[Index]
     varps: dict[int, int] = field(default_factory=dict, kw_only=True)
-    floors: NewFloors = field(default=(), kw_only=True)
+    additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
     far: bool = field(default=False, kw_only=True)
 
     def __call__(self, workshop: Workshop) -> Outcome:
         reader = Reader.of(workshop, self.folder, self.keys, self.varps)
-        reader.library.definitions.set_new_floors(self.floors)
+        reader.library.definitions.take(self.additions)
         chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
         window = Window.around(self.box, chunks.get)
         batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
@@ -92,9 +92,11 @@ class CensusJob:
     folder: Path
     keys: dict[int, Key]
     key: Index
+    additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
 
     def __call__(self, workshop: Workshop) -> Census:
         reader = Reader.of(workshop, self.folder, self.keys)
+        reader.library.definitions.take(self.additions)
         region = reader.region(self.key)
         if region.chunk is None:
             return Census(0, 0, region.problem)

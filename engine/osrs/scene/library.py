@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import divide
-from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import MODELS, Definitions
+from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.model import Model, merge_models
 from tilewright.engine.osrs.formats.model_decoder import decode_models
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
@@ -44,10 +43,12 @@ class Library:
         self._surfaces: dict[tuple[tuple[int, ...], frozenset[int]], Surface] = {}
         self._parts: dict[int, Part] = {}
         self._clips = Clips(cache, definitions)
+        self._editions, self._added_models = definitions.editions, definitions.added_models
         self.marker = _marker()
 
     def load(self, requests: Sequence[MeshRequest]) -> None:
         """Puts these in `meshes`, with the marker in place of any that cannot be read."""
+        self._forget_edited()
         wanted = {}
         for request in requests:
             if request not in self.meshes:
@@ -82,23 +83,35 @@ class Library:
             if isinstance(mesh.look, Figure) and mesh.look.posed_scale != UNSCALED:
                 _scale_poses(mesh, mesh.look.posed_scale)
 
+    def _forget_edited(self) -> None:
+        editions, added = self.definitions.editions, self.definitions.added_models
+        if editions is self._editions:
+            return
+        objects = {id_ for id_, _ in editions.items() ^ self._editions.items()}
+        models = {id_ for id_, _ in added.items() ^ self._added_models.items()}
+        self._editions, self._added_models = editions, added
+        self.meshes = {request: mesh for request, mesh in self.meshes.items() if request.shown_id not in objects}
+        self._models = {id_: model for id_, model in self._models.items() if id_ not in models}
+        self._surfaces = {source: each for source, each in self._surfaces.items() if models.isdisjoint(source[0])}
+
     def _mesh(self, request: MeshRequest, look: ObjectDefinition, surface: Surface, clip: Clip | None) -> Mesh:
         mirrored = look.mirror != (request.turn >= 4)
-        key = request._replace(turn=mirrored).key
+        named = request._replace(shown_id=self._editions.get(request.shown_id, request.shown_id))
+        key = named._replace(turn=mirrored).key
         if key not in self._parts:
             self._parts[key] = make_part(key, surface, look, mirrored)
         diagonal = request.model_shape == DECORATION and request.turn >= 4
-        mesh = Mesh(request.key, self._parts[key], look, request.turn & 3, diagonal, clip)
+        mesh = Mesh(named.key, self._parts[key], look, request.turn & 3, diagonal, clip)
         self.meshes[request] = mesh
         return mesh
 
     def _read_models(self, ids: set[int]) -> None:
         files = {}
         for id_ in sorted(ids - self._models.keys()):
-            try:
-                files[id_] = self.cache.read(MODELS, id_)
-            except TilewrightError:
+            if (data := self.definitions.model_file(id_)) is None:
                 self._models[id_] = None
+            else:
+                files[id_] = data
         if files:
             for id_, model in zip(files, decode_models(list(files.values())), strict=True):
                 self._models[id_] = model if isinstance(model, Model) else None

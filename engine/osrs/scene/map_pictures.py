@@ -9,9 +9,10 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import CONFIGS, SPRITES, Group
+from tilewright.engine.osrs.definitions import CONFIGS, SPRITES
 from tilewright.engine.osrs.formats.map_elements import decode_element_sprite, decode_scene_sprite
 from tilewright.engine.osrs.formats.sprites import decode_sprite
+from tilewright.engine.osrs.groups import Group
 
 # Pixels are held as words of RGBA bytes, in which 0 is transparent.
 PIXEL = np.dtype("<u4")

@@ -8,6 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
+from tilewright.engine.osrs.assets import DEFINITIONS, MODELS_ADDED
 from tilewright.engine.osrs.cache import Key
 from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, all_planes, region_id
 from tilewright.engine.osrs.heights import STORED, ground_heights
@@ -79,6 +80,8 @@ class OsrsScenery:
             tiles = {STORED: MARGIN // 2, "underlays": BLEND_AFTER}.get(change.layer, 0)
             return [all_planes(change.box).grown((0, tiles, tiles))]
         if not isinstance(change, RowsChanged):
+            if change.name in (DEFINITIONS, MODELS_ADDED):
+                return [box.grown((0, USUAL_REACH, USUAL_REACH)) for box in self._world.assets.boxes_changed()]
             keys = change.before ^ change.after if change.name == CHUNKS else ()
             return [Box.of_chunk(key, REGION_SHAPE).grown((0, USUAL_REACH, USUAL_REACH)) for key in keys]
         rows = np.concatenate([change.removed, change.added])
@@ -109,7 +112,7 @@ class OsrsScenery:
             folder=files.cache.folder,
             keys=self._keys(stored),
             varps=dict(world.definitions.varps),
-            floors=world.new_floors,
+            additions=world.assets.additions,
             key=key,
             box=box,
             known=known,
@@ -119,7 +122,7 @@ class OsrsScenery:
         )
 
     def census(self, key: Index) -> CensusJob:
-        return CensusJob(self._world.files.cache.folder, self._keys([key]), key)
+        return CensusJob(self._world.files.cache.folder, self._keys([key]), key, additions=self._world.assets.additions)
 
     def _keys(self, chunks: list[Index]) -> dict[int, Key]:
         keys = self._world.files.keys

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, GroupWrite
-from tilewright.engine.osrs.definitions import CONFIGS, OVERLAYS, UNDERLAYS, Group, NewFloors
+from tilewright.engine.osrs.definitions import CONFIGS, OVERLAYS, UNDERLAYS, NewFloors
 from tilewright.engine.osrs.formats.floors import Overlay, Underlay, encode_overlay, encode_underlay
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
+from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.layouts import Layout
 from tilewright.engine.world.object_table import whole_number
 

@@ -43,6 +43,7 @@ class Chart:
         # A coarse sheet and the fine ones in it have one job at a time, so an old picture never lands on a newer.
         self._running: dict[Sheet, Future[Drawing]] = {}
         self._trimmed = False
+        self._map_changes = world.assets.map_changes
         world.store.listeners.append(self._note)
 
     def close(self) -> None:
@@ -87,6 +88,8 @@ class Chart:
         return Sources.around(self._world, box, self._files.folder)
 
     def _is_as_stored(self, sheet: Sheet) -> bool:
+        if self._world.assets.map_changes:
+            return False
         return self._world.store.touched.keys().isdisjoint(map(region_key, regions_in(sheet.box, 1)))
 
     def _read(self, absent: list[Sheet], seconds: float) -> list[Patch]:
@@ -144,6 +147,9 @@ class Chart:
             self._stale.update(regions)
             self.coarse.update(Sheet.holding(region, COARSE) for region in regions)
             self.undrawn = self.coarse.difference(self.drawn)
+            if self._map_changes != self._world.assets.map_changes:  # any region may hold the edited object
+                self._map_changes = self._world.assets.map_changes
+                self._stale.update(self._world.regions)
         else:
             boxes = self._world.scenery.reach(change)
         exists = self._world.store.exists

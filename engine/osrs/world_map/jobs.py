@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.cache import Key
-from tilewright.engine.osrs.definitions import NewFloors
+from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions
 from tilewright.engine.osrs.grid import region_key
 from tilewright.engine.osrs.scene.jobs import Reader
 from tilewright.engine.osrs.scene.minimap import Minimap
@@ -36,7 +36,7 @@ class Sources:
     edited: dict[Index, Chunk]
     locked: set[int]  # among the edited
     kept_in: Path  # the folder of the sheet files
-    floors: NewFloors = ()
+    additions: Additions = NO_ADDITIONS
 
     @classmethod
     def around(cls, world: "OsrsWorld", box: Box, kept_in: Path) -> "Sources":
@@ -45,7 +45,7 @@ class Sources:
         stored = {region: files.keys.get(region) for region, key in near.items() if key not in store.touched}
         edited = {key: store.written(key).copy() for key in near.values() if key in store.touched}
         locked = {region for region, key in near.items() if key in edited and world.read_regions[region].problem}
-        return cls(files.cache.folder, stored, edited, locked, kept_in, world.new_floors)
+        return cls(files.cache.folder, stored, edited, locked, kept_in, world.assets.additions)
 
 
 class _Studio:
@@ -59,7 +59,7 @@ class _Studio:
     @classmethod
     def of(cls, workshop: Workshop, sources: Sources) -> "_Studio":
         reader = Reader.of(workshop, sources.folder, {region: key for region, key in sources.stored.items() if key})
-        reader.library.definitions.set_new_floors(sources.floors)
+        reader.library.definitions.take(sources.additions)
         if cls not in workshop or workshop[cls].reader is not reader:
             workshop[cls] = cls(reader, sources.kept_in)
         return workshop[cls]
