@@ -1,5 +1,7 @@
 """The ground of a new region: a plain, or an island with a beach."""
 
+import colorsys
+
 import numpy as np
 
 from tilewright.engine.arrays import Array
@@ -8,12 +10,12 @@ from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.floors import Overlay
 from tilewright.engine.osrs.grid import BLOCKED, REGION_TILES
 from tilewright.engine.osrs.scene.colours import palette
+from tilewright.engine.osrs.tools.shapes import BARE, fit_cuts, sample_points
 
 GRASS, SAND, SEA = 0x35720A, 0xCBBA76, 0x5078B4
 GAME_WATER, GAME_WATER_TEXTURE = 5, 1
 COAST = 26  # tiles from the middle, give or take the bays
 BEACH, SLOPE = 3, 10  # tiles from the water
-HALF_TILE = 1  # the overlay shape that covers the south-west half
 
 
 def plain(height: int, underlay: int) -> dict[str, Array]:
@@ -23,18 +25,16 @@ def plain(height: int, underlay: int) -> dict[str, Array]:
 
 def island(definitions: Definitions, height: int, underlay: int, seed: int) -> dict[str, Array]:
     """As `plain`. The sea lies at height 0 along all four borders, and cannot be walked on."""
-    inland = _distance_inland(seed)
-    wet = inland <= 0
-    # Clockwise from the south-west, as rotations count.
-    corners = np.stack([wet[:-1, :-1], wet[:-1, 1:], wet[1:, 1:], wet[1:, :-1]])
-    water, half = corners.sum(0) >= 3, corners.sum(0) == 3
-    rise = (inland[:-1, :-1] / SLOPE).clip(0, 1)
+    inland, bare = _distance_inland(np.arange(REGION_TILES), seed), np.full((REGION_TILES, REGION_TILES), BARE)
+    cuts = fit_cuts(_distance_inland(sample_points(0, REGION_TILES), seed), bare, np.zeros_like(bare, bool))
+    water, (shapes, rotations) = cuts != BARE, np.divmod(np.maximum(cuts - 1, 0), 4)
+    rise = ((inland - 1) / SLOPE).clip(0, 1)  # a tile of level sand keeps the water's edge level
     return {
         "heights": np.rint(height * rise * rise * (3 - 2 * rise)),
-        "underlays": np.where(inland[:-1, :-1] < BEACH, underlay_like(definitions, SAND), underlay),
+        "underlays": np.where(inland < BEACH, underlay_like(definitions, SAND), underlay),
         "overlays": np.where(water, water_overlay(definitions), -1),
-        "overlay_shapes": np.where(half, HALF_TILE, 0),
-        "overlay_rotations": np.where(half, corners.argmin(0) + 2 & 3, 0),
+        "overlay_shapes": shapes,
+        "overlay_rotations": rotations,
         "flags": np.where(water, BLOCKED, 0),
     }
 
@@ -42,12 +42,20 @@ def island(definitions: Definitions, height: int, underlay: int, seed: int) -> d
 def underlay_like(definitions: Definitions, rgb: int) -> int:
     """The one nearest in colour, or -1 if the cache has none."""
     floors = {id_: floor.rgb for id_ in definitions.underlays.files if (floor := definitions.underlays[id_])}
-    return min(floors, key=lambda id_: colour_difference(floors[id_], rgb), default=-1)
+    return min(floors, key=lambda id_: _unlikeness(floors[id_], rgb), default=-1)
 
 
-def _distance_inland(seed: int) -> Array:
-    """For each corner of a tile. The outline is a rounded square, with bays that differ from region to region."""
-    x, y = np.indices((REGION_TILES + 1, REGION_TILES + 1)) - REGION_TILES / 2
+def _unlikeness(one: int, other: int) -> float:
+    """Hue counts most: a pale green is more like grass than a brown of grass's darkness is."""
+    hue, light, saturation = np.subtract(
+        *(colorsys.rgb_to_hls(*(c / 255 for c in rgb.to_bytes(3))) for rgb in (one, other))
+    )
+    return (8 * min(abs(hue), 1 - abs(hue))) ** 2 + light**2 + saturation**2
+
+
+def _distance_inland(along: Array, seed: int) -> Array:
+    """For a square grid of points. The outline is a rounded square, with bays that differ from region to region."""
+    x, y = along[:, None] - REGION_TILES / 2, along - REGION_TILES / 2
     angle, phases = np.arctan2(y, x), np.random.default_rng(seed).uniform(0, 2 * np.pi, 3)
     bays = sum(
         depth * np.sin(n * angle + phase) for n, depth, phase in zip((3, 5, 9), (1.3, 1, 0.6), phases, strict=True)

@@ -69,12 +69,13 @@ def where(image, channel):
 def test_info_counts_the_world_or_a_block(run, cache, options, regions, objects):
     triangles = regions * REGION_FACES + objects * BOX_FACES + 2 * 64 * (objects > 1)
     expected = {"kind": "osrs", "regions": regions, "objects": objects, "triangles": triangles, "warnings": []}
-    assert figures(run("info", cache, *options, "--json")) == expected
+    assert figures(run("info", cache, *options, "--json")).items() >= {**expected, "layout": "disk store"}.items()
 
 
 def test_info_without_json_prints_a_figure_a_line(run, cache):
     lines = [line.split() for line in run("info", cache / "main_file_cache.idx5", "--at", NORTH).out.splitlines()]
-    assert lines == [["kind", "osrs"], ["regions", "1"], ["objects", "0"], ["triangles", "8,192"]]
+    assert lines[:2] == [["kind", "osrs"], ["layout", "disk", "store"]] and lines[2][0] == "revision"
+    assert lines[3:] == [["regions", "1"], ["objects", "0"], ["triangles", "8,192"]]
 
 
 def test_info_agrees_with_an_independent_reader_of_a_real_cache(run):

@@ -52,15 +52,14 @@ def test_an_island_has_level_blocked_water_all_round_and_a_beach(tmp_path, opene
     assert ((world.flags[tiles] == 1) == water).all()
     assert (heights[32, 32], world.underlays[tiles][32, 32]) == (320, floor_id(Soil.HEATH))
     assert (world.underlays[tiles][water] == floor_id(Soil.SAND)).all()
-    # A half tile at rotation 0 covers all corners but the north-east one, and turns clockwise.
-    corners = [(0, 0), (0, 1), (1, 1), (1, 0)]
-    shapes, rotations, padded = world.overlay_shapes[tiles], world.overlay_rotations[tiles], np.pad(water, 1, "edge")
-    assert shapes.max() == 1
-    for x, y in np.argwhere(shapes == 1):
-        east, north = corners[(rotations[x, y] + 2) % 4]
-        assert not padded[x + 2 * east, y + 2 * north] or shapes[x + 2 * east - 1, y + 2 * north - 1]
+    shapes, padded = world.overlay_shapes[tiles], np.pad(water, 1, "edge")
+    ashore = ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
+    assert (shapes[water & ashore] > 0).mean() > 0.5 and len(np.unique(shapes)) > 3, "the shore is not a staircase"
     full = (water & (shapes == 0))[:-1, :-1]
-    assert not any(heights[east : east + 63, north : north + 63][full].any() for east, north in corners)
+    assert not any(heights[east : east + 63, north : north + 63][full].any() for east, north in np.ndindex(2, 2))
+    with world.edit("Plain"):
+        world.create_region(11 * 256 + 10)
+    assert "GRASS" in (name := list(Soil)[world.underlays[0, 720, 660]].name) or name == "FOREST"
 
 
 def test_a_copy_has_every_plane_and_object_and_keeps_generated_heights(tiny, opened):
