@@ -1,6 +1,8 @@
 """Worlds, their files and their geometry. Needs no window. What this module exports is the public API."""
 
 from tilewright.engine.ecs.components import Animated, Placement, Tile
+from tilewright.engine.ecs.entity import Entity
+from tilewright.engine.ecs.saving import saved
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
 from tilewright.engine.world.marker import Colour, Marker
@@ -9,6 +11,7 @@ __all__ = [
     "Animated",
     "ChangedOnDiskError",
     "Colour",
+    "Entity",
     "Marker",
     "Placement",
     "Tile",
@@ -17,4 +20,5 @@ __all__ = [
     "load_model",
     "load_prefab",
     "open_world",
+    "saved",
 ]

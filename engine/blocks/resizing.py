@@ -31,6 +31,7 @@ def resize(world: "BlockWorld", size: Index, shift: Index) -> None:
         _move_cells(world, kept, shift)
         store.set_value(SIZE, size)
         world.markers.follow_resize(shift)
+        world.attachments.move_tiles(kept, shift)
         if any(shift):
             rows = rows[staying]
             for column, step in zip(world.cell_columns, shift, strict=True):

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, product
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import esper
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.components import Animated, Placement, Tile
+from tilewright.engine.ecs.entity import Entity
+from tilewright.engine.ecs.mirror import Mirror
+from tilewright.engine.ecs.saving import is_saved
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
@@ -19,32 +22,10 @@ from tilewright.engine.world.store import CHUNKS, Change, RowsChanged
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
 
-C = TypeVar("C")
+__all__ = ["Entities", "Entity"]
+
 MOST_NEW_ENTITIES = 1_000_000  # a million take about 8 s and 600 MB
 _world_numbers = count(1)
-
-
-class Entity(int):
-    """An esper entity that knows its world, so it works whichever esper world is current."""
-
-    _entities: "Entities"
-
-    def get(self, component_type: type[C]) -> C | None:
-        with self._entities.current():
-            return esper.try_component(self, component_type)
-
-    def add(self, component: object) -> None:
-        with self._entities.current():
-            esper.add_component(self, component)
-
-    def remove(self, component_type: type) -> None:
-        with self._entities.current():
-            esper.try_remove_component(self, component_type)
-
-    @property
-    def components(self) -> tuple[Any, ...]:
-        with self._entities.current():
-            return esper.components_for_entity(self)
 
 
 class Entities:
@@ -55,6 +36,7 @@ class Entities:
         self._objects: dict[int, int] = {}
         self._chunks: dict[Index, int] = {}
         self._handed_out: set[int] = set()
+        self.mirror = Mirror(world, self._tile, self._object)
         world.store.listeners.append(self._follow)
         world.store.arrival_listeners.append(self._add_chunk)
         world.store.departure_listeners.append(self._drop_chunk)
@@ -62,6 +44,13 @@ class Entities:
     @contextmanager
     def current(self) -> Iterator[None]:
         """Makes this world the one that esper's functions act on."""
+        with self._switched():
+            self.mirror.catch_up()
+            yield
+
+    @contextmanager
+    def _switched(self) -> Iterator[None]:
+        """For listeners, which may hear of a change that is half made."""
         self._world._require_open()
         previous = esper.current_world
         esper.switch_world(self.name)
@@ -78,14 +67,15 @@ class Entities:
 
     def of_tile(self, index: Index) -> Entity:
         with self.current():
-            return self._bind(self._tile(index))
+            self.mirror.catch_up(Box.of_cell(index))
+            return self.bind(self._tile(index))
 
     def of_object(self, handle: int) -> Entity:
         with self.current():
-            if handle not in self._objects:
-                self._objects[handle] = esper.create_entity()
-                self._dress(self._world.rows_of(np.array([handle])))
-            return self._bind(self._objects[handle])
+            return self.bind(self._object(handle))
+
+    def is_object(self, entity: int) -> bool:
+        return entity in self._objects.values()
 
     def hold(self, rows: Array) -> None:
         """Gives these objects entities now."""
@@ -105,6 +95,7 @@ class Entities:
     def query(self, components: Sequence[type], box: Box | None) -> list[tuple[Entity, tuple[Any, ...]]]:
         with self.current():
             wanted = set(components)
+            self.mirror.catch_up((box or self._world.bounds) if any(map(is_saved, wanted)) else None)
             if wanted == {Tile}:
                 self._make_tiles(box)
             elif wanted and wanted <= {Placement, Animated}:
@@ -115,7 +106,7 @@ class Entities:
                 found = [pair for pair in found if _lies_in(pair[0], box, handles)]
             if self._tiles and self._world.store.values.get(CHUNKS):
                 found = [pair for pair in found if not self._is_deleted_tile(pair[0])]
-            return [(self._bind(entity), parts) for entity, parts in found]
+            return [(self.bind(entity), parts) for entity, parts in found]
 
     def _is_deleted_tile(self, entity: int) -> bool:
         tile = esper.try_component(entity, Tile)
@@ -141,10 +132,16 @@ class Entities:
             self._tiles[index] = esper.create_entity(Tile(self._world, index))
         return self._tiles[index]
 
-    def _bind(self, number: int) -> Entity:
+    def _object(self, handle: int) -> int:
+        if handle not in self._objects:
+            self._objects[handle] = esper.create_entity()
+            self._dress(self._world.rows_of(np.array([handle])))
+        return self._objects[handle]
+
+    def bind(self, number: int) -> Entity:
         self._handed_out.add(number)
         entity = Entity(number)
-        entity._entities = self
+        entity._world = self._world
         return entity
 
     def _unclaimed(self, entity: int) -> bool:
@@ -163,7 +160,7 @@ class Entities:
     def _follow(self, change: Change) -> None:
         """A removed object keeps its entity and any plugin's components, so that undo brings it back whole."""
         if isinstance(change, RowsChanged) and self._objects:
-            with self.current():
+            with self._switched():
                 for handle in self._objects.keys() & change.removed["handle"].tolist():
                     esper.try_remove_component(self._objects[handle], Placement)
                     esper.try_remove_component(self._objects[handle], Animated)
@@ -172,14 +169,14 @@ class Entities:
                 self._dress(self._world.rows_of(handles))
 
     def _add_chunk(self, chunk: Chunk) -> None:
-        with self.current():
+        with self._switched():
             if chunk.key in self._chunks:
                 esper.add_component(self._chunks[chunk.key], chunk)
             else:
                 self._chunks[chunk.key] = esper.create_entity(chunk)
 
     def _drop_chunk(self, key: Index) -> None:
-        with self.current():
+        with self._switched():
             if self._unclaimed(self._chunks[key]):
                 esper.delete_entity(self._chunks.pop(key), immediate=True)
             else:

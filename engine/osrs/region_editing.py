@@ -61,6 +61,7 @@ def delete(world: "OsrsWorld", region: int) -> None:
         empty = Terrain.empty(wide=False)
         for name in STORED_LAYERS:
             store.write(name, region_box(region), getattr(empty, name))
+        world.attachments.clear(region_box(region))
         store.set_exists(region_key(region), False)
 
 

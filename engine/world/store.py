@@ -1,6 +1,6 @@
 """The only code that changes a world's chunks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,6 +24,8 @@ class Store(Holdings, Announcer):
         Announcer.__init__(self)
         self.writes = 0
         self.touched: dict[Index, int] = {}  # every chunk written to since opening, with `writes` as it then was
+        # Each is given an edit's change of rows with the table before and after it, and may set values to go with it.
+        self.exchange_followers: list[Callable[[RowsChanged, Array, Array], None]] = []
         self._open: list[Transaction] = []
 
     def write(self, layer: str, box: Box, values: Array) -> None:
@@ -44,8 +46,11 @@ class Store(Holdings, Announcer):
                 self._announce(CellsChanged(layer, Box.around(cells[places])))
 
     def exchange_rows(self, table: str, key: Index, removed: Array, added: Array) -> None:
-        self.require_transaction().tables.setdefault((table, key), self._made(key).tables[table])
+        kept = self.require_transaction().tables
+        kept.setdefault((table, key), before := self._made(key).tables[table])
         self._apply_rows(RowPatch(table, key, removed, added))
+        for follow in self.exchange_followers:
+            follow(RowsChanged(table, removed, added), before, self.chunks[key].tables[table])
 
     def set_value(self, name: str, value: Any) -> None:
         before = self.values[name]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from tilewright.engine.ecs.attachments import COMPONENTS, Attachments
 from tilewright.engine.ecs.entities import Entities, Entity
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
@@ -37,6 +38,7 @@ class World(Undoable, ObjectTable):
     def __init__(self, path: Path, store: Store) -> None:
         super().__init__(path, store)
         self.layers: dict[str, Layer] = {}
+        self.attachments = Attachments(self)
         self.entities = Entities(self)
         self.markers = Markers(self)
 
@@ -93,6 +95,7 @@ class World(Undoable, ObjectTable):
         boxes += [Box.of_chunk(key, shape) for p in edit.values if p.name == CHUNKS for key in p.before ^ p.after]
         marked = (set(p.before) ^ set(p.after) for p in edit.values if p.name == MARKERS)
         boxes += [self.markers.cells_of(marker) for markers in marked for marker in markers]
+        boxes += [Box.of_cell(each.cell) for p in edit.values if p.name == COMPONENTS for each in p.before ^ p.after]
         return reduce(Box.union, boxes) if boxes else None
 
     def cell_boxes(self) -> list[Box]:

@@ -5,6 +5,7 @@ from typing import get_args
 
 from tilewright.engine.blocks.files import gdx, schema
 from tilewright.engine.blocks.grid import LightSettings
+from tilewright.engine.ecs.attachment_file import ComponentEntry
 from tilewright.engine.names import near_miss
 from tilewright.engine.world.marker_file import MarkerEntry
 
@@ -12,6 +13,7 @@ _REMEDY = "Correct it, or go back to an earlier copy."
 _ROOTS = (schema.MapFile, gdx.GdxMap, gdx.GdxPrefab)
 _RECORDS = {
     "cells": schema.Cells,
+    "components": ComponentEntry,
     "light": LightSettings,
     "links": schema.LinkEntry,
     "markers": MarkerEntry,

@@ -16,6 +16,7 @@ from tilewright.engine.blocks.pieces import KnownTile, Pieces, nameless, numbers
 from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
+from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.markers import MARKERS
 
@@ -41,6 +42,7 @@ def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequ
             links = [link if link.stamp else _holding(world, link, erased, removed) for link in links]
         world.store.set_value(LINKS, tuple(links))
         refitting.mend(world, world.bounds, world.usage.numbers() if links else used, refitting.reshaped(world, were))
+        world.store.set_value(COMPONENTS, contents.components)
     return world
 
 

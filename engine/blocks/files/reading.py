@@ -26,6 +26,7 @@ from tilewright.engine.blocks.grid import (
 from tilewright.engine.blocks.large_tiles import spelled
 from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile
+from tilewright.engine.ecs.attachment_file import attachments_from
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
 from tilewright.engine.world.box import Box, Index
@@ -89,7 +90,8 @@ def _ours(file: MapFile) -> Contents:
     objects, removed = (_rows(entries, tiles, file.size) for entries in (file.objects, file.removed))
     flags = {int(bit): name for bit, name in file.flags.items() if name}
     parts = file.size, file.chunk, file.tileset, file.light, runs, tiles, flags, file.links, objects, removed
-    return Contents(*parts, markers=markers_from(file.markers, Box.of_shape(file.size)))
+    markers = markers_from(file.markers, Box.of_shape(file.size))
+    return Contents(*parts, markers=markers, components=attachments_from(file.components, OBJECT))
 
 
 def _tiles(entries: list[TileEntry]) -> list[KnownTile]:

@@ -11,6 +11,8 @@ from tilewright.engine.blocks.files.runs import Runs
 from tilewright.engine.blocks.grid import CHUNK_SHAPE, MOST_CELLS_A_SIDE, MOST_TILES, LightSettings
 from tilewright.engine.blocks.objects import MOST_OFFSET, NO_OBJECTS
 from tilewright.engine.blocks.pieces import KnownTile
+from tilewright.engine.ecs.attachment_file import ComponentEntry
+from tilewright.engine.ecs.attachments import Attachment
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.marker import Marker
 from tilewright.engine.world.marker_file import MarkerEntry
@@ -87,6 +89,7 @@ class MapFile(Entry):
     objects: list[ObjectEntry] = []
     removed: list[ObjectEntry] = []
     markers: list[MarkerEntry] = []
+    components: list[ComponentEntry] = []
 
 
 @dataclass
@@ -105,3 +108,4 @@ class Contents:
     removed: Array = field(default_factory=lambda: NO_OBJECTS)
     warnings: list[str] = field(default_factory=list)
     markers: tuple[Marker, ...] = ()
+    components: frozenset[Attachment] = frozenset()

@@ -15,6 +15,7 @@ from tilewright.engine.blocks.grid import FILLS, FLAG_NAMES, FLAGS, TILES, WHITE
 from tilewright.engine.blocks.links import base_of, same_cells
 from tilewright.engine.blocks.objects import in_order, like, offsets_of, without
 from tilewright.engine.blocks.pieces import ONE_CELL
+from tilewright.engine.ecs import attachment_file
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.marker_file import entries_of
@@ -50,6 +51,8 @@ def encoded(world: "BlockWorld", folder: Path) -> bytes:
     }
     if world.markers:
         keys["markers"] = _list(entries_of(world.markers), 1)
+    if attachments := world.attachments.all:
+        keys["components"] = _list(attachment_file.entries_of(attachments, world.object_type), 1)
     return _object(keys, 0) + b"\n"
 
 
