@@ -11,6 +11,8 @@ from tilewright.editor.tool import Canvas, Tool
 from tilewright.editor.watch import EVENTS, Event
 from tilewright.engine import TilewrightError
 from tilewright.engine.ecs.stages import priority_of
+from tilewright.engine.exchange.builtin import FORMATS
+from tilewright.engine.exchange.format import Format
 
 if TYPE_CHECKING:
     from tilewright.editor.app import App
@@ -58,6 +60,9 @@ class Registries:
         self.actions: dict[str, Action] = {}
         self.overlays: list[Callable[[App, Canvas], object]] = []
         self.handlers: dict[Event, list[Handler]] = {event: [] for event in EVENTS}
+        self.formats: dict[str, Format] = {}
+        for format in FORMATS:
+            self.add_format(format)
 
     def add_system(self, system: esper.Processor, stage: str = "animation") -> None:
         """Runs `system.process(dt)` each frame for each document, with that document's esper world current."""
@@ -118,6 +123,12 @@ class Registries:
         kinds = (tool.kinds if tool else None) if kinds is None else _several(kinds)
         action = Action(name, run, _several(keys) or (), menu, enabled, checked, group, during_gesture, kinds, tool)
         self.ledger.put(self.actions, name, action)
+
+    def add_format(self, format: Format) -> None:
+        """Offers a file format in File > Import and Export, and to the commands of those names."""
+        if not isinstance(format, Format):
+            raise TilewrightError(f"add_format takes a tilewright.engine.Format, not {format!r}.")
+        self.ledger.put(self.formats, format.name, format)
 
     def add_overlay(self, draw: Callable[["App", Canvas], object]) -> None:
         """`draw(app, canvas)` draws over the viewport each frame, whichever tool is chosen."""

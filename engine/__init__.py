@@ -4,6 +4,8 @@ from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.ecs.entity import Entity
 from tilewright.engine.ecs.saving import saved
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
+from tilewright.engine.exchange.format import Format, Option
+from tilewright.engine.exchange.jobs import Export, Import
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
 from tilewright.engine.world.marker import Colour, Marker
 
@@ -12,7 +14,11 @@ __all__ = [
     "ChangedOnDiskError",
     "Colour",
     "Entity",
+    "Export",
+    "Format",
+    "Import",
     "Marker",
+    "Option",
     "Placement",
     "Tile",
     "TilewrightError",

@@ -8,6 +8,7 @@ import click
 from tilewright.editor.cli.bench import bench
 from tilewright.editor.cli.caches import caches
 from tilewright.editor.cli.edit import edit
+from tilewright.editor.cli.exchange import export, import_
 from tilewright.editor.cli.info import info
 from tilewright.editor.cli.new import new
 from tilewright.editor.cli.options import VALUE_OPTIONS
@@ -33,7 +34,7 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, render, bench, caches],
+    commands=[edit, new, info, render, export, import_, bench, caches],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")

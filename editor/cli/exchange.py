@@ -1,0 +1,128 @@
+"""`tilewright export` and `tilewright import`."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tilewright.editor.cli import options as shared
+from tilewright.editor.cli.options import FILE, Numbers, print_figures, print_warnings, usual_radius
+from tilewright.engine import TilewrightError, open_world
+from tilewright.engine.exchange.choosing import reader_for, writer_for
+from tilewright.engine.exchange.jobs import Watcher
+from tilewright.engine.exchange.running import Outcome, run_export, run_import
+
+if TYPE_CHECKING:
+    from tilewright.editor.app import App
+
+format_option = click.option("--format", "name", metavar="NAME", help="The format, where the suffix does not say.")
+set_option = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="An option of the format.")
+
+
+class Terminal(Watcher):
+    """One line of progress on standard error, if a person is looking."""
+
+    _line = _step = ""
+
+    def progress(self, share: float | None, step: str) -> None:
+        self._step = step or self._step
+        line = "" if share == 1 else self._step if share is None else f"{self._step} {share:.0%}"
+        if line != self._line and sys.stderr.isatty():
+            click.echo(f"\r{line:<{len(self._line)}}\r", err=True, nl=False)
+        self._line = line
+
+
+@click.command()
+@click.argument("path", type=FILE)
+@click.option("-o", "--output", type=FILE, required=True, help="The file or folder to write.")
+@shared.world_options
+@format_option
+@set_option
+@shared.json_option
+def export(
+    path: Path, output: Path, at: tuple[int, ...] | None, radius: int | None, name: str | None, **rest: Any
+) -> None:
+    """Write a world, or the block at --at, in another program's format."""
+    from tilewright.editor.exchange.blame import blaming_format
+
+    with with_plugins(rest["plugins"]) as app, open_world(path, rest["keys"]) as world:
+        chosen = writer_for(app.formats.values(), output, world.kind, name)
+        block = world.block(at, usual_radius(at, radius))
+        with blaming_format(chosen):
+            outcome = run_export(world, chosen, output, block, pairs(rest["settings"], "--set"), Terminal())
+    report(outcome, {"format": chosen.name, "output": str(output)}, rest["as_json"])
+
+
+@click.command("import")
+@click.argument("file", type=FILE)
+@click.argument("path", type=FILE)
+@click.option(
+    "--at",
+    type=Numbers("REGION, X,Y or X,Y,Z", int, (1, 2, 3)),
+    metavar="REGION|X,Y|X,Y,Z",
+    help="Where its south-west corner goes.",
+)
+@format_option
+@set_option
+@click.option("--replace", multiple=True, metavar="OLD=NEW", help="Such as 1276=1278, overlay:5=6 or wall=none.")
+@click.option("--skip-missing", is_flag=True, help="Leave out what the world has no definition for.")
+@shared.keys_option
+@shared.plugin_option
+@shared.json_option
+def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None, **rest: Any) -> None:
+    """Bring a model, map file or prefab into a world, and save."""
+    from tilewright.editor.exchange.blame import blaming_format
+    from tilewright.engine.exchange.pasting import paste_imported
+
+    settings = pairs(rest["settings"], "--set")
+    replace = {_id(old): _id(new) for old, new in pairs(rest["replace"], "--replace").items()}
+    with with_plugins(rest["plugins"]) as app:
+        makers = [each for each in app.formats.values() if each.create and each.suffix_of(file)]
+        if makers and makers[-1].create and not os.path.lexists(path):
+            with blaming_format(chosen := makers[-1]):
+                made = makers[-1].create(file, path)
+            outcome = Outcome(made if isinstance(made, dict) else {}, [])
+        else:
+            with open_world(path, rest["keys"]) as world:
+                chosen = reader_for(app.formats.values(), file, world.kind, name)
+                with blaming_format(chosen):
+                    outcome = run_import(world, chosen, file, at, settings, Terminal())
+                if outcome.stamp:
+                    paste_imported(world, outcome, at, replace, rest["skip_missing"])
+                world.save()
+    report(outcome, {"format": chosen.name}, rest["as_json"])
+
+
+@contextmanager
+def with_plugins(named: Sequence[str]) -> Iterator["App"]:
+    """What plugins print is not the command's output."""
+    from tilewright.editor.app import App
+    from tilewright.editor.plugins import load_plugins
+
+    with redirect_stdout(sys.stderr):
+        load_plugins(app := App(), named)
+        print_warnings(notice.text for notice in app.notices)
+        yield app
+
+
+def pairs(texts: Sequence[str], flag: str) -> dict[str, str]:
+    for text in texts:
+        if "=" not in text:
+            raise TilewrightError(f"{flag} takes two things with = between them, not {text[:40]!r}.")
+    return dict(text.split("=", 1) for text in texts)
+
+
+def report(outcome: Outcome, first: dict[str, Any], as_json: bool) -> None:
+    print_warnings(outcome.warnings)
+    print_figures(first | outcome.figures | {"warnings": outcome.warnings}, as_json)
+
+
+def _id(text: str) -> Any:
+    kind, colon, number = text.rpartition(":")
+    if number.isdecimal() and len(number) < 12:
+        return (kind, int(number)) if colon else int(number)
+    return None if text.lower() == "none" else text
