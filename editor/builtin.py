@@ -1,6 +1,6 @@
 """The editor's own features. Each registers as a plugin would."""
 
-from tilewright.editor import edit_actions, file_actions, headless, markers, top_down, view_actions, world_map
+from tilewright.editor import edit_actions, file_actions, headless, markers, recovery, top_down, view_actions, world_map
 from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
@@ -19,6 +19,7 @@ FEATURES = (
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
     *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
     *(transform, prefabs, display, timing, states, timeline),
+    recovery,
 )
 
 

@@ -18,6 +18,7 @@ def run_editor(
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
+        from tilewright.editor.recovery.journals import Journals
         from tilewright.editor.shell.shell import Shell
         from tilewright.editor.shell.sizing import fit_window
         from tilewright.editor.start_screen.screen import StartScreen
@@ -34,5 +35,6 @@ def run_editor(
             gc.freeze()  # or each full collection would walk every module, which takes longer than a frame
             shell.run()
         finally:
+            shell.app.state(Journals).interrupted = shell.app.running
             shell.close()
             window.close()

@@ -44,6 +44,13 @@ def go_there(app: App) -> None:
             document.look_at_box(box)
 
 
+def show_last_edit(app: App) -> None:
+    document, edit = app.document, app.document.world.history.last
+    box = document.state(LastUndone).box = document.world.box_of_edit(edit) if edit else None
+    if box and document.world.scenery.ground and not _in_sight(document, box):
+        go_there(app)
+
+
 def _middle(document: Document, box: Box) -> list[int]:
     """As users write it: on the ground, without the plane."""
     cell = [(low + high) // 2 for low, high in zip(*box, strict=True)]

@@ -38,6 +38,7 @@ from tilewright.engine.world.world import OBJECTS
 if TYPE_CHECKING:
     from tilewright.engine.blocks.collision import Collision
     from tilewright.engine.blocks.scene.scenery import BlockScenery
+    from tilewright.engine.world.journal.values import ValueCodec
 
 
 class BlockWorld(BlockObjects):
@@ -207,6 +208,11 @@ class BlockWorld(BlockObjects):
 
     def _paste_cells(self, stamp: BlockPrefab, box: Box, chosen: Array, layers: Collection[str]) -> Array:
         return pasting.paste(self, stamp, box, chosen & ("tiles" in layers))
+
+    def _value_codecs(self) -> "dict[str, ValueCodec]":
+        from tilewright.engine.blocks.journal_values import CODECS
+
+        return CODECS
 
     def _amend_again(self) -> None:
         with self._amending():

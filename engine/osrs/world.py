@@ -69,7 +69,7 @@ class OsrsWorld(OsrsPasting):
         except TilewrightError:
             cache.close()
             raise
-        self._records = RegionRecords(files)
+        self._records, self.key_path = RegionRecords(files), key_file
         super().__init__(folder, self._records.store)
         self._marker_file = MarkerFile(self)
         self.definitions = Definitions(cache)
@@ -219,6 +219,10 @@ class OsrsWorld(OsrsPasting):
             _, x, y = region_key(region)
             nearest = min(self.regions, key=lambda other: ((other >> 8) - x) ** 2 + ((other & 255) - y) ** 2)
             raise TilewrightError(f"Region {region} does not exist in {self.path}. The nearest that does is {nearest}.")
+
+    def _require_objects(self, key: Index) -> None:
+        if problem := self.read_regions[region_id(key)].problem:
+            raise TilewrightError(problem)
 
     def _is_wide(self, key: Index) -> bool:
         return self.read_regions[region_id(key)].wide

@@ -1,5 +1,6 @@
 """Edits as plain data, and the list of them that undo walks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -111,6 +112,7 @@ class History:
     amendment: Edit | None = None
     budget: int = 32 << 20  # bytes; past it the oldest edits spill to disk
     held_bytes: int = 0
+    listeners: list[Callable[[], None]] = field(default_factory=list)  # told of each edit, undo, redo and save
     _spilled: int = 0  # how many have
     _file: SpillFile = field(default_factory=SpillFile)
 
@@ -133,6 +135,7 @@ class History:
         self._spilled = min(self._spilled, self.position)
         self.edits.append(edit)
         self.position += 1
+        self.tell()
         self.held_bytes += edit.held_bytes
         while self.held_bytes > self.budget:
             oldest = self.edits[self._spilled]
@@ -145,6 +148,11 @@ class History:
     def mark_saved(self) -> None:
         self.saved = self.last
         self.saves += 1
+        self.tell()
+
+    def tell(self) -> None:
+        for listener in self.listeners:
+            listener()
 
     def close(self) -> None:
         self._file.close()

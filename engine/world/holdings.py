@@ -30,6 +30,10 @@ class Holdings:
         """The chunk, to use now and not to keep. None where the world has none."""
         return self.chunks.get(key)
 
+    def holder(self, key: Index) -> Chunk | None:
+        """As `chunk`, but a sparse world gives what the chunk would hold if it were made."""
+        return self.chunk(key) or (self._blank and self._blank.chunk(key))
+
     def trim(self, keep: Container[Index]) -> None:
         """Frees memory, sparing these chunks. A world that is held whole has none to free."""
 

@@ -71,6 +71,10 @@ class ObjectTable(ABC):
             chosen &= (rows[column] >= low) & (rows[column] < high)
         return chosen
 
+    def _require_objects(self, key: Index) -> None:
+        """Raises if a chunk's objects could not be read, and so cannot be changed."""
+        return
+
     def _matching(self, box: Box, name: str | None, columns: Mapping[str, int | None]) -> Array:
         """The objects in a box that have this whole name, in any case, and these values. None matches all."""
         rows = self.rows_in(box)

@@ -3,13 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.history import Edit, History
 from tilewright.engine.world.store import Store
 
+if TYPE_CHECKING:
+    from tilewright.engine.world.journal.values import ValueCodec
+
 
 class Undoable:
+    key_path: Path | None = None  # the key file that was named when it was opened
+
     def __init__(self, path: Path, store: Store) -> None:
         self.path = path
         self.store = store
@@ -78,6 +84,10 @@ class Undoable:
         """Whether there are edits that are not saved."""
         return self.history.modified
 
+    def _value_codecs(self) -> "dict[str, ValueCodec]":
+        """For the journal: those of this kind's values that are more than plain data."""
+        return {}
+
     @contextmanager
     def _amending(self) -> Iterator[None]:
         """For changes that come from files and not from the user. See `History.amendment`."""
@@ -96,6 +106,7 @@ class Undoable:
             self.store.apply(edit.following(amendment.reversed() if amendment else None))
             self.history.amendment = None
             self.history.position += steps
+            self.history.tell()
             self._amend_again()
 
     def _amend_again(self) -> None:

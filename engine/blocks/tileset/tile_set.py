@@ -14,7 +14,7 @@ from tilewright.engine.blocks.tileset import editing
 from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.checking import checked
 from tilewright.engine.blocks.tileset.contents import Contents, merged
-from tilewright.engine.blocks.tileset.identity import Matcher
+from tilewright.engine.blocks.tileset.identity import Matcher, id_of
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.looks import Recipe
 from tilewright.engine.blocks.tileset.pieces import BuiltPiece, build_piece, marker
@@ -46,6 +46,14 @@ class TileSet:
     @property
     def modified(self) -> bool:
         return self._contents != self._on_disk.contents
+
+    @property
+    def contents(self) -> Contents:
+        return self._contents
+
+    @property
+    def saved_contents(self) -> Contents:
+        return self._on_disk.contents
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -133,6 +141,16 @@ class TileSet:
         head = checked({"textureAtlas": msgspec.to_builtins(atlas), "tiles": []}, TileSetFile, str(self.path))
         return self._derived(replace(self._contents, atlas=head.texture_atlas))
 
+    def with_change(self, before: Contents, after: Contents) -> "TileSet":
+        """Makes a change that was made to another version of this tile set, as far as this one lacks it."""
+        if self._contents == after or before == after:
+            return self
+        if self._contents == before:
+            return self._derived(after)
+        added = set(map(id_of, self._contents.tiles)) - set(map(id_of, before.tiles))
+        before = replace(before, tiles=(*before.tiles, *(tile for tile in after.tiles if id_of(tile) in added)))
+        return self._derived(self._merged(before, after, self._contents))
+
     def changed_files(self) -> list[Path]:
         """Those that differ from when they were read or looked for. It costs a `stat` for each."""
         return changed(self._on_disk.seen.union(*(piece.seen for piece in list(self._pieces.values()))))
@@ -144,9 +162,7 @@ class TileSet:
             return self
         if changed(stored.seen):
             base, stored = stored.contents, self._storage.read(self.path, stored)
-            before, after = (TileSet(each, stored, self._storage) for each in (base, stored.contents))
-            names = after.match_all([(name, before.fingerprint(name)) for name in before.names])
-            contents = merged(base, contents, stored.contents, dict(zip(before.names, names, strict=True)))
+            contents = self._merged(base, contents, stored.contents)
         new = self._derived(contents, stored)
         new._pieces = {name: each for name, each in new._pieces.items() if stale.isdisjoint(dict(each.seen))}
         return new
@@ -182,6 +198,11 @@ class TileSet:
             if name in self._tiles and name in new._tiles and self._recipe(name) == new._recipe(name):
                 new._pieces[name] = piece
         return new
+
+    def _merged(self, base: Contents, ours: Contents, theirs: Contents) -> Contents:
+        before, after = (TileSet(each, self._stored, self._storage) for each in (base, theirs))
+        names = after.match_all([(name, before.fingerprint(name)) for name in before.names])
+        return merged(base, ours, theirs, dict(zip(before.names, names, strict=True)))
 
     def _known(self, names: Iterable[str]) -> set[str]:
         return {self.definition(name).name for name in ([names] if isinstance(names, str) else names)}
