@@ -85,9 +85,6 @@ class App(Registries):
         for document in self.documents:
             document.systems = running
 
-    def switch_off(self, system: esper.Processor) -> None:
-        self.pause(system, True)
-
     def culprit(self, error: BaseException) -> esper.Processor | None:
         """The plugin's system in which an error was raised, if any."""
         owners = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]

@@ -6,6 +6,7 @@ from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.panels import find, history, inspector, model_viewer, objects, regions, states, timeline, timing
+from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.prefabs import panel as prefabs
 from tilewright.editor.shell import systems
 from tilewright.editor.start_screen import feature as start_screen
@@ -19,6 +20,7 @@ FEATURES = (
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
     *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
     *(transform, prefabs, display, timing, states, timeline),
+    *(plugin_manager,),
     recovery,
 )
 

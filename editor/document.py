@@ -40,7 +40,7 @@ class Document:
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
-        self.run_systems: Callable[[float], None] = esper.process  # the panel of frame times puts its own here
+        self.run_systems: Callable[[float], None] = esper.process  # the window puts its own here
         self.systems: tuple[tuple[esper.Processor, str], ...] = ()  # with their stages; in force from the next frame
         self._installed = self.systems
         self._shows_above = True

@@ -40,7 +40,10 @@ class Ledger:
         self.entries.append(Entry(self._owner or self.caller(), registry, key, item))
 
     def owner_of(self, item: object) -> object:
-        return next((entry.owner for entry in self.entries if entry.item is item), None)
+        for entry in self.entries:
+            if item is (entry.item[0] if isinstance(entry.item, tuple) else entry.item):  # a system is with its stage
+                return entry.owner
+        return None
 
     def held_by(self, owner: object, registry: object) -> list[Any]:
         return [entry.item for entry in self.entries if entry.owner is owner and entry.registry is registry]

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from tilewright.editor.app import App
     from tilewright.engine.world.world import World
 
-Dock = Literal["left", "right", "left_bottom", "right_bottom"]
-DOCKS = ("left", "right", "left_bottom", "right_bottom")
+Dock = Literal["left", "right", "left_bottom", "right_bottom", "bottom"]
+DOCKS = ("left", "right", "left_bottom", "right_bottom", "bottom")
 Handler = Callable[["App", "World"], object]
 
 
@@ -85,6 +85,7 @@ class Registries:
         """Puts a tool in the tool bar, under its key."""
         if not isinstance(tool, Tool):
             raise TilewrightError(f"add_tool takes an instance of a tilewright.editor.Tool, not {tool!r}.")
+        _require_text("A tool's name, key, icon and hint", tool.name, tool.key or "", tool.icon or "", tool.hint)
         self.ledger.append(self.tools, tool)
 
     def add_panel(
@@ -122,6 +123,7 @@ class Registries:
         _require_function("add_action", run)
         kinds = (tool.kinds if tool else None) if kinds is None else _several(kinds)
         action = Action(name, run, _several(keys) or (), menu, enabled, checked, group, during_gesture, kinds, tool)
+        _require_text("An action's keys and menu", *action.keys, menu or "")
         self.ledger.put(self.actions, name, action)
 
     def add_format(self, format: Format) -> None:
@@ -150,6 +152,12 @@ def _several(names: str | Sequence[str] | None) -> tuple[str, ...] | None:
 def _require_name(call: str, name: object) -> None:
     if not isinstance(name, str) or not name.strip():
         raise TilewrightError(f"{call} takes a name first, not {name!r}.")
+
+
+def _require_text(what: str, *values: object) -> None:
+    for value in values:
+        if not isinstance(value, str):
+            raise TilewrightError(f"{what} must be strings, not {value!r}.")
 
 
 def _require_function(call: str, function: object) -> None:

@@ -1,11 +1,9 @@
-"""Where a frame's time goes, system by system. Nothing is timed while the panel is out of sight."""
+"""The systems in the order in which they run, with where a frame's time goes. Each can be paused."""
 
 import re
 import time
-from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
 import esper
 import numpy as np
@@ -13,50 +11,33 @@ import psutil
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell.running import FRAMES, Timings
+from tilewright.editor.shell.systems import InputSystem, InterfaceSystem
 
-TITLE = "Frame times"
-FRAMES = 120
+TITLE = "Systems"
 MEGABYTE = 1 << 20
 MEMORY_INTERVAL = 1.0  # seconds; asking the system is slow
 NUMBER_WIDTH = 48.0
 
 
 @dataclass
-class Timings:
-    frames: deque[dict[str, float]] = field(default_factory=lambda: deque(maxlen=FRAMES))  # milliseconds by system
-    watched: bool = False  # whether the panel was drawn in this frame
-    memory: int = 0
-    memory_since: float = -MEMORY_INTERVAL
+class Memory:
+    used: int = 0
+    since: float = -MEMORY_INTERVAL
+
+    def now(self) -> int:
+        """With the worker processes."""
+        if time.monotonic() - self.since > MEMORY_INTERVAL:
+            self.since, process = time.monotonic(), psutil.Process()
+            with suppress(psutil.Error):
+                self.used = sum(each.memory_info().rss for each in (process, *process.children()))
+        return self.used
 
 
 def _name(system: esper.Processor) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(system).__name__.removesuffix("System")).capitalize()
-
-
-def _run_timed(app: App, document: Document, seconds: float) -> None:
-    """Takes the place of `esper.process`, whose own timing is in whole milliseconds."""
-    timings, spent = document.state(Timings), dict[str, float]()
-    timings.watched = False
-    esper.clear_dead_entities()
-    for system, _ in document.systems:
-        name, started = _name(system), time.perf_counter()
-        system.process(seconds)
-        spent[name] = spent.get(name, 0) + 1000 * (time.perf_counter() - started)
-    timings.frames.append(spent)
-    if not timings.watched:
-        document.run_systems = esper.process
-        timings.frames.clear()
-
-
-def _memory(timings: Timings) -> int:
-    """With the worker processes."""
-    if time.monotonic() - timings.memory_since > MEMORY_INTERVAL:
-        timings.memory_since, process = time.monotonic(), psutil.Process()
-        with suppress(psutil.Error):
-            timings.memory = sum(each.memory_info().rss for each in (process, *process.children()))
-    return timings.memory
+    name = type(system).__name__
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.removesuffix("System") or name).capitalize()
 
 
 def _line(name: str, mean: str, worst: str, share: float, colour: tuple[float, float, float, float]) -> None:
@@ -71,25 +52,45 @@ def _line(name: str, mean: str, worst: str, share: float, colour: tuple[float, f
         painter.add_text((right - 3 - imgui.calc_text_size(text).x, top), theme.packed(shade), text)
 
 
+def _switch(app: App, system: esper.Processor) -> None:
+    needed = isinstance(system, InputSystem | InterfaceSystem)  # without them nothing could be resumed
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (0, 0))
+    imgui.begin_disabled(needed)
+    changed, runs = imgui.checkbox(f"##Run {_name(system)}", not app.is_paused(system))
+    imgui.end_disabled()
+    imgui.pop_style_var()
+    imgui.set_item_tooltip("The window needs this one" if needed else "Pause" if runs else "Resume")
+    if changed:
+        app.pause(system, not runs)
+    imgui.same_line(spacing=8)
+
+
 def draw(app: App) -> None:
-    document = app.document
-    timings, view = document.state(Timings), document.view
-    timings.watched, document.run_systems = True, partial(_run_timed, app, document)
-    names = list(timings.frames[-1]) if timings.frames else []
-    table = np.array([[frame.get(name, 0) for name in names] for frame in timings.frames] or [[]], np.float32)
+    view, systems, frames = app.document.view, app.systems_in_order(), app.document.state(Timings).frames
+    keys = [id(system) for system, _ in systems]
+    table = 1000 * np.array([[frame.get(key, 0) for key in keys] for frame in frames or [{}]], np.float32)
     totals = table.sum(1)
     widgets.heading(f"{totals.mean():.1f} ms a frame", "")
     history = np.pad(totals, (FRAMES - len(totals), 0))
-    imgui.plot_histogram("##frames", history, scale_min=0, scale_max=max(float(totals.max()), 1), graph_size=(-1, 44))
+    imgui.plot_histogram("##frames", history, scale_min=0, scale_max=max(float(totals.max()), 1), graph_size=(-1, 32))
+    last_stage = ""
+    for place, (system, stage) in enumerate(systems):
+        if stage != last_stage:
+            _line(stage, "" if last_stage else "Mean", "" if last_stage else "Worst", 0, theme.FAINT)
+            last_stage = stage
+        imgui.push_id(place)
+        _switch(app, system)
+        imgui.pop_id()
+        mean, worst = float(table[:, place].mean()), float(table[:, place].max())
+        if app.is_paused(system):
+            _line(_name(system), "", "paused", 0, theme.WARNING)
+        else:
+            _line(_name(system), f"{mean:.2f}", f"{worst:.1f}", mean / (float(totals.mean()) or 1), theme.TEXT)
+    imgui.separator()
     widgets.fact("Draw calls", str(view.renderer.draw_calls))
     widgets.fact("Triangles", f"{int(view.renderer.drawn.counts.sum()) // 3:,}")
-    widgets.fact("Memory", f"{_memory(timings) // MEGABYTE:,} MB")
+    widgets.fact("Memory", f"{app.state(Memory).now() // MEGABYTE:,} MB")
     widgets.fact("On the GPU", f"{view.gpu_bytes // MEGABYTE:,} MB")
-    imgui.separator()
-    _line("System, in ms", "Mean", "Worst", 0, theme.DIM)
-    lines = zip(names, table.mean(0).tolist(), table.max(0).tolist(), strict=True)
-    for name, mean, worst in sorted(lines, key=lambda line: -round(line[1], 1)):  # rounded, so that few change places
-        _line(name, f"{mean:.2f}", f"{worst:.1f}", mean / float(totals.mean()), theme.TEXT)
 
 
 def register(app: App) -> None:

@@ -110,7 +110,8 @@ def tool_bar(app: App) -> None:
             imgui.internal.separator_ex(imgui.internal.SeparatorFlags_.vertical)
             imgui.same_line(spacing=theme.GAP)
         imgui.begin_group()
-        tool.options(app)
+        with guarded(app, tool):
+            tool.options(app)
         imgui.end_group()
         bar.width = tools_end + 2 * theme.GAP + imgui.get_item_rect_size().x + 4
 

@@ -3,41 +3,82 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 
+import esper
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App, Panel
-from tilewright.editor.plugins import describe
+from tilewright.editor.plugins import Plugins, describe
+from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine import TilewrightError
 
+Scopes = imgui.internal.ErrorRecoveryState
+DEPTHS = attrgetter(*(name for name in dir(Scopes) if name.startswith("size_of_")))
+STUCK = 3  # refusals in as many frames running, which no user sets off by hand
+
+
+class UnbalancedError(Exception):
+    pass
+
+
+class Refusals:
+    def __init__(self) -> None:
+        self._runs: dict[Plugin, tuple[int, int]] = {}
+
+    def keep_coming(self, plugin: Plugin) -> bool:
+        frame, (last, count) = imgui.get_frame_count(), self._runs.get(plugin, (0, 0))
+        self._runs[plugin] = frame, count + 1 if frame - last <= 1 else 1
+        return self._runs[plugin][1] >= STUCK
+
+
+def scopes_now() -> Scopes:
+    scopes = Scopes()
+    imgui.internal.error_recovery_store_state(scopes)
+    return scopes
+
 
 @contextmanager
-def guarded(app: App, panel: Panel | None = None) -> Iterator[None]:
-    """Reports an error, takes back the edit that it interrupted, and closes any ImGui scopes that it left open."""
-    scopes = imgui.internal.ErrorRecoveryState()
-    imgui.internal.error_recovery_store_state(scopes)
+def guarded(app: App, suspect: object = None) -> Iterator[None]:
+    """Reports an error, takes back the edit that it interrupted, and closes any ImGui scopes that it left open.
+
+    `suspect` is the panel or tool that is drawing, which must also end all that it begins.
+    """
+    scopes = scopes_now()
     try:
         yield
-    except Exception as error:
-        imgui.internal.error_recovery_try_to_recover_state(scopes)
-        report(app, error, panel)
+        if suspect and DEPTHS(scopes_now()) != DEPTHS(scopes):
+            raise UnbalancedError("Each ImGui begin needs exactly one end, and each push one pop.")
+    except (Exception, SystemExit) as error:
+        recover(app, scopes, error, suspect)
 
 
-def report(app: App, error: BaseException, panel: Panel | None = None) -> None:
+def recover(app: App, scopes: Scopes, error: BaseException, suspect: object) -> None:
+    imgui.internal.error_recovery_try_to_recover_state(scopes)
+    report(app, error, suspect)
+
+
+def report(app: App, error: BaseException, suspect: object = None) -> None:
     with suppress(Exception):  # the tool that failed may fail again on release
         app.state(Toolbox).cancel(app)
-    while app.world and app.world.store.editing:
-        app.world.cancel_edit()
-    if system := app.culprit(error):
-        app.switch_off(system)
-        text = f"The system {type(system).__name__} failed and was switched off. {describe(error)}"
-    elif isinstance(error, TilewrightError):
+    for document in app.documents:
+        while document.world.store.editing:
+            document.world.cancel_edit()
+    plugin, refused = app.state(Plugins).blame(app, error, suspect), isinstance(error, TilewrightError)
+    system = suspect if isinstance(suspect, esper.Processor) and suspect in app.plugin_systems else None
+    if plugin and (system or not refused or app.state(Refusals).keep_coming(plugin)):
+        app.state(Plugins).switch_off(app, plugin, error)
+        text = f"The plugin {plugin.name} failed and was switched off. Your edits are safe. {describe(error)}"
+    elif system:
+        app.pause(system, True)
+        text = f"The system {type(system).__name__} failed and was paused. {describe(error)}"
+    elif refused:
         app.notify(str(error), "error")
         return
-    elif panel:
-        panel.open = False  # or it would fail in every frame, and cancel every drag
-        text = f"The panel {panel.title} failed and was closed. The Window menu opens it again. {describe(error)}"
+    elif isinstance(suspect, Panel):
+        suspect.open = False  # or it would fail in every frame, and cancel every drag
+        text = f"The panel {suspect.title} failed and was closed. The Window menu opens it again. {describe(error)}"
     else:
         text = f"Something went wrong, and your edits are safe. {describe(error)}"
     if all(notice.text != text for notice in app.notices):

@@ -7,11 +7,12 @@ from tilewright.editor.app import App
 VIEWPORT = "Viewport"
 DOCK_SPACE = 0x7171E
 SIDE_WIDTH = 280
+BOTTOM_SHARE = 0.34
 
 
 class Layout:
     def __init__(self) -> None:
-        self._stale = False
+        self._stale = self._has_bottom = False
 
     def reset(self, app: App) -> None:
         self._stale = True
@@ -22,6 +23,9 @@ class Layout:
         if self._stale or imgui.internal.dock_builder_get_node(DOCK_SPACE) is None:
             self._stale = False
             _build(app)
+        elif not self._has_bottom:
+            _add_bottom(app)
+        self._has_bottom = True
         _follow_width()
         imgui.dock_space_over_viewport(DOCK_SPACE, flags=imgui.DockNodeFlags_.no_docking_over_central_node)
 
@@ -34,6 +38,17 @@ class Layout:
             if other.dock == app.panels[title].dock and window and window.dock_id:
                 imgui.set_next_window_dock_id(window.dock_id, imgui.Cond_.first_use_ever)
                 return
+
+
+def _add_bottom(app: App) -> None:
+    """A remembered layout may have no place under the viewport."""
+    builder, titles = imgui.internal, [panel.title for panel in app.panels.values() if panel.dock == "bottom"]
+    if not any(builder.find_window_settings_by_id(builder.im_hash_str(title)) for title in titles):
+        middle = builder.dock_builder_get_central_node(DOCK_SPACE).id_
+        _, bottom, _ = builder.dock_builder_split_node_py(middle, imgui.Dir.down, BOTTOM_SHARE)
+        for title in titles:
+            builder.dock_builder_dock_window(title, bottom)
+        builder.dock_builder_finish(DOCK_SPACE)
 
 
 def _side_width(window_width: float) -> float:
@@ -64,6 +79,7 @@ def _build(app: App) -> None:
     nodes = {}
     _, nodes["left_bottom"], nodes["left"] = builder.dock_builder_split_node_py(left, imgui.Dir.down, 0.42)
     _, nodes["right_bottom"], nodes["right"] = builder.dock_builder_split_node_py(right, imgui.Dir.down, 0.36)
+    _, nodes["bottom"], middle = builder.dock_builder_split_node_py(middle, imgui.Dir.down, BOTTOM_SHARE)
     builder.dock_builder_dock_window(VIEWPORT, middle)
     for panel in app.panels.values():
         builder.dock_builder_dock_window(panel.title, nodes[panel.dock])

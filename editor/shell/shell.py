@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pyglet
@@ -12,12 +13,14 @@ from pyglet.window import BaseWindow
 from tilewright.editor import builtin, file_actions
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.panels import plugins as plugin_panel
 from tilewright.editor.plugins import load_plugins
 from tilewright.editor.settings import Settings, save_settings
-from tilewright.editor.shell import keys, theme
+from tilewright.editor.shell import code, theme
 from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.editor.shell.events import KEYS, Events
 from tilewright.editor.shell.guard import guarded, report
+from tilewright.editor.shell.running import run_systems
 from tilewright.editor.shell.sizing import scale_of
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
@@ -35,7 +38,7 @@ class Shell:
         self.window = window
         self.app = App()
         self.app.share(settings)
-        self.app.report = lambda error, _: report(self.app, error)
+        self.app.report = partial(report, self.app)
         self._context = imgui.create_context()
         io = imgui.get_io()
         io.set_ini_filename(None)
@@ -47,6 +50,7 @@ class Shell:
         self._context.config_nav_windowing_key_next = self._context.config_nav_windowing_key_prev = 0  # frees Ctrl+Tab
         imgui.load_ini_settings_from_memory(settings.layout)
         theme.apply()
+        code.load_font()
         imgui.backends.opengl3_init("#version 330 core")
         self._events = Events(window, self._wake)
         self._shown: Document | None = None
@@ -61,12 +65,6 @@ class Shell:
         app = self.app
         builtin.register(app)
         load_plugins(app, plugins)
-        for text in [*(text for action in app.actions.values() for text in action.keys), *(t.key for t in app.tools)]:
-            if text and keys.chord(text) is None:
-                app.notify(
-                    f'A plugin asks for the key "{text}", which does not exist. Write keys as "Ctrl+Shift+H".',
-                    "warning",
-                )
         for title in app.state(Settings).closed_panels:
             if title in app.panels:
                 app.panels[title].open = False
@@ -130,11 +128,13 @@ class Shell:
             try:
                 toolbox.tool(app).hover(app, None)
                 work()
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 report(app, error)
+        plugin_panel.between_frames(app)
         app.announce()
         if self._shown is not app.document:
             self._shown, view = app.document, app.document.view
+            app.document.run_systems = partial(run_systems, app)
             view.shot.background, view.thumbnails.background = theme.SKY, theme.STAGE
             view.playing |= view.seconds is None
         caption = f"{file_actions.title(app, app.document)}{' *' if app.document.world.modified else ''} - Tilewright"
@@ -172,7 +172,12 @@ class Shell:
     def _pause(self, cost: float) -> float:
         """How long to sleep when the user is doing nothing."""
         app, view = self.app, self.app.document.view
-        working = view.busy or view.picker.waiting or view.thumbnails.wanted or app.plugin_systems
+        working = (
+            view.busy
+            or view.picker.waiting
+            or view.thumbnails.wanted
+            or not all(map(app.is_paused, app.plugin_systems))
+        )
         if view.visible and (view.playing or working):
             # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)

@@ -88,22 +88,28 @@ def test_the_popover_fits_the_window(world, drive, size):
         assert all(0 < at < side for at, side in zip(editor.find(name).point(), size, strict=True))
 
 
-def test_systems_are_timed_only_while_the_panel_shows(editor):
+def test_systems_are_listed_in_order_and_can_be_paused(editor):
     class Fireflies(esper.Processor):
         frames = 0
 
         def process(self, dt):
             self.frames += 1
 
-    editor.app.add_system(system := Fireflies())
-    assert editor.document.run_systems is esper.process
-    editor.menu("Window", "Frame times")
+    editor.app.add_system(system := Fireflies(), "input")
+    editor.menu("Window", "Systems")
     before = system.frames
     editor.step(3)
     assert system.frames == before + 3
-    assert all(map(editor.shows, ("Fireflies", "Render", "Draw calls", "Triangles", "Memory")))
-    editor.menu("Window", "Frame times")
-    assert editor.document.run_systems is esper.process
+    assert all(map(editor.shows, ("Draw calls", "Triangles", "Memory")))
+    order = ["input", "Input", "Fireflies", "tools", "render", "Render", "ui", "Interface"]
+    assert [text for text in editor.seen.texts if text in order] == order
+
+    editor.click("Run Fireflies")
+    before = system.frames
+    editor.click("Run Input")  # which must go on
+    assert (system.frames, editor.app.paused) == (before, [system])
+    editor.click("Run Fireflies")
+    assert system.frames > before
 
 
 def test_screenshots_take_unused_names_and_leave_out_the_highlight(editor, tmp_path):

@@ -130,10 +130,10 @@ def test_at_twice_the_scale_the_picture_has_every_pixel_and_clicks_land(drive, w
 @pytest.mark.parametrize(
     ("registration", "chord", "message"),
     [
-        ("app.add_system(Broken())", "X", "The system Broken failed"),
-        ("app.add_panel('Bad', fail, dock='left'); app.panels['Bad'].wants_focus = True", "X", "The panel Bad failed"),
-        ("app.add_action('Bad', fail, keys='B')", "B", "your edits are safe"),
-        ("app.add_tool(Hammer())", "9", "your edits are safe"),
+        ("app.add_system(Broken())", "X", "switched off"),
+        ("app.add_panel('Bad', fail, dock='left'); app.panels['Bad'].wants_focus = True", "X", "switched off"),
+        ("app.add_action('Bad', fail, keys='B')", "B", "switched off"),
+        ("app.add_tool(Hammer())", "9", "switched off"),
         ("fail()", "X", "did not load"),
     ],
 )
