@@ -6,7 +6,6 @@ from tilewright.editor.shell.dialogs import ask
 from tilewright.editor.shell.help import ControlsDialog
 from tilewright.editor.shell.key_editor import KeyEditor
 from tilewright.editor.shell.layout import Layout
-from tilewright.engine.gpu.culling import LOST_PIXELS
 
 
 def register(app: App) -> None:
@@ -26,13 +25,6 @@ def register(app: App) -> None:
         during_gesture=True,
     )
     app.add_action("Next tab", _next_tab, keys="Ctrl+Tab", menu="Window", group=1)
-    app.add_action(
-        "Full detail at a distance",
-        _toggle_detail,
-        menu="View",
-        group=2,
-        checked=lambda app: not app.document.view.shot.lost_pixels,
-    )
     app.add_action("Reset layout", lambda app: app.state(Layout).reset(app), menu="Window", group=1)
     app.add_action("Controls", lambda app: ask(app, ControlsDialog()), keys="F1", menu="Help")
     app.add_action(
@@ -52,11 +44,6 @@ def toggle_playing(app: App) -> None:
 def _next_tab(app: App) -> None:
     following = app.documents[(app.documents.index(app.document) + 1) % len(app.documents)]
     app.later(lambda: setattr(app, "active", following))
-
-
-def _toggle_detail(app: App) -> None:
-    shot = app.document.view.shot
-    shot.lost_pixels = 0 if shot.lost_pixels else LOST_PIXELS
 
 
 def _step_plane(app: App, by: int) -> None:

@@ -12,6 +12,7 @@ from tilewright.editor.folders import pictures_folder
 from tilewright.editor.pictures import save_picture
 from tilewright.engine import TilewrightError
 from tilewright.engine.files import unused_name
+from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world.height_map import PLANES
 from tilewright.engine.world.sight import Category, Overlay
 
@@ -48,6 +49,11 @@ def _is_on(field: str, app: App) -> bool:
     return getattr(chosen(app), field)
 
 
+def _toggle_detail(app: App) -> None:
+    shot = app.document.view.shot
+    shot.lost_pixels = 0 if shot.lost_pixels else LOST_PIXELS
+
+
 def register(app: App) -> None:
     app.add_system(choices.DisplaySystem(app), "tools")
     app.overlays.append(legend.draw)
@@ -64,7 +70,13 @@ def register(app: App) -> None:
         add_shown(name, run, keys=keys, checked=partial(_shows_category, category), group=GROUP + 1)
     add_shown("Everything", choices.show_everything, keys="Alt+H", group=GROUP + 2)
     for name, field in (("Fog", "fog"), ("Draw distance", "limits_distance"), ("Anti-aliasing", "anti_aliasing")):
-        add(name, partial(choices.toggle, name=field), menu="View", checked=partial(_is_on, field))
+        add(name, partial(choices.toggle, name=field), menu="View/Picture", checked=partial(_is_on, field))
+    add(
+        "Full detail at a distance",
+        _toggle_detail,
+        menu="View/Picture",
+        checked=lambda app: not app.document.view.shot.lost_pixels,
+    )
     add("Display options...", popover.ask, menu="View")
     add(
         "Take a screenshot",

@@ -11,6 +11,7 @@ from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.panels.viewing import KINDS, NPC, OBJECT, REST, Subject, Viewing
+from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.turntable import Turntable
 from tilewright.engine.arrays import Array
@@ -183,3 +184,4 @@ def _sequences(document: Document, viewing: Viewing, subject: Subject, *, focus:
 
 def register(app: App) -> None:
     app.add_panel("Model", draw, dock="left_bottom", kinds=["osrs"])
+    app.panels["Model"].wants_focus = not app.state(Settings).layout  # the front tab, until the user chooses another

@@ -83,14 +83,15 @@ class InterfaceSystem(AppSystem):
         bars.menu_bar(app)
         bars.tool_bar(app)
         bars.status_bar(app)
+        focused = False  # ImGui brings one tab a frame to the front
         # ImGui puts a tab that comes back at the end, so those that come and go with the kind of world start there.
-        for panel in sorted(app.panels_for_world(), key=lambda panel: panel.kinds is not None):
+        for panel in sorted(app.panels_for_world(), key=lambda panel: len(panel.kinds or ()) == 1):
             if not panel.open:
                 continue
             if imgui.internal.find_window_by_name(panel.title) is None:
                 app.state(Layout).place_newcomer(app, panel.title)
-            if panel.wants_focus:
-                panel.wants_focus = False
+            if panel.wants_focus and not focused:
+                panel.wants_focus, focused, app.wants_frames = False, True, True
                 imgui.set_next_window_focus()
             shown, stays = imgui.begin(panel.title, True, imgui.WindowFlags_.no_focus_on_appearing)
             panel.open = bool(stays)

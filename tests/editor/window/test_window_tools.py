@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pyglet import gl
 
 from support.tiny_world import CRATE, FLAG, HOME, OAK, WALL, rows, state
 
@@ -25,10 +26,13 @@ def flag(editor):
     return editor.tile(3230, 3230, above=0.5)
 
 
-def test_hovering_names_an_object_in_the_frame_that_the_cursor_reaches_it(editor):
+def test_hovering_names_an_object_in_the_frame_that_the_cursor_reaches_it(editor, monkeypatch):
     editor.move(editor.tile(*HERE))
     assert editor.shows("Tile 3236, 3226") and editor.shows("height 400")
     editor.settle = editor.step
+    # A GPU that is behind answers a frame later, which would make this a timed test.
+    wait = gl.glClientWaitSync
+    monkeypatch.setattr(gl, "glClientWaitSync", lambda fence, flags, _: wait(fence, flags, 60 * 10**9))
     editor.move(flag(editor))
     assert editor.seen.texts.count("Flag") == 2  # beside the cursor and in the status bar
 
