@@ -13,6 +13,7 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.ecs.stages import priority_of
 from tilewright.engine.exchange.builtin import FORMATS
 from tilewright.engine.exchange.format import Format
+from tilewright.engine.world.checks.problem import USUAL_REACH, Check, Finder
 
 if TYPE_CHECKING:
     from tilewright.editor.app import App
@@ -60,6 +61,7 @@ class Registries:
         self.actions: dict[str, Action] = {}
         self.overlays: list[Callable[[App, Canvas], object]] = []
         self.handlers: dict[Event, list[Handler]] = {event: [] for event in EVENTS}
+        self.checks: dict[str, Check] = {}
         self.formats: dict[str, Format] = {}
         for format in FORMATS:
             self.add_format(format)
@@ -131,6 +133,16 @@ class Registries:
         if not isinstance(format, Format):
             raise TilewrightError(f"add_format takes a tilewright.engine.Format, not {format!r}.")
         self.ledger.put(self.formats, format.name, format)
+
+    def add_check(
+        self, name: str, find: Finder, *, kinds: Sequence[str] | None = None, reach: int | None = USUAL_REACH
+    ) -> None:
+        """`find(world, box)` gives the Problems in a box. It runs again within `reach` of an edit."""
+        _require_name("add_check", name)
+        _require_function("add_check", find)
+        if reach is not None and not (isinstance(reach, int) and 0 <= reach <= 64):
+            raise TilewrightError(f"A check's reach is 0 to 64 tiles, or None for the whole world, not {reach!r}.")
+        self.ledger.put(self.checks, name, Check(name, find, _several(kinds), reach))
 
     def add_overlay(self, draw: Callable[["App", Canvas], object]) -> None:
         """`draw(app, canvas)` draws over the viewport each frame, whichever tool is chosen."""

@@ -7,6 +7,7 @@ from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.exchange.format import Format, Option
 from tilewright.engine.exchange.jobs import Export, Import
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
+from tilewright.engine.world.checks.problem import Fix, Problem
 from tilewright.engine.world.marker import Colour, Marker
 
 __all__ = [
@@ -15,11 +16,13 @@ __all__ = [
     "Colour",
     "Entity",
     "Export",
+    "Fix",
     "Format",
     "Import",
     "Marker",
     "Option",
     "Placement",
+    "Problem",
     "Tile",
     "TilewrightError",
     "create_world",

@@ -7,6 +7,7 @@ import click
 
 from tilewright.editor.cli.bench import bench
 from tilewright.editor.cli.caches import caches
+from tilewright.editor.cli.check import check
 from tilewright.editor.cli.edit import edit
 from tilewright.editor.cli.exchange import export, import_
 from tilewright.editor.cli.info import info
@@ -34,7 +35,7 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, render, export, import_, bench, caches],
+    commands=[edit, new, info, check, render, export, import_, bench, caches],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")

@@ -17,9 +17,13 @@ class Usage:
         """Of cells and objects, sorted."""
         store = self._store
         if self._all[0] != store.writes:
-            for key, written in store.touched.items():
-                if self._by_chunk.get(key, (-1,))[0] != written:
-                    chunk = store.chunks[key]
-                    self._by_chunk[key] = written, numbers_in(chunk.layers[TILES], chunk.tables[OBJECTS]["id"])
-            self._all = store.writes, sorted({number for _, numbers in self._by_chunk.values() for number in numbers})
+            self._all = store.writes, sorted({number for key in store.touched for number in self.numbers_of(key)})
         return self._all[1]
+
+    def numbers_of(self, key: Index) -> list[int]:
+        """The same for one chunk."""
+        written = self._store.touched.get(key, 0)
+        if self._by_chunk.get(key, (-1,))[0] != written:
+            chunk = self._store.chunks[key]
+            self._by_chunk[key] = written, numbers_in(chunk.layers[TILES], chunk.tables[OBJECTS]["id"])
+        return self._by_chunk[key][1]

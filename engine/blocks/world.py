@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks import grid, linking, pasting, placing, refitting, resizing
+from tilewright.engine.blocks.checks.checker import BlockChecker
 from tilewright.engine.blocks.describing import BlockDescriber
 from tilewright.engine.blocks.files.finding import find_given
 from tilewright.engine.blocks.files.saving import MapSaver
@@ -67,6 +68,7 @@ class BlockWorld(BlockObjects):
         self.saver = MapSaver(self)
         self.describer = BlockDescriber(self)
         self.traits = BlockTraits(self)
+        self.checker = BlockChecker(self)
         self.tiles, self.rotations, self.tints = TileLayer(self), RotationLayer(self), TintLayer(self)
         self.flags = CellLayer(self, grid.FLAGS, 0xFFFF)
         self.sky_light = LightLayer(self, "sky_light", lambda box: self.lighting.sky(box))

@@ -36,6 +36,7 @@ class Region:
     tail: bytes = b""  # what follows the tiles in its terrain
     key: Key | None = None  # what its objects were encrypted with
     extras: dict[int, bytes] = field(default_factory=dict)  # from revision 237, its group's other files
+    lacks_key: bool = False
 
 
 class RegionFiles:
@@ -80,11 +81,12 @@ class RegionFiles:
             terrain = decode_terrain(stored[TERRAIN])
         except TilewrightError as error:
             return Region(region, None, problem=f"Region {region} cannot be read. {error}")
-        problem, locations, key = None, np.empty(0, LOCATION), None
+        problem, locations, key, lacks_key = None, np.empty(0, LOCATION), None, False
         try:
             data, key = self._maps.read(LOCATIONS, region, self.keys.get(region))
             locations, stored[LOCATIONS] = decode_locations(data or NO_LOCATIONS), data or NO_LOCATIONS
         except WrongKeyError:
+            lacks_key = True
             cause = "its key is wrong" if region in self.keys else "there is no key for it"
             problem = (
                 f"The objects of region {region} are locked: {cause}. "
@@ -93,7 +95,8 @@ class RegionFiles:
         except TilewrightError as error:
             problem = f"The objects of region {region} cannot be read, so they are locked. {error}"
         chunk = _chunk(region, terrain, locations)
-        return Region(region, chunk, terrain.wide, problem, stored, terrain.tail, key, self._maps.extras(region))
+        extras = self._maps.extras(region)
+        return Region(region, chunk, terrain.wide, problem, stored, terrain.tail, key, extras, lacks_key)
 
     @property
     def _maps(self) -> MapGroups:

@@ -12,6 +12,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import region_editing
 from tilewright.engine.osrs.assets import Assets
 from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
+from tilewright.engine.osrs.checks.checker import OsrsChecker
 from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
@@ -58,6 +59,7 @@ class OsrsWorld(OsrsPasting):
     after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
     store: PagedStore
+    checker: OsrsChecker
 
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
         cache = Cache(folder)
@@ -79,6 +81,7 @@ class OsrsWorld(OsrsPasting):
         self.scenery = OsrsScenery(self)
         self.describer = OsrsDescriber(self)
         self.traits = OsrsTraits(self)
+        self.checker = OsrsChecker(self, key_file)
         axes = Axis("plane", PLANES), Axis("x", WORLD_TILES, True), Axis("y", WORLD_TILES, True)
         space = Space(axes, self.require_regions)
         self.heights = HeightLayer(self.store, space)

@@ -12,6 +12,8 @@ from tilewright.engine.ecs.attachments import COMPONENTS, Attachments
 from tilewright.engine.ecs.entities import Entities, Entity
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.checks.problem import Checker, Problem
+from tilewright.engine.world.checks.running import run_checks
 from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.history import Edit
 from tilewright.engine.world.layers import Layer
@@ -34,6 +36,7 @@ class World(Undoable, ObjectTable):
     scenery: Scenery
     describer: Describer
     traits: Traits
+    checker: Checker
 
     def __init__(self, path: Path, store: Store) -> None:
         super().__init__(path, store)
@@ -71,7 +74,13 @@ class World(Undoable, ObjectTable):
             self.closed = True
             self.entities.close()
             self.history.close()
+            self.checker.close()
             self._release()
+
+    def problems(self, box: Sequence[int] | None = None, *, edits_only: bool = False) -> list[Problem]:
+        """What the built-in checks find, errors first. `edits_only` leaves out what the game's own maps had already."""
+        self._require_open()
+        return run_checks(self, (), None if box is None else self.box_of(box), edits_only=edits_only)
 
     def query(self, *components: type, box: Sequence[int] | None = None) -> list[tuple[Entity, tuple[Any, ...]]]:
         """The entities that have all of these components, as `(entity, components)`."""

@@ -1,0 +1,1 @@
+"""Where a player can go, by the game's rules."""

@@ -1,0 +1,83 @@
+"""Steps between tiles, and the game's path finding."""
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.scene.collision import BY_DECORATION, BY_FLOOR, BY_OBJECT
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.flood import UNSEEN, waves
+
+WHOLE_TILE = BY_OBJECT | BY_DECORATION | BY_FLOOR
+# In the order in which the game tries them, each with the edges and corner that it crosses on the tile entered.
+STEPS = {(-1, 0): 0x08, (1, 0): 0x80, (0, -1): 0x02, (0, 1): 0x20}
+STEPS |= {(-1, -1): 0x0E, (1, -1): 0x83, (-1, 1): 0x38, (1, 1): 0xE0}
+NEAR_MISS = 10  # how far from a tile that cannot be reached the game looks for another
+
+
+class Routes:
+    """The tiles of a box, numbered. Its outermost tiles are never entered."""
+
+    def __init__(self, box: Box, words: Array) -> None:
+        self.box, self.words = box, words
+        self.free = words & WHOLE_TILE == 0
+        self.free[:, [0, -1]] = self.free[:, :, [0, -1]] = False
+        self.offsets = np.array([east * box.shape[2] + north for east, north in STEPS])
+        edges = np.where(self.free, words.astype(np.uint8), np.uint8(0xFF)).ravel()
+        allowed: dict[tuple[int, int], Array] = {}
+        self._moves = np.zeros(len(edges), np.uint8)
+        for bit, ((east, north), crossed) in enumerate(STEPS.items()):
+            allowed[east, north] = np.roll(edges & crossed == 0, -self.offsets[bit])
+            if east and north:
+                allowed[east, north] &= allowed[east, 0] & allowed[0, north]
+            self._moves |= allowed[east, north].view(np.uint8) << bit
+        # For each set of moves, where they lead. One that is not allowed stays where it is.
+        self._leads = (np.arange(256)[:, None] >> np.arange(len(STEPS)) & 1) * self.offsets
+
+    def number_of(self, cell: Index) -> int:
+        return int(np.ravel_multi_index(tuple(np.subtract(cell, self.box.low)), self.box.shape))
+
+    def cells_of(self, numbers: Array) -> Array:
+        return np.stack(np.unravel_index(numbers, self.box.shape), 1) + self.box.low
+
+    def holds(self, cell: Index) -> bool:
+        return self.box.grown((0, -1, -1)).holds(cell)
+
+    def unseen(self) -> Array:
+        return np.full(self.box.volume, UNSEEN, np.int32)
+
+    def onward(self, wave: Array) -> Array:
+        leads = self._leads.take(self._moves.take(wave), 0)
+        leads += wave[:, None]
+        return leads.ravel()
+
+    def path(self, start: Index, goal: Index) -> Array:
+        """The (n, 3) cells stepped on. As in the game, it ends nearby if it must, and is empty if it cannot."""
+        seen, trail = self.unseen(), []
+        target = self.number_of(goal) if self.holds(goal) else None
+        for wave in waves(seen, np.array([self.number_of(start)]), self.onward):
+            trail.append(wave)
+            if target is not None and seen[target] != UNSEEN:
+                break
+        else:
+            target = self._nearest(seen, trail, goal)
+        steps = []
+        while target is not None and seen[target]:
+            steps.append(target)
+            target = self._came_from(seen, target)
+        return self.cells_of(np.array(steps[::-1], np.intp))
+
+    def _came_from(self, seen: Array, tile: int) -> int:
+        """The first tile taken from the queue that can step here."""
+        sources = (tile - offset for offset in self.offsets.tolist())
+        return min((each for bit, each in enumerate(sources) if self._moves[each] >> bit & 1), key=seen.__getitem__)
+
+    def _nearest(self, seen: Array, trail: list[Array], goal: Index) -> int | None:
+        near = Box.of_cell(goal).grown((0, NEAR_MISS, NEAR_MISS)).overlap(self.box)
+        if near.empty:
+            return None
+        turns = seen.reshape(self.box.shape)[near.within(self.box)]
+        if not len(cells := np.argwhere(turns != UNSEEN) + near.low):
+            return None
+        lengths = np.searchsorted([seen[wave[0]] for wave in trail], turns[turns != UNSEEN], "right")
+        plane, x, y = cells[np.lexsort((lengths, np.square(cells - goal).sum(1)))[0]].tolist()
+        return self.number_of((plane, x, y))
