@@ -5,6 +5,9 @@ from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.blocks.joining import draw_joined, rejoin
 from tilewright.engine.blocks.path import lay_path
 from tilewright.engine.blocks.tileset import add_kit, empty_tileset, load_tileset
+from tilewright.engine.osrs.modelling.colouring import game_colour
+from tilewright.engine.osrs.modelling.importing import import_model
+from tilewright.engine.osrs.modelling.objects import clone_object, edit_object
 from tilewright.engine.osrs.tools.bridge import build_bridge, remove_bridge
 from tilewright.engine.osrs.tools.building import build_house
 from tilewright.engine.osrs.tools.building_walls import add_door, add_window, build_wall
@@ -44,15 +47,19 @@ __all__ = [
     "build_bridge",
     "build_house",
     "build_wall",
+    "clone_object",
     "connected",
     "draw_joined",
     "drawing",
+    "edit_object",
     "empty_tileset",
     "erase_scattered",
     "export_heightmap",
     "fill_floor",
     "find",
+    "game_colour",
     "import_heightmap",
+    "import_model",
     "lasso",
     "lay_path",
     "lay_river",

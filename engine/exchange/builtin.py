@@ -2,8 +2,11 @@
 
 from tilewright.engine.exchange import prefabs
 from tilewright.engine.exchange.format import Format
+from tilewright.engine.osrs.modelling import formats as osrs_models
 
 FORMATS: tuple[Format, ...] = (
     prefabs.PREFAB,
     prefabs.MAP,
+    osrs_models.MODEL,
+    osrs_models.RAW_MODEL,
 )

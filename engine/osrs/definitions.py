@@ -48,7 +48,7 @@ def stored_files(objects: Mapping[int, bytes]) -> Mapping[int, bytes]:
 class Definitions:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self.objects = Group(cache, CONFIGS, OBJECT_DEFINITIONS, lambda data: decode_object(data, self._long_sounds))
+        self.objects = Group(cache, CONFIGS, OBJECT_DEFINITIONS, self.decode_object)
         self.underlays = Group(cache, CONFIGS, UNDERLAYS, decode_underlay)
         self.overlays = Group(cache, CONFIGS, OVERLAYS, decode_overlay)
         self.sequences = Group(cache, CONFIGS, SEQUENCES, lambda data: decode_sequence(data, self._sequence_layout))
@@ -65,6 +65,9 @@ class Definitions:
         self.added_models: dict[int, bytes | None] = {}
         # For each edited object, a number beyond all ids that names its contents. Meshes are known by it.
         self.editions: dict[int, int] = {}
+
+    def decode_object(self, data: bytes) -> ObjectDefinition:
+        return decode_object(data, self._long_sounds)
 
     def take(self, additions: Additions) -> None:
         """In place of those that it took before."""

@@ -21,25 +21,34 @@ from tilewright.engine.osrs.regions import RegionFiles
 
 _LUMBRIDGE = 12850
 _SAMPLED = 64
+_NO_END = 1 << 16
 _NEWER_MODEL_MARKERS = (b"\xff\xfe", b"\xff\xfd")
 _RENUMBERED_SEQUENCES = 2
 _NEWER_TEXTURE_BYTES = 7
 
 
 def revision_of(cache: Cache) -> str:
-    """Such as "209 to 219": from the newest change that the cache shows, to the next that it is seen to lack."""
+    """Such as "209 to 219"."""
     if cache.layout is Layout.LEGACY:
         return _legacy_revision(cache)
-    lacking = None
+    first, lacking = (span := revisions_of(cache)).start, span.stop
+    if lacking == _NO_END:
+        return f"{first} or later" if first else "unknown"
+    if not first:
+        return f"before {lacking}"
+    return f"{first} to {lacking - 1}" if lacking - 1 > first else str(first)
+
+
+def revisions_of(cache: Cache) -> range:
+    """From the newest change that an Old School cache shows, to the next that it is seen to lack."""
+    lacking = _NO_END
     for revision, shows in _CHANGES.items():
         with suppress(TilewrightError):
             if (shown := shows(cache)) is False:
                 lacking = revision
-            elif shown and lacking:
-                return f"{revision} to {lacking - 1}" if lacking - 1 > revision else str(revision)
             elif shown:
-                return f"{revision} or later"
-    return f"before {lacking}" if lacking else "unknown"
+                return range(revision, lacking)
+    return range(lacking)
 
 
 def _legacy_revision(cache: Cache) -> str:

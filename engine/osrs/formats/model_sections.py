@@ -16,6 +16,8 @@ _FOOTER_D = Struct(">2H7Bx6H2x")
 MARKER_B = b"\xff\xff"
 _MARKER_C = b"\xff\xfe"
 _MARKER_D = b"\xff\xfd"
+NEWER_MARKERS = _MARKER_C, _MARKER_D
+_FOOTERS = {MARKER_B: FOOTER_B, _MARKER_C: _FOOTER_C, _MARKER_D: _FOOTER_D}
 
 INFO_FLAT = 1
 INFO_TEXTURED = 2
@@ -72,24 +74,35 @@ def damaged(cause: str) -> TilewrightError:
 
 def split_model(file: bytes) -> Sections:
     """Raises `TilewrightError` if the sections do not fit the file or the layout is not OSRS's."""
-    marker = file[-2:]
-    if marker == MARKER_B:
-        return _split_b_or_d(_Body(file, FOOTER_B), extended=False)
-    if marker == _MARKER_D:
-        return _split_b_or_d(_Body(file, _FOOTER_D), extended=True)
-    if marker == _MARKER_C:
-        return _split_a_or_c(_Body(file, _FOOTER_C), extended=True)
-    return _split_a_or_c(_Body(file, FOOTER_A), extended=False)
+    return _split(_Body(file))
+
+
+def spare_bytes(file: bytes) -> int:
+    """Those between the sections and the footer, in the one encoding that has no marker to be known by."""
+    _split(body := _Body(file))
+    return 0 if file[-2:] in _FOOTERS else body.end - body.offset
+
+
+def with_bias_flag(file: bytes) -> bytes:
+    """From revision 232 the client reads that byte of C and D whether or not it is there."""
+    _split(body := _Body(file))
+    return file[: body.end] + bytes(body.lacking_flags) + file[body.end :]
+
+
+def _split(body: "_Body") -> Sections:
+    split = _split_b_or_d if body.file[-2:] in (MARKER_B, _MARKER_D) else _split_a_or_c
+    return split(body, extended=body.file.endswith(NEWER_MARKERS))
 
 
 class _Body:
     """A cursor over the bytes before the footer."""
 
-    __slots__ = ("end", "file", "footer", "offset")
+    __slots__ = ("end", "file", "footer", "lacking_flags", "offset")
 
-    def __init__(self, file: bytes, footer: Struct) -> None:
+    def __init__(self, file: bytes) -> None:
+        footer = _FOOTERS.get(file[-2:], FOOTER_A)
         self.file = file
-        self.offset = 0
+        self.offset = self.lacking_flags = 0
         self.end = len(file) - footer.size
         if self.end < 0:
             raise damaged(f"it has {len(file)} bytes, and its footer alone takes {footer.size}")
@@ -116,6 +129,7 @@ class _Body:
 
     def trailing_flag(self) -> int:
         """Files older than a trailing block simply end before its flag."""
+        self.lacking_flags += self.offset >= self.end
         return self.take(1)[0] if self.offset < self.end else 0
 
 

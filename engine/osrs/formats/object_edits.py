@@ -12,7 +12,7 @@ from tilewright.engine.osrs.formats.opcodes import Table
 from tilewright.engine.osrs.legacy.rewriting import Rewrites, Translated, is_whole, parts_of, rewritten
 
 ACTIONS = range(30, 35)
-NAME, WIDTH, LENGTH, SEQUENCE, RECOLOUR = 2, 14, 15, 24, 40
+NAME, WIDTH, LENGTH, SEQUENCE, _AMBIENT, RECOLOUR = 2, 14, 15, 24, 29, 40
 _OPEN, _LOW, _INTERACTIVE, _BLOCKS_AS_DECORATION, _IGNORED_BY_ROUTES = 17, 18, 19, 27, 74
 _MERGED_MODELS, _MERGED_WIDE_MODELS = 5, 7
 _MODEL_LISTS = {1: "HB", _MERGED_MODELS: "H", 6: "iB", _MERGED_WIDE_MODELS: "i"}  # the layout of an entry
@@ -82,6 +82,9 @@ class Opcodes:
             self._put(_IGNORED_BY_ROUTES, None)
             self._put(_LOW, None if blocks_projectiles else b"")
         self._put(_BLOCKS_AS_DECORATION, b"" if walk_mode == 1 else None)
+
+    def set_ambient(self, ambient: int) -> None:
+        self._put(_AMBIENT, pack("b", ambient) if ambient else None)
 
     def set_model(self, model: int) -> None:
         """Of a definition that has none."""

@@ -9,15 +9,17 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import definitions as osrs
-from tilewright.engine.osrs.cache import GroupChange, GroupRemoval, Key, name_hash, region_name_hashes
+from tilewright.engine.osrs.cache import GroupChange, GroupRemoval, GroupWrite, Key, name_hash, region_name_hashes
 from tilewright.engine.osrs.cache.group import join_files
 from tilewright.engine.osrs.cache.names import find_hashes
 from tilewright.engine.osrs.cache.store import TABLES_INDEX, Step, Store
 from tilewright.engine.osrs.formats.sprites import Sprite, encode_sprite
 from tilewright.engine.osrs.formats.textures import encode_texture
 from tilewright.engine.osrs.legacy import configs
+from tilewright.engine.osrs.legacy.asset_saving import config_with, joined_steps, with_models
 from tilewright.engine.osrs.legacy.files import CONFIG, FRAME_SETS, MEDIA, MODEL_FILES, TEXTURE_PICTURES, LegacyFiles
 from tilewright.engine.osrs.legacy.frame_sets import FrameSet
+from tilewright.engine.osrs.legacy.jag import JagArchive
 from tilewright.engine.osrs.legacy.map_index import MapIndex
 from tilewright.engine.osrs.legacy.pictures import decode_sprite, texture_of
 from tilewright.engine.osrs.legacy.saving import MAP_FILES, VERSION_LIST, plan_map_save
@@ -25,6 +27,7 @@ from tilewright.engine.osrs.map_groups import LOCATIONS, MAPS, TERRAIN
 
 _TEXTURE_IDS = 256  # each texture's sprite has the same id, and the named sprites follow
 _NAMED_SPRITES = dict(enumerate(("mapscene", "mapfunction"), _TEXTURE_IDS))
+_OBJECTS = osrs.CONFIGS, osrs.OBJECT_DEFINITIONS
 _FILE_INDEXES = {osrs.MODELS: MODEL_FILES, osrs.FRAMES: FRAME_SETS, osrs.BASES: FRAME_SETS}
 _ARCHIVES = {osrs.CONFIGS: [CONFIG], osrs.SPRITES: [MEDIA, TEXTURE_PICTURES], osrs.TEXTURES: [TEXTURE_PICTURES]}
 
@@ -51,7 +54,7 @@ class LegacyContents:
     def stored_ids(self, index: int) -> Array:
         groups = self.group_ids(index)
         if index != MAPS:
-            return groups
+            return np.array(self.store.stored_groups(MODEL_FILES), np.int64) if index == osrs.MODELS else groups
         return groups[np.isin(list(map(self._map_file, groups.tolist())), self.store.stored_groups(MAP_FILES))]
 
     def is_named(self, index: int) -> bool:
@@ -98,18 +101,33 @@ class LegacyContents:
 
     def plan(self, changes: Sequence[GroupChange]) -> list[Step]:
         maps: dict[int, dict[int, bytes] | None] = {}
+        models: dict[int, bytes | None] = {}
+        config: Step = {}
         for change in changes:
-            if change.index != MAPS:
-                raise TilewrightError(f"Only maps can be saved into {self.store.data_path}, which is a 317 store.")
-            if isinstance(change, GroupRemoval):
+            if change.index == osrs.MODELS:
+                models[change.group] = change.files[0] if isinstance(change, GroupWrite) else None
+            elif (change.index, change.group) == _OBJECTS and isinstance(change, GroupWrite):
+                config = config_with(self._files, osrs.stored_files(self.files(*_OBJECTS, None)), change)
+            elif change.index != MAPS:
+                raise TilewrightError(
+                    f"Only maps, objects and models can be saved into {self.store.data_path}, which is a 317 store."
+                )
+            elif isinstance(change, GroupRemoval):
                 maps.setdefault(change.group >> 1, None)
             else:
                 region, kind = divmod(_map_group(change.name) if change.name else int(change.group), 2)
                 maps[region] = (maps.get(region) or {}) | {kind: change.files[0]}
         with self._files.reading(f"archive {VERSION_LIST}"):
-            return plan_map_save(self.store, self._files.archive(VERSION_LIST), maps)
+            archive = self._files.archive(VERSION_LIST)
+            listed, model_files = with_models(archive, models) if models else (None, {})
+            steps = plan_map_save(self.store, JagArchive(listed) if listed else archive, maps) if maps else []
+            return joined_steps(steps, listed, model_files, config)
 
     def _list(self, index: int) -> Sequence[int] | Array:
+        if index == osrs.MODELS and self._files.has(VERSION_LIST, "model_version"):  # with those not yet downloaded
+            versions = self._files.entry(VERSION_LIST, "model_version")
+            listed = np.flatnonzero(np.frombuffer(versions, ">u2", len(versions) // 2))
+            return np.union1d(listed, self.store.stored_groups(MODEL_FILES))
         if index in _FILE_INDEXES:
             return self.store.stored_groups(_FILE_INDEXES[index])
         if index == MAPS:

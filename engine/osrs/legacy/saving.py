@@ -19,7 +19,7 @@ _MAX_FILE_ID = 0xFFFF
 _NO_LOCATIONS = b"\0"
 
 
-class _File(NamedTuple):
+class VersionedFile(NamedTuple):
     packed: bytes
     version: int
 
@@ -34,8 +34,8 @@ def plan_map_save(store: Store, archive: JagArchive, maps: Mapping[int, Mapping[
     versions = archive["map_version"] if "map_version" in archive else b""  # noqa: SIM401 (it is no dict)
     used = [*index.rows["files"].ravel().tolist(), *store.stored_groups(MAP_FILES).tolist(), len(versions) // 2 - 1]
     fresh_ids = count(max(used) + 1)
-    added: dict[int, _File] = {}
-    replaced: dict[int, _File] = {}
+    added: dict[int, VersionedFile] = {}
+    replaced: dict[int, VersionedFile] = {}
     dropped: set[int] = set()
     for region, changed in maps.items():
         old_files = index.files_by_region().get(region)
@@ -48,10 +48,12 @@ def plan_map_save(store: Store, archive: JagArchive, maps: Mapping[int, Mapping[
             # Servers let regions share a file, and only this region is to change.
             if np.count_nonzero(index.rows["files"] == files[kind]) == 1:
                 version = int.from_bytes(versions[2 * files[kind] : 2 * files[kind] + 2])
-                replaced[files[kind]] = _File(gzip_stream(data), version % 0xFFFF + 1)  # 0 would mean no such file
+                replaced[files[kind]] = VersionedFile(
+                    gzip_stream(data), version % 0xFFFF + 1
+                )  # 0 would mean no such file
             else:
                 files[kind] = next(fresh_ids)
-                added[files[kind]] = _File(gzip_stream(data), 1)
+                added[files[kind]] = VersionedFile(gzip_stream(data), 1)
         if max(files) > _MAX_FILE_ID:
             raise TilewrightError(f"{store.data_path} has no free map file id below 65,536. Repack the cache.")
         index = index.with_files(region, files)
@@ -70,15 +72,21 @@ def plan_map_save(store: Store, archive: JagArchive, maps: Mapping[int, Mapping[
     return [unlisted | _stored(stand_ins), interim, own_ids, final, tidy | dict.fromkeys(_stored(stand_ins))]
 
 
-def _stored(files: Mapping[int, _File]) -> dict[tuple[int, int], bytes]:
+def _stored(files: Mapping[int, VersionedFile]) -> dict[tuple[int, int], bytes]:
     return {(MAP_FILES, id_): file.stored for id_, file in files.items()}
 
 
-def _version_list(archive: JagArchive, index: MapIndex, files: Mapping[int, _File]) -> Step:
-    entries = {"map_index": index.encode()}
+def _version_list(archive: JagArchive, index: MapIndex, files: Mapping[int, VersionedFile]) -> Step:
+    entries = {"map_index": index.encode(), **listed_columns(archive, "map", files)}
+    return {(TABLES_INDEX, VERSION_LIST): archive.packed_with(entries)}
+
+
+def listed_columns(archive: JagArchive, kind: str, files: Mapping[int, VersionedFile]) -> dict[str, bytes]:
+    """The versions and checksums of one kind of file, with these among them. Servers may leave both out."""
+    entries = {}
     columns = {
-        "map_version": {id_: file.version.to_bytes(2) for id_, file in files.items()},
-        "map_crc": {id_: zlib.crc32(file.packed).to_bytes(4) for id_, file in files.items()},
+        f"{kind}_version": {id_: file.version.to_bytes(2) for id_, file in files.items()},
+        f"{kind}_crc": {id_: zlib.crc32(file.packed).to_bytes(4) for id_, file in files.items()},
     }
     for name, values in columns.items():
         if name in archive:
@@ -87,4 +95,4 @@ def _version_list(archive: JagArchive, index: MapIndex, files: Mapping[int, _Fil
                 at = id_ * len(value)
                 column = column[:at].ljust(at, b"\0") + value + column[at + len(value) :]
             entries[name] = column
-    return {(TABLES_INDEX, VERSION_LIST): archive.packed_with(entries)}
+    return entries

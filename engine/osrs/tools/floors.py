@@ -55,7 +55,7 @@ def _add(world: "OsrsWorld", layer: str, data: bytes) -> int:
     group, highest = (UNDERLAYS, MAX_UNDERLAY) if layer == "underlays" else (OVERLAYS, MAX_OVERLAY)
     floors, cache = floors_of(world, layer), world.files.cache
     if cache.layout is Layout.LEGACY:
-        raise TilewrightError(f"Only maps can be saved into {world.path}, a 317 store. Use one of its own floors.")
+        raise TilewrightError(f"Floors cannot be saved into {world.path}, a 317 store. Use one of its own floors.")
     floor = max(floors.files, default=-1) + 1
     if floors.problem and group in cache.group_ids(CONFIGS):
         raise TilewrightError(f"The {layer} of {world.path} cannot be read, so none can be added. Use a whole cache.")

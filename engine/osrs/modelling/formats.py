@@ -1,0 +1,109 @@
+"""Model files into an OSRS world, and the game's own models out of one."""
+
+from typing import TYPE_CHECKING, Any
+
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.exchange.format import Format, Option
+from tilewright.engine.exchange.jobs import Export, Import
+from tilewright.engine.models import MODEL_SUFFIXES
+from tilewright.engine.osrs.cache.container import gzip_stream
+from tilewright.engine.osrs.modelling.fitting import AXES, PIVOTS, SHADINGS, Choices
+from tilewright.engine.osrs.modelling.importing import add_model, conversion, named
+from tilewright.engine.osrs.modelling.raw import RAW_SUFFIXES, is_raw_model, raw_model_of
+from tilewright.engine.osrs.shapes import SCENERY, model_shape, models_for, shapes_of
+
+if TYPE_CHECKING:
+    from tilewright.engine.osrs.world import OsrsWorld
+
+AUTO = "auto"
+_OPTIONS = (
+    Option("name", "", "The object's name, if not the file's"),
+    Option("scale", 0.0, "Tiles for each of the file's units; 0 chooses"),
+    Option("up", "y", "The file's axis that points up", AXES),
+    Option("turns", 0, "Quarter turns clockwise"),
+    Option("pivot", AUTO, "What stands on the middle of the footprint", (AUTO, *PIVOTS)),
+    Option("footprint", AUTO, "Tiles wide and long, such as 2x3"),
+    Option("shading", "file", "Smooth or flat faces, or each as in the file", SHADINGS),
+    Option("two_sided", AUTO, "Whether faces show from behind", (AUTO, "yes", "no")),
+    Option("most_faces", 0, "Simplify to this many; 0 is the client's limit"),
+)
+
+
+def _world(job: Import | Export) -> "OsrsWorld":
+    world: Any = job.world
+    return world
+
+
+def _read(job: Import) -> dict[str, Any]:
+    world, options = _world(job), job.options
+    choices = Choices(
+        scale=options["scale"] or None,
+        up=options["up"],
+        turns=options["turns"],
+        pivot=None if options["pivot"] == AUTO else options["pivot"],
+        footprint=_footprint(options["footprint"]),
+        shading=options["shading"],
+        two_sided={"yes": True, "no": False}.get(options["two_sided"]),
+        most_faces=options["most_faces"] or None,
+    )
+    (name, warnings), convert = named(job.path, options["name"] or None), conversion(world, job.path, choices)
+    job.progress(None, "Converting the model")
+    with job.aside():
+        converted = convert({})
+    imported = add_model(world, converted, name)
+    for warning in (*warnings, *imported.warnings):
+        job.warn(warning)
+    if job.at:
+        world.block(job.at, 0)  # refuses a place that is not there
+        x, y = job.at if len(job.at) == 2 else ((job.at[0] >> 8) * 64 + 32, (job.at[0] & 255) * 64 + 32)
+        world.place(imported.object, x, y)
+    return {key: value for key, value in imported._asdict().items() if key != "warnings"} | {"name": name}
+
+
+def _footprint(text: str) -> tuple[int, int] | None:
+    if text == AUTO:
+        return None
+    try:
+        width, length = map(int, text.lower().replace(",", "x").split("x"))
+    except ValueError:
+        raise TilewrightError(f"The option footprint takes tiles such as 2x3, not {text[:40]!r}.") from None
+    return width, length
+
+
+def _write(job: Export) -> dict[str, Any]:
+    world, models = _world(job), _chosen_models(job)
+    data = raw_model_of(world.definitions, models)
+    job.path.write_bytes(gzip_stream(data) if job.target.suffix.lower() == ".gz" else data)
+    return {"models": list(models)}
+
+
+def _chosen_models(job: Export) -> tuple[int, ...]:
+    if job.options["model"] >= 0:
+        return (job.options["model"],)
+    object_id, shape = job.options["object"], None
+    if object_id < 0 and job.objects_only and len(rows := job.rows()) == 1:
+        object_id, shape = int(rows["id"][0]), int(rows["shape"][0])
+    if object_id < 0:
+        raise TilewrightError(
+            "Say which model to export: select one object, or set the option model or object to an id."
+        )
+    look = _world(job).definitions.shown(object_id)
+    if look and shape is None:
+        shape = next(iter(shapes_of(look)), SCENERY)
+    if not look or not (models := models_for(look, model_shape(shape or 0))):
+        raise TilewrightError(f"Object {object_id} has no model in {job.world.path}. Choose another.")
+    return models
+
+
+MODEL = Format("model", "3D model, as a new object", MODEL_SUFFIXES, kinds=("osrs",), read=_read, read_options=_OPTIONS)
+RAW_MODEL = Format(
+    "osrs-model",
+    "OSRS model",
+    RAW_SUFFIXES,
+    kinds=("osrs",),
+    read=_read,
+    write=_write,
+    read_options=_OPTIONS,
+    write_options=(Option("model", -1, "The id of a model"), Option("object", -1, "Or the id of an object")),
+    recognises=is_raw_model,
+)
