@@ -1,6 +1,7 @@
 #version 330 core
 // Pulls the faces of cubes. engine/blocks/scene/cubes.py has the layout.
 #include "vertex.glsl"
+#include "looks.glsl"
 #include "materials.glsl"
 #include "light.glsl"
 
@@ -41,6 +42,13 @@ void main() {
     uv = mix(vec2(1.0 / 4096.0), vec2(4095.0 / 4096.0), corner);
     layer = frame_of(int(place.y >> 12u) - 1);
     pick = look.y;
-    vec3 position = vec3(cell) + 0.5 + normal * 0.5 + lean;
-    gl_Position = float(cell.y) <= plane_limit ? project(position - eye, 0.0) : NOWHERE;
+    vec3 local = normal * 0.5 + lean;
+    bool shown = float(cell.y) <= plane_limit;
+#ifdef LOOKS
+    Look style = look_in(row_of(pick));
+    local = spun(local, style) * style.scale + style.shift;
+    colour.rgb *= style.tint;
+    shown = shown && style.shown;
+#endif
+    gl_Position = shown ? project(vec3(cell) + 0.5 + local - eye, 0.0) : NOWHERE;
 }

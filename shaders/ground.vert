@@ -3,6 +3,7 @@
 // A triangle is (level << 30 | plane << 28 | x << 14 | y,
 // roof << 31 | textured << 28 | colour << 12 | three 4-bit points).
 #include "vertex.glsl"
+#include "looks.glsl"
 
 uniform usamplerBuffer ground;
 uniform samplerBuffer palette;
@@ -66,7 +67,15 @@ void main() {
 
     vec2 place = vec2(tile) + within;
     vec3 position = vec3(place.x, height / 128.0, -place.y);
+#ifdef LOOKS
+    Look style = look_in(row_of(pick));
+    position += style.shift;
+    colour.rgb *= style.tint;
+#endif
     gl_Position = float(triangle.x >> 30u) <= plane_limit ? project(position - eye, float(plane) * PLANE_BIAS) : NOWHERE;
+#ifdef LOOKS
+    gl_Position = style.shown ? gl_Position : NOWHERE;
+#endif
 #ifdef ADJUSTED
     gl_Position = plane_shows(uint(plane)) && (triangle.y >> 31u == 0u || category_shows(ROOFS)) ? gl_Position : NOWHERE;
 #endif

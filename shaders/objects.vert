@@ -1,6 +1,7 @@
 #version 330 core
 // Pulls the corners of meshes by cluster. There are no vertex attributes; engine/world/batch.py has the layouts.
 #include "vertex.glsl"
+#include "looks.glsl"
 
 uniform usamplerBuffer clusters;
 uniform usamplerBuffer instances;
@@ -10,7 +11,7 @@ uniform samplerBuffer colours;
 uniform usamplerBuffer timeline;
 
 const int CLUSTER_CORNERS = 24;
-const uint ON_ROOF = 4u, GROUNDED = 16u;
+const uint ON_ROOF = 4u, HAS_ROW = 8u, GROUNDED = 16u;
 
 vec2 two_shorts(uint word) {
     return vec2(int(word << 16u) >> 16, int(word) >> 16);
@@ -94,10 +95,30 @@ void main() {
     pick = mesh.w;
     float bias = float(flags >> 8u & 255u);
 
+#ifdef LOOKS
+    bool spawned = (flags & HAS_ROW) != 0u;
+    Look style = look_in(spawned ? int(pick) : row_of(pick));
+    origin += style.shift;
+    local = spun(local, style) * style.scale;
+    colour *= vec4(style.tint, float(style.shown));
+    if (spawned) {
+        pick = 0u;
+#ifdef CELLS
+        flags |= uint(clamp(origin.y, 0.0, 4095.0)) << 16u;
+#else
+        flags |= style.plane | style.plane << 16u;
+        colour.a *= float(over_ground(origin));
+#endif
+    }
+#endif
+
 #ifdef CELLS
     turn = normalize(turn);
     local = turned(local, turn);
     vec3 normal = turned(unpacked_normal(point.w), turn);
+#ifdef LOOKS
+    normal = spun(normal, style);
+#endif
     if ((corner.y & GLOWS) == 0u) {
         colour.rgb *= relief(normal) * ((flags & GROUNDED) != 0u ? light_of(origin, local, normal) : 1.0);
     }
@@ -121,7 +142,7 @@ void main() {
 
     bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 16u) <= plane_limit;
 #ifdef ADJUSTED
-    shown = shown && plane_shows(flags & 3u) && category_shows(flags >> 5u & 7u);
+    shown = shown && plane_shows(flags & 3u) && ((flags & HAS_ROW) != 0u || category_shows(flags >> 5u & 7u));
     shown = shown && ((flags & ON_ROOF) == 0u || category_shows(ROOFS));
 #endif
     gl_Position = shown ? project(origin - eye + local, bias) : NOWHERE;

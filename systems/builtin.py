@@ -3,6 +3,7 @@
 import esper
 
 from tilewright.systems.animation import AnimationSystem
+from tilewright.systems.display import DisplaySystem
 from tilewright.systems.lighting import LightingSystem
 from tilewright.systems.picking import PickingSystem
 from tilewright.systems.planning import PlanningSystem
@@ -19,6 +20,7 @@ def scene_systems() -> list[tuple[esper.Processor, str]]:
         (TerrainSystem(), "terrain"),
         (LightingSystem(), "lighting"),
         (AnimationSystem(), "animation"),
+        (DisplaySystem(), "render"),
         (ThumbnailSystem(), "render"),
         (ShowcaseSystem(), "render"),
         (RenderSystem(), "render"),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, product
-from math import prod
+from itertools import count
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import esper
 import numpy as np
@@ -12,20 +12,21 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.ecs.entity import Entity
+from tilewright.engine.ecs.look_table import TILE, cells_of
 from tilewright.engine.ecs.mirror import Mirror
-from tilewright.engine.ecs.saving import is_saved
+from tilewright.engine.ecs.spawning import drop_made_by
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.store import CHUNKS, Change, RowsChanged
+from tilewright.engine.world.store import Change, RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
 
-__all__ = ["Entities", "Entity"]
+__all__ = ["Entities", "Entity", "current_world"]
 
-MOST_NEW_ENTITIES = 1_000_000  # a million take about 8 s and 600 MB
 _world_numbers = count(1)
+_open: "WeakValueDictionary[str, World]" = WeakValueDictionary()
 
 
 class Entities:
@@ -36,6 +37,8 @@ class Entities:
         self._objects: dict[int, int] = {}
         self._chunks: dict[Index, int] = {}
         self._handed_out: set[int] = set()
+        self.answers: dict[tuple[type, ...], tuple[object, list[int], Array]] = {}  # of the latest queries
+        _open[self.name] = world
         self.mirror = Mirror(world, self._tile, self._object)
         world.store.listeners.append(self._follow)
         world.store.arrival_listeners.append(self._add_chunk)
@@ -92,40 +95,29 @@ class Entities:
                 if handle in self._objects and self._unclaimed(self._objects[handle]):
                     esper.delete_entity(self._objects.pop(handle), immediate=True)
 
-    def query(self, components: Sequence[type], box: Box | None) -> list[tuple[Entity, tuple[Any, ...]]]:
+    def numbers_of(self, keys: Array) -> list[int]:
+        """The entities of tiles, or else of objects, which are made if need be."""
+        if len(keys) and keys[0] >= TILE:
+            with self.current():
+                return [self._tile((a, b, c)) for a, b, c in cells_of(keys).tolist()]
+        self.hold(self._world.rows_of(keys))
         with self.current():
-            wanted = set(components)
-            self.mirror.catch_up((box or self._world.bounds) if any(map(is_saved, wanted)) else None)
-            if wanted == {Tile}:
-                self._make_tiles(box)
-            elif wanted and wanted <= {Placement, Animated}:
-                self._make_objects(box, animated_only=Animated in wanted)
-            found: list[tuple[int, Any]] = sorted(esper.get_components(*components), key=lambda pair: pair[0])
-            if box is not None:
-                handles = set(self._world.rows_in(box)["handle"].tolist())
-                found = [pair for pair in found if _lies_in(pair[0], box, handles)]
-            if self._tiles and self._world.store.values.get(CHUNKS):
-                found = [pair for pair in found if not self._is_deleted_tile(pair[0])]
-            return [(self.bind(entity), parts) for entity, parts in found]
+            return list(map(self._object, keys.tolist()))
 
-    def _is_deleted_tile(self, entity: int) -> bool:
-        tile = esper.try_component(entity, Tile)
-        return tile is not None and not self._world.chunk_keys_in(Box.of_cell(tile.index))
+    def of_keys(self, keys: Array) -> list[Entity]:
+        return list(map(self.bind, self.numbers_of(keys)))
 
-    def _make_tiles(self, box: Box | None) -> None:
-        boxes = [part for whole in self._world.cell_boxes() if not (part := whole.overlap(box or whole)).empty]
-        _refuse_too_many(sum(prod(part.shape) for part in boxes))
-        for (a, b, c), (d, e, f) in boxes:
-            for index in product(range(a, d), range(b, e), range(c, f)):
-                self._tile(index)
+    def components_of(self, numbers: Sequence[int], component_type: type) -> list[Any]:
+        with self.current():
+            try:
+                return [esper.component_for_entity(number, component_type) for number in numbers]
+            except KeyError:
+                name = component_type.__name__
+                raise TilewrightError(f"Some of these have lost their {name}. Ask for the columns again.") from None
 
-    def _make_objects(self, box: Box | None, *, animated_only: bool) -> None:
-        rows = self._world.rows_in(box or Box((0, 0, 0), (1 << 15, 1 << 15, 1 << 15)))
-        if animated_only:
-            moving = [id_ for id_ in np.unique(rows["id"]).tolist() if self._world.sequence_of(id_) >= 0]
-            rows = rows[np.isin(rows["id"], moving)]
-        _refuse_too_many(len(rows))
-        self.hold(rows)
+    def drop_made_by(self, module: str) -> None:
+        """Takes away what a plugin has spawned, tinted and attached. The data of saved components stays."""
+        drop_made_by(self._world, module)
 
     def _tile(self, index: Index) -> int:
         if index not in self._tiles:
@@ -183,16 +175,8 @@ class Entities:
                 esper.try_remove_component(self._chunks[key], Chunk)
 
 
-def _lies_in(entity: int, box: Box, handles: set[int]) -> bool:
-    if (tile := esper.try_component(entity, Tile)) is not None:
-        return box.holds(tile.index)
-    placement = esper.try_component(entity, Placement)
-    return placement is not None and placement.handle in handles
-
-
-def _refuse_too_many(entities: int) -> None:
-    if entities > MOST_NEW_ENTITIES:
-        raise TilewrightError(
-            f"This query would make {entities:,} entities, and the limit is {MOST_NEW_ENTITIES:,}. "
-            "Give it a smaller box=, or read the layers as arrays."
-        )
+def current_world() -> "World":
+    """The world for which a system is running."""
+    if (world := _open.get(esper.current_world)) is None:
+        raise TilewrightError("No world is current. Call current_world() from a system's process().")
+    return world

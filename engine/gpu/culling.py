@@ -40,6 +40,7 @@ class SectionTable:
         self._firsts = np.zeros((PASSES, 0), np.int32)
         self._counts = np.zeros((PASSES, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
         self._free: list[int] = []
+        self.slack = 0.0  # how far things may be shown from where their sections have them
 
     def add(self, bounds: Array, first_cluster: int, cluster_counts: Array, first_triangle: int, triangles: int) -> int:
         if not self._free:
@@ -66,6 +67,9 @@ class SectionTable:
         """Keeps a section out of every view. It can still be drawn by name."""
         self._boxes[3:6, slot] = NOWHERE
 
+    def place(self, slots: list[int], low: Array, high: Array) -> None:
+        self._boxes[:6, slots] = np.concatenate([high + low, high - low])[:, None] / 2
+
     def loosen(self, slot: int) -> None:
         """Lets a section's contents rise or sink by any amount, until it is replaced."""
         self._boxes[4, slot] = ANY_HEIGHT
@@ -75,8 +79,9 @@ class SectionTable:
         return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], near)
 
     def visible(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
-        (slots,) = (np.minimum.reduce(_sides(camera, size[0] / size[1]).dot(self._boxes)) >= 0).nonzero()
-        boxes = self._boxes.take(slots, 1)
+        boxes = self._boxes + _HALF_SIZES * self.slack if self.slack else self._boxes
+        (slots,) = (np.minimum.reduce(_sides(camera, size[0] / size[1]).dot(boxes)) >= 0).nonzero()
+        boxes = boxes.take(slots, 1)
         gaps = np.abs(boxes[:3] - np.array(camera.eye, np.float32)[:, None])
         gaps -= boxes[3:6]
         np.maximum(gaps, 0, out=gaps)
@@ -114,6 +119,7 @@ class SectionTable:
         self._free = list(reversed(range(old, old + more)))
 
 
+_HALF_SIZES = np.array([0, 0, 0, 1, 1, 1, 0], np.float32)[:, None]
 _GRADE_AREAS = (COARSEST_AREA / 2.0 ** np.arange(GRADES - 1, 0, -1)).astype(np.float32)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -28,12 +29,16 @@ BIAS_STEP = 1 / 1024
 GHOST_BIAS = 32
 SAMPLERS = (
     *("corners", "points", "colours", "timeline", "instances", "clusters", "ground", "palette"),
-    *("light_pages", "light_bricks", "materials", "textures", "heights", "shadows", "far_colours"),
+    *("light_pages", "light_bricks", "looks", "materials", "textures", "heights", "shadows", "far_colours"),
 )
 # Places in the uniform block of `shaders/frame.glsl`.
 TINT, PLANE_LIMIT, BLENDING, ADJUSTMENTS, HIDDEN = slice(20, 24), 26, 36, slice(37, 44), 43
 ENDLESS = 1e9
 _NO_PICK = (gl.GLuint * 4)()
+
+
+def colour_of(rgba: int) -> Colour:
+    return (rgba >> 24) / 255, (rgba >> 16 & 255) / 255, (rgba >> 8 & 255) / 255, (rgba & 255) / 255
 
 
 @dataclass
@@ -72,7 +77,7 @@ class Renderer:
         self._scene = scene
         self._volume = volume
         self._plain = self._programs()
-        self._adjusted: Programs | None = None  # apart, so that the plain picture pays for none of their work
+        self._variants: dict[tuple[str, ...], Programs] = {(): self._plain}  # the plain picture pays for no other
         self._markers: Markers | None = None
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._frame = np.zeros(44, np.float32)
@@ -92,13 +97,18 @@ class Renderer:
 
     def draw_world(self, target: Target, shot: Shot) -> None:
         self._scene.blend_order.sort(shot.camera.eye)
-        sight, programs = shot.seen, self._plain
-        if sight.adjusts:
-            programs = self._adjusted = self._adjusted or self._programs("ADJUSTED")
+        sight, (tint, sky, daylight) = shot.seen, self._scene.ambience
+        if sky is not None or daylight is not None:
+            background = shot.background if sky is None else (*colour_of(sky)[:3], 1)
+            shot = replace(shot, background=background, daylight=shot.daylight if daylight is None else daylight)
+        defines = ("ADJUSTED",) * sight.adjusts + ("LOOKS",) * self._scene.looks.in_use
+        if defines not in self._variants:
+            self._variants[defines] = self._programs(*defines)
+        programs = self._variants[defines]
         self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, shot.lost_pixels)
         if shot.grid_level is not None:
             drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
-        self.begin(target, shot, drawn.near)
+        self.begin(target, shot, drawn.near, (*colour_of(tint)[:3], 1))
         programs.objects.use()
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
         if Category.GROUND not in sight.hidden_categories:
@@ -141,7 +151,7 @@ class Renderer:
         self._draw_blended(drawn)
         gl.glColorMaski(1, True, True, True, True)
 
-    def begin(self, target: Target, shot: Shot, near: float) -> None:
+    def begin(self, target: Target, shot: Shot, near: float, tint: Colour = WHITE) -> None:
         """Clears the target and sets all the state that scene shaders need, whatever was drawn before."""
         self.draw_calls = 0
         camera, frame = shot.camera, self._frame
@@ -150,7 +160,7 @@ class Renderer:
         bias_scale = BIAS_STEP * (2 * near if camera.extent is None else projection[2, 2])
         # A texture is back where it began after as many ticks as it has texels, which keeps this number small.
         clock = (0, -1) if shot.ticks is None else (shot.ticks % TEXTURE_SIZE, int(shot.ticks) % (1 << 24))
-        frame[16:28] = *camera.eye, bias_scale, *WHITE, *clock, shot.plane_limit, 0
+        frame[16:28] = *camera.eye, bias_scale, *tint, *clock, shot.plane_limit, 0
         if volume := self._volume:
             light = volume.outside_sky, volume.ambient, shot.daylight, shot.smooth_light
             frame[28 : BLENDING + 1] = *volume.size, shot.grid_level or 0, *light, 0
@@ -187,7 +197,7 @@ class Renderer:
         gl.glDepthMask(True)
 
     def delete(self) -> None:
-        for owner in filter(None, (*self._plain, *(self._adjusted or ()), self._markers)):
+        for owner in filter(None, (*chain(*self._variants.values()), self._markers)):
             owner.delete()
         delete(gl.glDeleteVertexArrays, self._no_attributes)
         delete(gl.glDeleteBuffers, self._frame_buffer)

@@ -8,12 +8,14 @@ import numpy as np
 from pyglet import gl
 
 from tilewright.engine.arrays import Array, starts_of
+from tilewright.engine.ecs.display import Ambience
 from tilewright.engine.gpu.blend_order import BlendOrder
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
 from tilewright.engine.gpu.culling import SectionTable
 from tilewright.engine.gpu.far_ground import PATCH_VERTICES, FarGround, first_vertex
 from tilewright.engine.gpu.height_field import HeightField
 from tilewright.engine.gpu.light_volume import LightVolume
+from tilewright.engine.gpu.look_buffer import LookBuffer
 from tilewright.engine.gpu.runs import SharedRuns
 from tilewright.engine.gpu.textures import TextureArray
 from tilewright.engine.world.batch import BLENDED, NO_KEY, Batch, Known
@@ -42,6 +44,8 @@ class Scene:
         self.height_field = HeightField()
         self.far_ground = FarGround()
         self.light = LightVolume()
+        self.looks = LookBuffer()
+        self.ambience = Ambience()
         self.blend_order = BlendOrder(self.clusters)
         self.table = SectionTable()
         self.sections: dict[Hashable, Section] = {}
@@ -53,7 +57,8 @@ class Scene:
     def buffers(self) -> list[TextureBuffer]:
         """In the order of the renderer's samplers."""
         streams = [stream.arena for stream in self.streams.values()]
-        return [*streams, self.instances, self.clusters, self.ground, self.palette, self.light.pages, self.light.bricks]
+        light = self.light.pages, self.light.bricks
+        return [*streams, self.instances, self.clusters, self.ground, self.palette, *light, self.looks]
 
     @property
     def nbytes(self) -> int:

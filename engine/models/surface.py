@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.models.mesh import Material, Mesh, unit
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.models.mesh import Material, Mesh, check_triangle_count, unit
 
 
 @dataclass
@@ -46,6 +47,21 @@ class Surface:
             materials=[self.material],
         )
         return mesh, used
+
+
+def make_mesh(positions: ArrayLike, triangles: ArrayLike, colour: int = 0xFFFFFFFF) -> Mesh:
+    """Flat faces of one colour, from (n, 3) points with Y up and (m, 3) corners, counter-clockwise from the front."""
+    try:
+        points, faces = np.asarray(positions, float), np.asarray(triangles)
+        if points.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.dtype.kind not in "iu":
+            raise ValueError("positions and triangles are lists of three numbers each")
+        if not np.isfinite(points).all() or not isinstance(colour, int) or not 0 <= colour < 1 << 32:
+            raise ValueError("a position is not finite, or the colour is not 0xRRGGBBAA")
+        check_triangle_count(len(faces))
+        channels = np.array(list(colour.to_bytes(4))) / 255
+        return Surface(Material("colour", blend=colour & 255 < 255), points, faces, colours=channels).mesh()
+    except (TypeError, ValueError) as error:
+        raise TilewrightError(f"This is not a mesh: {error}.") from None
 
 
 def triangle_normals(positions: Array, triangles: Array) -> Array:

@@ -7,6 +7,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.figures import Figures
 from tilewright.engine.world.store import Change
 
 Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
@@ -70,6 +71,9 @@ class Scenery(Protocol):
 
     @property
     def volume(self) -> Volume | None: ...
+
+    @property
+    def figures(self) -> Figures: ...
 
     @property
     def levels(self) -> int:

@@ -4,12 +4,14 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from tilewright.engine.ecs.attachments import COMPONENTS, Attachments
-from tilewright.engine.ecs.entities import Entities, Entity
+from tilewright.engine.ecs.display import Display
+from tilewright.engine.ecs.entities import Entities
+from tilewright.engine.ecs.entity_world import EntityWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.checks.problem import Checker, Problem
@@ -28,7 +30,7 @@ from tilewright.engine.world.undoable import Undoable
 __all__ = ["OBJECTS", "World"]
 
 
-class World(Undoable, ObjectTable):
+class World(Undoable, EntityWorld, ObjectTable):
     """Named layers and tables in chunks, with undo. A kind adds its files, its rules and its scenery."""
 
     kind: ClassVar[str]
@@ -43,6 +45,7 @@ class World(Undoable, ObjectTable):
         self.layers: dict[str, Layer] = {}
         self.attachments = Attachments(self)
         self.entities = Entities(self)
+        self.display = Display(self)
         self.markers = Markers(self)
 
     def __enter__(self) -> Self:
@@ -81,11 +84,6 @@ class World(Undoable, ObjectTable):
         """What the built-in checks find, errors first. `edits_only` leaves out what the game's own maps had already."""
         self._require_open()
         return run_checks(self, (), None if box is None else self.box_of(box), edits_only=edits_only)
-
-    def query(self, *components: type, box: Sequence[int] | None = None) -> list[tuple[Entity, tuple[Any, ...]]]:
-        """The entities that have all of these components, as `(entity, components)`."""
-        self._require_open()
-        return self.entities.query(components, None if box is None else self.box_of(box))
 
     def remove(self, obj: Placed) -> None:
         self._require_editing()

@@ -1,99 +1,34 @@
-"""A piece's mesh as the renderer's streams. A part is as much of it as one instance can draw."""
+"""A piece's mesh as the renderer's streams, with its textures."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.piece import Piece
+from tilewright.engine.blocks.piece import Picture, Piece
 from tilewright.engine.blocks.scene.textures import Textures, see_through
 from tilewright.engine.blocks.sides import DIRECTIONS
-from tilewright.engine.world.batch import (
-    BLENDED,
-    CLUSTER_COUNT_SHIFT,
-    CLUSTER_TRIANGLES,
-    OPAQUE,
-    TICKS_PER_SECOND,
-    grades_of,
-)
+from tilewright.engine.models import Animation, Mesh
+from tilewright.engine.world.mesh_parts import CLUSTER, GLOWS, Part, split_mesh
 
-MOST_POINTS = 1 << 16
-GLOWS, UV_RANGE_SHIFT = 1 << 13, 14  # bits of a corner, as in `shaders/objects.vert`
-UV_RANGES = 2.0 * 8 ** np.arange(4)
-ANY_SIDE = 6
-LONGEST_TIMELINE = 600 * TICKS_PER_SECOND
-
-CLUSTER = np.dtype([("word", "u4"), ("pass", "u1"), ("grade", "u1"), ("side", "u1"), ("centre", "f4", 3)], align=True)
-
-
-@dataclass
-class Part:
-    streams: dict[str, Array]
-    clusters: Array
-    scale: float
-    bounds: Array  # (2, 3), with room for every pose
+__all__ = ["CLUSTER", "Part", "parts_of", "textured_parts"]
 
 
 def parts_of(piece: Piece, textures: Textures) -> list[Part]:
-    mesh = piece.mesh
-    corners = mesh.positions[mesh.triangles]
-    crosses = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.linalg.norm(crosses, axis=1) / 2
-    blends = np.array(
-        [m.blend or (piece.alpha and see_through(p)) for m, p in zip(mesh.materials, piece.pictures, strict=True)], bool
-    )[mesh.triangle_materials]
-    blends |= piece.alpha & (mesh.colours[mesh.triangles, 3] < 255).any(1)
-    # A cube's faces stay apart, so that each can be left out. Otherwise the smallest triangles go last, to be dropped.
-    sides = (crosses @ DIRECTIONS.T).argmax(1) if piece.cube else np.full(len(areas), ANY_SIDE)
-    order = np.lexsort((np.where(blends, 0, -areas), blends, sides))
-    most = len(order) if len(mesh.positions) <= MOST_POINTS else MOST_POINTS // 3
-    runs = [order[start : start + most] for start in range(0, len(order), max(most, 1))]
-    return [_part(piece, textures, run, blends[run], sides[run], areas[run]) for run in runs]
+    cube = piece.cube is not None
+    return textured_parts(piece.mesh, piece.animation, piece.pictures, textures, alpha=piece.alpha, cube=cube)
 
 
-def _part(piece: Piece, textures: Textures, chosen: Array, blends: Array, sides: Array, areas: Array) -> Part:
-    mesh, animation = piece.mesh, piece.animation
-    triangles = mesh.triangles[chosen]
-    used, numbers = np.unique(triangles.ravel(), return_inverse=True)
-    poses = animation.poses[:, used] if animation else mesh.positions[None, used]
-    # A power of two keeps round positions exact, so that neighbouring pieces meet.
-    scale = 2.0 ** np.ceil(np.log2(max(float(np.abs(poses).max()), 1e-6) / 32767))
-    points = np.empty((*poses.shape[:2], 4), np.int16)
-    points[..., :3], points[..., 3] = np.rint(poses / scale), np.rint(mesh.normals[used] * 15 + 15) @ (1, 32, 1024)
-
-    codes = [
-        textures.code(picture) | GLOWS * material.emissive
-        for material, picture in zip(mesh.materials, piece.pictures, strict=True)
-    ]
-    uvs = np.nan_to_num(mesh.uvs[triangles].astype(float))
-    uvs -= np.floor(uvs.min(1, keepdims=True))
-    ranges = np.minimum(UV_RANGES.searchsorted(uvs.max((1, 2)), "right"), len(UV_RANGES) - 1)
-    corners = np.empty((len(chosen), 3, 4), np.uint16)
-    corners[..., 0] = numbers.reshape(-1, 3)
-    corners[..., 1] = (np.array(codes)[mesh.triangle_materials[chosen]] | ranges << UV_RANGE_SHIFT)[:, None]
-    corners[..., 2:] = np.minimum(np.rint(uvs * (32768 / UV_RANGES[ranges])[:, None, None]), 32767)
-
-    colours = mesh.colours[triangles]
-    colours[~blends, :, 3] = 255
-    streams = {"corners": corners.reshape(-1, 4), "points": points.reshape(-1, 4), "colours": colours.reshape(-1, 4)}
-    if animation and len(poses) > 1:
-        ticks = min(max(round(animation.seconds * TICKS_PER_SECOND), 1), LONGEST_TIMELINE)
-        timeline = np.zeros((ticks + 1, 2), np.uint32)
-        timeline[0, 1], timeline[1:, 0] = ticks, np.arange(ticks) * len(poses) // ticks * len(used)
-        streams["timeline"] = timeline
-    clusters = _clusters(mesh.positions[triangles].mean(1), blends, sides, areas)
-    return Part(streams, clusters, scale, np.array([poses.min((0, 1)), poses.max((0, 1))]))
-
-
-def _clusters(centres: Array, blends: Array, sides: Array, areas: Array) -> Array:
-    run_starts = np.flatnonzero(np.diff(sides * 2 + blends, prepend=-1))
-    run_ends = np.append(run_starts[1:], len(areas))
-    firsts = np.concatenate([np.arange(*run, CLUSTER_TRIANGLES) for run in zip(run_starts, run_ends, strict=True)])
-    counts = np.diff(firsts, append=len(areas))
-    clusters = np.zeros(len(firsts), CLUSTER)
-    clusters["word"], clusters["side"] = firsts * 3 | counts * 3 << CLUSTER_COUNT_SHIFT, sides[firsts]
-    clusters["pass"] = np.where(blends[firsts], BLENDED, OPAQUE)
-    clusters["grade"] = grades_of(np.cumsum(areas[::-1])[::-1][firsts])
-    # A face's centre is drawn in a little, so that it lies in the cell whose face it is.
-    clusters["centre"] = np.add.reduceat(centres, firsts) / counts[:, None] * 0.98
-    return clusters
+def textured_parts(
+    mesh: Mesh,
+    animation: Animation | None,
+    pictures: Sequence[Picture | None],
+    textures: Textures,
+    *,
+    alpha: bool,
+    cube: bool = False,
+) -> list[Part]:
+    looks = list(zip(mesh.materials, pictures, strict=True))
+    blends = np.array([m.blend or (alpha and see_through(p)) for m, p in looks], bool)[mesh.triangle_materials]
+    blends |= alpha & (mesh.colours[mesh.triangles, 3] < 255).any(1)
+    codes = [textures.code(picture) | GLOWS * material.emissive for material, picture in looks]
+    return split_mesh(mesh, animation, codes, blends, DIRECTIONS if cube else None)

@@ -9,6 +9,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import FILLS, FLAGS, MOST_LIGHT, PIECES, SIZE, TILES, TINTS
 from tilewright.engine.blocks.scene.assembly import assemble
+from tilewright.engine.blocks.scene.figures import BlockFigures
 from tilewright.engine.blocks.scene.library import Library
 from tilewright.engine.blocks.scene.mesher import mesh_chunk, placed_objects
 from tilewright.engine.blocks.scene.plan import draw_plan
@@ -59,6 +60,7 @@ class BlockScenery:
         self.volume = BlockVolume(world)
         self._world = world
         self._library = Library(world.pieces)
+        self.figures = BlockFigures(world, self._library.textures)
         self._changed_numbers: list[int] = []
         self._ceiling = HIGHEST_LEVEL
         # First, so that whoever else hears of a new tile set finds the library up to date.

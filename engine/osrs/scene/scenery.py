@@ -25,6 +25,7 @@ from tilewright.engine.osrs.scene.window import MARGIN, Window
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.changes import CHUNKS
+from tilewright.engine.world.figures import Figures
 from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
@@ -74,6 +75,12 @@ class OsrsScenery:
     def __init__(self, world: "OsrsWorld") -> None:
         self._world = world
         self.ground = OsrsGround(world)
+
+    @cached_property
+    def figures(self) -> Figures:
+        from tilewright.engine.osrs.scene.figures import OsrsFigures
+
+        return OsrsFigures(self._world)
 
     def reach(self, change: Change) -> list[Box]:
         if isinstance(change, CellsChanged):
