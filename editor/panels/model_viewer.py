@@ -28,6 +28,8 @@ def draw(app: App) -> None:
     document = app.document
     viewing = document.state(Viewing)
     viewing.follow_palette(document)
+    if imgui.get_frame_count() - viewing.lent_at <= 1:
+        return
     if not viewing.enlarged:
         _viewer(document, viewing)
         return

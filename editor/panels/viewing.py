@@ -38,6 +38,7 @@ class Viewing:
         self.wireframe = self.enlarged = False
         self.pickers = Picker("object", list_all_objects), Picker("NPC", list_npcs), Picker("model", list_models)
         self.sequence_picker = Picker("sequence", list_sequences)
+        self.lent_at = -2  # the last frame in which a dialog had the turntable
         self._staged: tuple[object, Specimen] | None = None
 
     def show(self, document: Document, kind: int, id_: int | None) -> None:

@@ -23,11 +23,13 @@ class Turntable:
     zoom: float = 1.0
     spins: bool = True  # until it is turned by hand
 
-    def draw(self, document: Document, row: Array, room_below: float, look: object = None) -> None:
-        """`look` must change when the object's appearance does."""
+    def draw(
+        self, document: Document, row: Array, room_below: float, look: object = None, *, steady: bool = False
+    ) -> None:
+        """`look` must change when the object's appearance does. A `steady` one turns only by hand."""
         view, io = document.view, imgui.get_io()
         if self.shown != (row.tolist(), look):
-            self.shown, self.zoom, self.spins = (row.tolist(), look), 1.0, True
+            self.shown, self.zoom, self.spins = (row.tolist(), look), 1.0, not steady
             view.show_loose(SPECIMEN, row, grounded=False)
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         width, height = max(room.x, 16), max(room.y - room_below, 16)

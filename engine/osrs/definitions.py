@@ -63,6 +63,7 @@ class Definitions:
         self.varps: dict[int, int] = {}  # the server's variables, all 0 at first
         self.additions = NO_ADDITIONS
         self.added_models: dict[int, bytes | None] = {}
+        self._stand_in_models: dict[int, bytes] = {}
         # For each edited object, a number beyond all ids that names its contents. Meshes are known by it.
         self.editions: dict[int, int] = {}
 
@@ -99,7 +100,7 @@ class Definitions:
             return self.added_models[model_id]
         with suppress(TilewrightError):
             return self._cache.read(MODELS, model_id)
-        return None
+        return self._stand_in_models.get(model_id)
 
     def model_ids(self) -> list[int]:
         ids = {*self._cache.group_ids(MODELS).tolist(), *self.added_models}
@@ -121,6 +122,11 @@ class Definitions:
         """An object id for something that is only to be looked at. It cannot be placed."""
         self.objects[object_id := next(_stand_in_ids)] = look
         return object_id
+
+    def stand_in_models(self, files: list[bytes]) -> list[int]:
+        """Ids for models that are only to be looked at, until the next are given."""
+        self._stand_in_models = dict(zip(_stand_in_ids, files, strict=False))
+        return list(self._stand_in_models)
 
     def variable_of(self, definition: ObjectDefinition | NpcDefinition) -> Varbit:
         """The bits that choose among a definition's states."""

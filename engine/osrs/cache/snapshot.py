@@ -17,6 +17,7 @@ from tilewright.engine.osrs.cache.save_plan import plan_save
 from tilewright.engine.osrs.cache.store import TABLES_INDEX, Step, Store
 from tilewright.engine.osrs.cache.xtea import Key
 
+_CONFIGS_INDEX = 2
 _ABSENT = ReferenceTable.empty(named=False)
 
 
@@ -24,6 +25,7 @@ class Snapshot:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._tables: dict[int, ReferenceTable] = {}
+        self._configs: dict[int, GroupFiles] = {}  # few, slow to unpack, and asked for by many
 
     def table(self, index: int) -> ReferenceTable:
         """An empty table where the index is absent."""
@@ -82,6 +84,13 @@ class Snapshot:
             raise self._unreadable(f"group {group} of index {index}", error) from error
 
     def files(self, index: int, group: int, key: Key | None) -> Mapping[int, bytes]:
+        if index != _CONFIGS_INDEX:
+            return self._files(index, group, key)
+        if group not in self._configs:
+            self._configs[group] = self._files(index, group, key)
+        return self._configs[group]
+
+    def _files(self, index: int, group: int, key: Key | None) -> GroupFiles:
         table, row = self._listed(index, group)
         data, _ = self.open_group(index, group, key)
         try:

@@ -86,6 +86,7 @@ def test_enter_waits_for_the_catalogue(browser):
 @pytest.mark.parametrize(("shown", "started"), [(set(), False), ({(0, 50, 50)}, True)])
 def test_the_catalogue_is_read_once_the_nearest_region_shows(shown, started):
     document = mock.Mock(**{"view.busy": True, "view.stream.shown": shown})
+    document.view.workers.submit.return_value.done.return_value = False
     Palette().catalogue(document)
     assert document.view.workers.submit.called == started
 
