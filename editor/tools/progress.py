@@ -1,53 +1,80 @@
 """An edit that may take a while. If it does, a dialog shows how far it is and can take it back."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.pausing import in_steps
 from tilewright.engine.world.world import World
 
 UNSEEN, A_FRAME = 0.25, 0.05  # seconds of work before the dialog shows, and then between frames
+MOST_QUICK_CHUNKS = 36
+WRITES_A_CHUNK = 12  # about, in a paste
 
 
 @dataclass(eq=False)
 class _Progress:
     title: str
     world: World
-    steps: Iterator[float]
-    then: Callable[[], object]
+    steps: Generator[float, None, None]  # closing it takes its edit back
     share: float = 0.0
     width: float = 380
 
     def advance(self, seconds: float) -> bool:
         """True when it is finished."""
         deadline = time.monotonic() + seconds
-        try:
-            for self.share in self.steps:  # noqa: B020
-                if time.monotonic() >= deadline:
-                    return False
-        except BaseException:
-            self.world.cancel_edit()
-            raise
-        self.world.finish_edit()
-        self.then()
+        for share in self.steps:
+            self.share = share
+            if time.monotonic() >= deadline:
+                return False
         return True
 
     def draw(self, app: App) -> bool:
         imgui.progress_bar(self.share, (-1, 0))
         if buttons(["Cancel"], enter=False) or not self.world.store.editing:
-            self.world.cancel_edit()
+            self.steps.close()
             return True
         app.wants_frames = True
         return self.advance(A_FRAME)
 
+    def start(self, app: App) -> None:
+        if not self.advance(UNSEEN):
+            ask(app, self)
+
 
 def edit_in_steps(app: App, name: str, steps: Iterator[float], then: Callable[[], object]) -> None:
     """`steps` does the work, yielding the share that is done. `then` runs unless it was cancelled."""
-    progress = _Progress(name, app.document.world, steps, then)
-    progress.world.begin_edit(name)
-    if not progress.advance(UNSEEN):
-        ask(app, progress)
+    world = app.document.world
+
+    def edit() -> Generator[float, None, None]:
+        with world.edit(name):
+            yield from steps
+        then()
+
+    _Progress(name, world, edit()).start(app)
+
+
+def is_slow(world: World, box: Box | None) -> bool:
+    """Whether changing all of a box would keep the window waiting."""
+    return box is not None and len(list(box.chunk_keys(world.store.shape))) > MOST_QUICK_CHUNKS
+
+
+def patiently(app: App, title: str, box: Box | None, work: Callable[[], object]) -> None:
+    """Does work that changes a box and opens its own edit: at once or, if it is slow, after this frame in steps."""
+    world = app.document.world
+    if box is None or not is_slow(world, box):
+        work()
+        return
+    expected = WRITES_A_CHUNK * len(list(box.chunk_keys(world.store.shape)))
+
+    def shares() -> Generator[float, None, None]:
+        with closing(in_steps(world.store, work)) as steps:
+            yield from (min(writes / expected, 0.99) for writes in steps)
+
+    app.later(lambda: _Progress(title, world, shares()).start(app))

@@ -26,6 +26,7 @@ class Store(Holdings, Announcer):
         self.touched: dict[Index, int] = {}  # every chunk written to since opening, with `writes` as it then was
         # Each is given an edit's change of rows with the table before and after it, and may set values to go with it.
         self.exchange_followers: list[Callable[[RowsChanged, Array, Array], None]] = []
+        self.before_write: Callable[[], None] | None = None  # of an edit to a chunk; it may raise
         self._open: list[Transaction] = []
 
     def write(self, layer: str, box: Box, values: Array) -> None:
@@ -46,6 +47,8 @@ class Store(Holdings, Announcer):
                 self._announce(CellsChanged(layer, Box.around(cells[places])))
 
     def exchange_rows(self, table: str, key: Index, removed: Array, added: Array) -> None:
+        if self.before_write:
+            self.before_write()
         kept = self.require_transaction().tables
         kept.setdefault((table, key), before := self._made(key).tables[table])
         self._apply_rows(RowPatch(table, key, removed, added))
@@ -128,6 +131,8 @@ class Store(Holdings, Announcer):
         return layers[layer]
 
     def _put(self, layer: str, key: Index, where: Any, values: Array) -> bool:
+        if self.before_write:
+            self.before_write()
         holder = self.chunk(key) or self._blank
         if holder is None or ((before := holder.layers[layer])[where] == values).all():
             return False

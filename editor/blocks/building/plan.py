@@ -11,6 +11,7 @@ from tilewright.editor.blocks.hand import KIND, Hand, block_world
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Colour, Tool
+from tilewright.editor.tools.progress import patiently
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.objects import NO_OBJECTS
@@ -62,8 +63,15 @@ class PlanningTool(Tool):
         self.withdraw(app)
         if plan.refusal:
             app.notify(plan.refusal, "error")
-        elif plan.run:
-            plan.run()
+        elif run := plan.run:
+            world = app.document.world
+            name = world.store.require_transaction().name
+
+            def work() -> None:
+                with world.edit(name):
+                    run()
+
+            patiently(app, name, plan.box, work)
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         plan = self.plan

@@ -1,10 +1,13 @@
 """The commands that act on the selection. The clipboard serves every tab."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from tilewright.editor.app import App
+from tilewright.editor.tools.progress import patiently
 from tilewright.editor.tools.transform import stamp
 from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world
 from tilewright.editor.tools.transform.trail import Place
@@ -40,9 +43,13 @@ def copy(app: App) -> Prefab:
 
 def cut(app: App) -> None:
     document, kit, prefab = app.document, kit_of(app), copy(app)
-    with document.world.edit(f"Cut {kit.title(document)}"):
-        kit.lift(document, prefab)
-    document.selection.clear()
+
+    def work() -> None:
+        with document.world.edit(f"Cut {kit.title(document)}"):
+            kit.lift(document, prefab)
+        document.selection.clear()
+
+    _on_selection(app, "Cut", work)
 
 
 def paste(app: App) -> None:
@@ -52,12 +59,12 @@ def paste(app: App) -> None:
 
 def delete(app: App) -> None:
     if has_selection(app):
-        kit_of(app).delete(app.document)
+        _on_selection(app, "Delete", partial(kit_of(app).delete, app.document))
 
 
 def turn(app: App, steps: int) -> None:
     if has_selection(app):
-        kit_of(app).turn(app.document, steps)
+        _on_selection(app, "Turn", partial(kit_of(app).turn, app.document, steps))
 
 
 def mirror(app: App) -> None:
@@ -67,17 +74,21 @@ def mirror(app: App) -> None:
     elif has_selection(app) and (not app.document.world.store.editing or app.document.world.previewing):
         app.document.world.drop_preview()
         prefab = prefab_world(app.document).paired(kit_of(app).take(app.document))
-        kit_of(app).mirror(app.document)
+        _on_selection(app, "Mirror", partial(kit_of(app).mirror, app.document))
         stamp.tell_of_unmirrored(app, prefab)
 
 
 def move(app: App, by: Index) -> None:
     document, last = app.document, app.document.state(LastMove)
     placing = last.by if last.clones and last.result and last.result.is_selected(document) else None
-    kit_of(app).move(document, by)
-    _pass_on_remark(app)
-    a, b, c = np.add(by, placing or 0).tolist()
-    last.by, last.clones, last.result = (a, b, c), placing is not None, Place.of(document)
+
+    def work() -> None:
+        kit_of(app).move(document, by)
+        _pass_on_remark(app)
+        a, b, c = np.add(by, placing or 0).tolist()
+        last.by, last.clones, last.result = (a, b, c), placing is not None, Place.of(document)
+
+    _on_selection(app, "Move", work)
 
 
 def nudge(way: str, app: App) -> None:
@@ -89,14 +100,22 @@ def clone(app: App, by: Index | None = None) -> None:
     document, kit, last = app.document, kit_of(app), app.document.state(LastMove)
     if box := kit.bounds(document):
         a, b, c = by or np.multiply(kit.step(_as_seen(app, "right")), box.shape).tolist()
-        kit.clone(document, (a, b, c))
-        _pass_on_remark(app)
-        last.by, last.clones, last.result = (a, b, c), True, Place.of(document)
+
+        def work() -> None:
+            kit.clone(document, (a, b, c))
+            _pass_on_remark(app)
+            last.by, last.clones, last.result = (a, b, c), True, Place.of(document)
+
+        _on_selection(app, "Clone", work)
 
 
 def repeat(app: App) -> None:
     if (last := app.document.state(LastMove)).by:
         (clone if last.clones else move)(app, last.by)
+
+
+def _on_selection(app: App, title: str, work: Callable[[], object]) -> None:
+    patiently(app, title, app.document.selection.box, work)
 
 
 def _pass_on_remark(app: App) -> None:

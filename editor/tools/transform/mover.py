@@ -11,6 +11,7 @@ from tilewright.editor.commands import spelled
 from tilewright.editor.pointing import along
 from tilewright.editor.shell import keys, theme, widgets
 from tilewright.editor.tool import Canvas, Pointer, Tool
+from tilewright.editor.tools.progress import is_slow
 from tilewright.editor.tools.transform import commands, gizmo
 from tilewright.editor.tools.transform.kit import Travel, has_selection, kit_of
 from tilewright.editor.tools.transform.trail import Place
@@ -59,7 +60,7 @@ class Mover(Tool):
         self._take_back(app)
         self._steps, self._refusal = steps, ""
         try:
-            if steps.any():
+            if steps.any() and not is_slow(document.world, document.selection.box):
                 document.world.preview(partial(kit.move, document, kit.step(steps)))
         except TilewrightError as error:
             self._refusal = str(error)

@@ -10,6 +10,7 @@ from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.tools.progress import is_slow, patiently
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
 from tilewright.engine import TilewrightError
@@ -58,6 +59,8 @@ class OsrsStamp(StampTool):
             return
         else:
             self._rested += pointer.seconds
+        if is_slow(world, self._box):
+            return
         if math.prod(sizes) > LARGE and self._rested < REST:
             app.wants_frames = True
             return
@@ -67,14 +70,20 @@ class OsrsStamp(StampTool):
             self._refusal = str(error)
 
     def finish(self, app: App) -> None:
-        paste, refusal = self._paste, self._refusal
+        paste, refusal, box = self._paste, self._refusal, self._box
         self._withdraw(app)
+
+        def work() -> None:
+            assert paste
+            with app.document.world.edit("Paste"):
+                paste()
+            if self._remark:
+                app.notify(self._remark, "warning")
+
         if refusal:
             app.notify(refusal, "error")
         elif paste:
-            paste()
-            if self._remark:
-                app.notify(self._remark, "warning")
+            patiently(app, "Paste", box, work)
 
     def modes(self, app: App) -> None:
         seat = app.document.state(Seat)
