@@ -5,6 +5,7 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
+from tilewright.editor.exchange import feature as exchange
 from tilewright.editor.panels import find, history, inspector, model_viewer, objects, regions, states, timeline, timing
 from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.prefabs import panel as prefabs
@@ -22,6 +23,7 @@ FEATURES = (
     *(transform, prefabs, display, timing, states, timeline),
     *(plugin_manager,),
     recovery,
+    exchange,
 )
 
 

@@ -76,7 +76,7 @@ def export(
 def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None, **rest: Any) -> None:
     """Bring a model, map file or prefab into a world, and save."""
     from tilewright.editor.exchange.blame import blaming_format
-    from tilewright.engine.exchange.pasting import paste_imported
+    from tilewright.engine.exchange.piece import put_fitted
 
     settings = pairs(rest["settings"], "--set")
     replace = {_id(old): _id(new) for old, new in pairs(rest["replace"], "--replace").items()}
@@ -91,8 +91,9 @@ def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None
                 chosen = reader_for(app.formats.values(), file, world.kind, name)
                 with blaming_format(chosen):
                     outcome = run_import(world, chosen, file, at, settings, Terminal())
-                if outcome.stamp:
-                    paste_imported(world, outcome, at, replace, rest["skip_missing"])
+                if outcome.piece:
+                    figures, warnings = put_fitted(world, outcome.piece, at, replace, rest["skip_missing"])
+                    outcome = Outcome(figures, outcome.warnings + warnings)
                 world.save()
     report(outcome, {"format": chosen.name}, rest["as_json"])
 
@@ -100,11 +101,10 @@ def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None
 @contextmanager
 def with_plugins(named: Sequence[str]) -> Iterator["App"]:
     """What plugins print is not the command's output."""
-    from tilewright.editor.app import App
-    from tilewright.editor.plugins import load_plugins
+    from tilewright.editor.plugins import plugin_app
 
     with redirect_stdout(sys.stderr):
-        load_plugins(app := App(), named)
+        app = plugin_app(named)
         print_warnings(notice.text for notice in app.notices)
         yield app
 

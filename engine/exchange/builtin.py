@@ -1,12 +1,19 @@
 """The formats that come with Tilewright. Their modules load at every start, so each imports its codec late."""
 
+from tilewright.engine.blocks import model_format
 from tilewright.engine.exchange import prefabs
 from tilewright.engine.exchange.format import Format
+from tilewright.engine.osrs import exchange as osrs_maps
 from tilewright.engine.osrs.modelling import formats as osrs_models
 
 FORMATS: tuple[Format, ...] = (
     prefabs.PREFAB,
     prefabs.MAP,
+    model_format.TILE,
     osrs_models.MODEL,
     osrs_models.RAW_MODEL,
+    osrs_maps.PACK,
+    osrs_maps.LOOSE,
+    osrs_maps.LOOSE_FOLDER,
+    osrs_maps.JMAP,
 )

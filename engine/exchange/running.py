@@ -11,6 +11,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.drafts import drafting
 from tilewright.engine.exchange.format import Format, option_values
 from tilewright.engine.exchange.jobs import Export, Import, Watcher
+from tilewright.engine.exchange.piece import Piece
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import Prefab
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 class Outcome:
     figures: dict[str, Any]
     warnings: list[str]
-    stamp: Prefab | None = None  # what was read, if it has still to be pasted
+    piece: Piece | None = None  # what was read, if it has still to be put somewhere
 
 
 def run_export(
@@ -84,10 +85,11 @@ def run_import(
             job.progress(1)
     except OSError as error:
         raise TilewrightError(f"Cannot read {path}: {error.strerror}. Check its path and permissions.") from error
-    if not isinstance(read, Prefab):
+    read = Piece(read) if isinstance(read, Prefab) else read
+    if not isinstance(read, Piece):
         return Outcome(dict(read) if isinstance(read, Mapping) else {}, job.warnings)
-    if read.kind != world.kind:
-        raise TilewrightError(f"{path} is for {read.kind} worlds, and this one is {world.kind}. Open one of its kind.")
+    if (kind := read.stamp.kind) != world.kind:
+        raise TilewrightError(f"{path} is for {kind} worlds, and this one is {world.kind}. Open one of its kind.")
     return Outcome({}, job.warnings, read)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from support.commands import run
 from support.tiny_world import CRATE, EAST, HOME, OAK, rows, tiny
-from tilewright.engine import open_world
+from tilewright.engine import create_world, open_world
 
 __all__ = ["run", "tiny"]
 
@@ -87,3 +87,20 @@ def test_a_prefab_goes_to_the_corner_of_a_region(run, cache, tmp_path):
     assert json.loads(done.out)["at"] == [3200, 3200]
     with open_world(cache) as world:
         assert rows(world.objects(box=(3200, 3200, 3204, 3204))) == [(OAK, 3201, 3202, 0, 10, 0)]
+
+
+def test_a_model_and_a_map_go_into_a_block_map(run, tmp_path):
+    (tmp_path / "wedge.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
+    (tmp_path / "bad.glb").write_text("glTF")
+    for name, side in (("hut", 2), ("town", 8)):
+        create_world(tmp_path / f"maps/{name}.map.json", size=(side, side, side)).close()
+    before = set(tmp_path.rglob("*"))
+    assert "bad.glb" in run("import", "bad.glb", "maps/hut.map.json").refusal
+    assert "not inside" in run("import", "wedge.obj", "maps/hut.map.json", "--at", "5,0,0").refusal
+    assert set(tmp_path.rglob("*")) == before
+    tile = json.loads(run("import", "wedge.obj", "maps/hut.map.json", "--at", "1,0,1", "--json").out)["tile"]
+    assert "lacks tile wedge" in run("import", "maps/hut.map.json", "maps/town.map.json").refusal
+    exchanged = "--replace", f"{tile}=2"
+    assert run("import", "maps/hut.map.json", "maps/town.map.json", "--at", "3,1,3", *exchanged).status == 0
+    with open_world(tmp_path / "maps/town.map.json") as town:
+        assert town.tiles[4, 1, 4] == 2

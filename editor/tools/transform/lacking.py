@@ -23,6 +23,7 @@ class LackingDialog:
     prefab: Prefab
     lacks: list[Lack]
     then: Callable[[Prefab], object]
+    keeping: str = ""  # the label of a button that goes on without skipping the rest
     title: str = "This world lacks some of it"
     width: float = 560
     chosen: dict[Lack, tuple[int | str, str]] = field(default_factory=dict)
@@ -40,8 +41,9 @@ class LackingDialog:
                 self._choose(app, lack)
                 imgui.end_combo()
         imgui.end_child()
-        pressed = buttons(["Go on", *["Use markers"] * kit_of(app).has_markers, "Cancel"])
-        if pressed in ("Go on", "Use markers"):
+        keeping = "Use markers" if kit_of(app).has_markers else self.keeping
+        pressed = buttons(["Go on", *[keeping] * bool(keeping), "Cancel"])
+        if pressed in ("Go on", keeping):
             replace = {lack.key: value for lack, (value, _) in self.chosen.items()}
             self.then(prefab_world(app.document).fitted(self.prefab, replace, skip_missing=pressed == "Go on"))
         return pressed is not None

@@ -1,0 +1,76 @@
+"""Long work on the active world, behind a dialog that shows how far it is and can cancel it."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from imgui_bundle import imgui
+
+from tilewright.editor.app import App
+from tilewright.editor.exchange.turns import Turns
+from tilewright.editor.shell import widgets
+from tilewright.editor.shell.dialogs import Dialogs, Question, ask, buttons
+from tilewright.engine import TilewrightError
+from tilewright.engine.exchange.jobs import Cancelled, Watcher
+
+T = TypeVar("T")
+SHORTEST_TURN, LONGEST_TURN = 0.04, 0.2  # seconds
+
+
+def run_behind(
+    app: App, title: str, work: Callable[[Watcher], T], then: Callable[[T], object], failure: str = "Not done"
+) -> None:
+    """`then` runs between frames, unless the work is cancelled or fails. A dialog titled `failure` says why it did."""
+    ask(app, Waiting(app, title, work, then, failure))
+
+
+class Waiting:
+    width = 420.0
+
+    def __init__(
+        self, app: App, title: str, work: Callable[[Watcher], Any], then: Callable[[Any], object], failure: str
+    ) -> None:
+        self.title, self._work, self._then, self._failure = title, work, then, failure
+        self._app, self._document = app, app.document
+        self._turns: Turns | None = None
+        self._playing, self._finished, self._rested_since = False, False, time.monotonic()
+
+    def draw(self, app: App) -> bool:
+        turns = self._turns or self._start()
+        widgets.note("Cancelling..." if turns.cancelled else turns.step or "Working...")
+        imgui.progress_bar(-imgui.get_time() if turns.share is None else turns.share, (-1, 6), "")
+        turns.cancelled |= buttons(["Cancel"], enter=False) is not None
+        return self._finished
+
+    def _start(self) -> Turns:
+        document = self._document
+        document.world.drop_preview()
+        self._turns = Turns(self._work)
+        document.closers.add(self._turns.abandon)
+        self._playing, document.view.playing = document.view.playing, False  # drawing would take the work's time
+        self._app.later(self._advance)
+        return self._turns
+
+    def _advance(self) -> None:
+        app, document, turns = self._app, self._document, self._turns
+        assert turns
+        if self not in app.state(Dialogs).waiting:  # the window is being closed
+            turns.abandon()
+        # Where frames are slow, turns are longer, so that the work still gets most of the time.
+        turns.advance(min(max(3 * (time.monotonic() - self._rested_since), SHORTEST_TURN), LONGEST_TURN))
+        self._rested_since = time.monotonic()
+        if not turns.outcome.done():
+            app.later(self._advance)
+            return
+        self._finished, document.view.playing = True, self._playing
+        document.closers.discard(turns.abandon)
+        try:
+            result = turns.outcome.result()
+        except Cancelled:
+            app.notify("Cancelled. Nothing was changed.")
+        except TilewrightError as error:
+            ask(app, Question(self._failure, str(error), {}))
+        else:
+            if document in app.documents:
+                app.active = document
+                self._then(result)
