@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tilewright.editor.demo import demo_path
+from tilewright.editor.error_log import logging_crashes
 from tilewright.editor.settings import load_settings
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
@@ -14,7 +15,7 @@ def run_editor(
     path: Path | None, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
 ) -> None:
     """Without a path, the demo village opens under the start screen."""
-    with open_world(path or demo_path(), keys) as world:
+    with open_world(path or demo_path(), keys) as world, logging_crashes():
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)

@@ -50,9 +50,11 @@ def write_synced(path: Path, data: bytes | bytearray) -> None:
 
 def replace_file(path: Path, data: bytes) -> None:
     """Write beside `path`, then rename over it."""
-    draft = _draft_of(path)
+    draft = draft_of(path)
     try:
         write_synced(draft, data)
+        with suppress(OSError):  # there may be no file yet, and some drives have no modes
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -64,12 +66,17 @@ def require_unused(path: Path) -> None:
         raise TilewrightError(f"{path} already exists. Choose another name, or remove it first.")
 
 
+def require_writable(path: Path) -> None:
+    """A rename would replace a read-only file without complaint."""
+    if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110 (never raises)
+        raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
+
+
 def write_file(path: Path, data: bytes) -> None:
     if len(data) > MOST_FILE_BYTES:
         raise TilewrightError(f"{path} would be over {MOST_FILE_BYTES >> 20} MiB, too large to open. Split the map.")
     try:
-        if path.exists() and not os.access(path, os.W_OK):
-            raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
+        require_writable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path.resolve(), data)
     except OSError as error:
@@ -80,7 +87,7 @@ def write_file(path: Path, data: bytes) -> None:
 def building_folder(target: Path) -> Iterator[Path]:
     """A folder to fill, which becomes `target` when the block succeeds. `target` must be absent or empty."""
     target = target.resolve()
-    draft = _draft_of(target)
+    draft = draft_of(target)
     draft.mkdir(parents=True)
     try:
         yield draft
@@ -113,5 +120,5 @@ def unused_name(path: Path) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _draft_of(path: Path) -> Path:
+def draft_of(path: Path) -> Path:
     return path.parent / f".{path.name}.{secrets.token_hex(4)}.tmp"

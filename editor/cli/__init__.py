@@ -14,9 +14,11 @@ from tilewright.editor.cli.info import info
 from tilewright.editor.cli.new import new
 from tilewright.editor.cli.options import VALUE_OPTIONS
 from tilewright.editor.cli.render import render
+from tilewright.editor.cli.saves import compact, restore
 from tilewright.engine import TilewrightError
 
 BAD_INPUT = 2
+FAULT = 70  # of Tilewright's own; Python's usual 1 would pass for problems found
 
 
 class EditorByDefault(click.Group):
@@ -35,7 +37,7 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, check, render, export, import_, bench, caches],
+    commands=[edit, new, info, check, render, export, import_, restore, compact, bench, caches],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")
@@ -57,4 +59,11 @@ def main(args: list[str] | None = None) -> None:
         status = BAD_INPUT
     except click.Abort:
         status = 130
+    except Exception as error:
+        from tilewright.editor.error_log import log_error, log_path
+
+        if not log_error(error):
+            raise
+        click.echo(f"tilewright: Something went wrong: {error!r:.300}. {log_path()} has the details.", err=True)
+        status = FAULT
     sys.exit(status)

@@ -9,6 +9,7 @@ import esper
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App, Panel
+from tilewright.editor.error_log import log_error
 from tilewright.editor.plugins import Plugins, describe
 from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.toolbox import Toolbox
@@ -81,6 +82,8 @@ def report(app: App, error: BaseException, suspect: object = None) -> None:
         text = f"The panel {suspect.title} failed and was closed. The Window menu opens it again. {describe(error)}"
     else:
         text = f"Something went wrong, and your edits are safe. {describe(error)}"
+    text += " Help > Error log has the details."
     if all(notice.text != text for notice in app.notices):
         traceback.print_exception(error)
+        log_error(error)
     app.notify(text, "error")

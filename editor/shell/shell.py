@@ -31,6 +31,7 @@ FASTEST = 1 / 500  # seconds a frame, where the driver does not wait for the scr
 SETTLING_FRAMES = 4  # ImGui needs a few to finish reacting to an event
 LINGERING = 1.5  # seconds after an event in which a tooltip may appear
 LONGEST_MOTION = 0.25
+MOST_FAILURES = 100  # with no frame finished between them, after which the window is of no more use
 
 
 class Shell:
@@ -54,7 +55,7 @@ class Shell:
         imgui.backends.opengl3_init("#version 330 core")
         self._events = Events(window, self._wake)
         self._shown: Document | None = None
-        self._caption = ""
+        self._caption, self._failures = "", 0
         self._last_frame = self._last_event = time.perf_counter()
         self._settling, self.asleep, self._looping = SETTLING_FRAMES, True, False
         self._measure_window()
@@ -72,8 +73,17 @@ class Shell:
 
     def run(self) -> None:
         self._looping = True
-        self._wake()
-        pyglet.app.run(None)
+        while self.app.running:
+            self.asleep = True
+            self._wake()
+            try:
+                pyglet.app.run(None)
+                break
+            except Exception as error:  # in an event's handler, or in presenting a frame
+                self._failures += 1
+                if self._failures > MOST_FAILURES:
+                    raise
+                report(self.app, error)
         self.remember()
 
     def remember(self) -> None:
@@ -88,7 +98,10 @@ class Shell:
         """One whole frame, short of putting it on the screen."""
         app, io = self.app, imgui.get_io()
         app.wants_frames = False
-        self._between_frames()
+        try:
+            self._between_frames()
+        except Exception as error:
+            report(app, error)
         self._measure_window()
         io.delta_time = max(seconds, 1e-5)
         app.state(Viewport).seconds = min(seconds, 1 / 60 if self.asleep else LONGEST_MOTION)
@@ -157,6 +170,7 @@ class Shell:
         self._events.show_cursor()
         if not self.has_backlog:
             self.window.flip()
+        self._failures = 0
         if not self.app.running:
             pyglet.app.exit()
             return

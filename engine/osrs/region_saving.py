@@ -60,6 +60,13 @@ def group_writes(
     return list(_numbered_changes(edited, maps) if maps.by_id else _named_changes(edited, maps, keys))
 
 
+def save_note(names: list[str], edited: list[EditedFile]) -> str:
+    """What the list of earlier saves says of one."""
+    regions = [str(region) for region in dict.fromkeys(file.region.id for file in edited)]
+    what, where = (", ".join(each[:3]) + f" and {len(each) - 3} more" * (len(each) > 3) for each in (names, regions))
+    return (f"{what} in {where}" if where else what).encode(errors="replace").decode()
+
+
 def mark_saved(edited: Iterable[EditedFile]) -> None:
     for region, kind, data in edited:
         region.stored = {name: file for name, file in (region.stored | {kind: data}).items() if file is not None}

@@ -12,6 +12,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import region_editing
 from tilewright.engine.osrs.assets import Assets
 from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
+from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.checks.checker import OsrsChecker
 from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
@@ -32,7 +33,7 @@ from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.prefab_pasting import OsrsPasting
 from tilewright.engine.osrs.region_records import RegionRecords
-from tilewright.engine.osrs.region_saving import EditedFile, group_writes
+from tilewright.engine.osrs.region_saving import EditedFile, group_writes, save_note
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
@@ -73,7 +74,7 @@ class OsrsWorld(OsrsPasting):
             raise
         self._records, self.key_path = RegionRecords(files), key_file
         super().__init__(folder, self._records.store)
-        self._marker_file = MarkerFile(self)
+        self._marker_file = MarkerFile(self, cache.pending_beside())
         self.definitions = Definitions(cache)
         self.store.values[FLOORS] = ()
         self.assets = Assets(self)
@@ -241,14 +242,19 @@ class OsrsWorld(OsrsPasting):
 
     def _write(self, overwrite: bool) -> None:
         with self._marker_file.saving(overwrite):
-            self._write_cache(overwrite)
+            if self.files.cache.takes_saves:
+                with self._marker_file.handing_over() as beside:
+                    self._write_cache(overwrite, beside)
+            else:
+                self._write_cache(overwrite, {})
 
-    def _write_cache(self, overwrite: bool) -> None:
+    def _write_cache(self, overwrite: bool, beside: dict[str, bytes]) -> None:
         self.assets.before_saving()
-        if (edited := self._records.edited_files()) or self._definition_writes(self.files.cache):
+        if (edited := self._records.edited_files()) or beside or self._definition_writes(self.files.cache):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
-            cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite)
+            annex = Annex(beside, save_note(self.history.unsaved_names(), edited))
+            cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite, annex=annex)
             if overwrite:
                 self._switch_to(cache)
         self._records.mark_saved(edited)

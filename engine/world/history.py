@@ -114,6 +114,7 @@ class History:
     held_bytes: int = 0
     listeners: list[Callable[[], None]] = field(default_factory=list)  # told of each edit, undo, redo and save
     _spilled: int = 0  # how many have
+    _unchanged: int = 0  # how many of the first edits are in the last save
     _file: SpillFile = field(default_factory=SpillFile)
 
     @property
@@ -132,7 +133,7 @@ class History:
         edit, self.amendment = edit.following(self.amendment), None
         while len(self.edits) > self.position:
             self.held_bytes -= self.edits.pop().held_bytes
-        self._spilled = min(self._spilled, self.position)
+        self._spilled, self._unchanged = min(self._spilled, self.position), min(self._unchanged, self.position)
         self.edits.append(edit)
         self.position += 1
         self.tell()
@@ -145,8 +146,14 @@ class History:
             self.held_bytes -= size
             self._spilled += 1
 
+    def unsaved_names(self) -> list[str]:
+        """Of the edits since the last save, each once."""
+        start = min(self._unchanged, self.position)
+        undone = self.saved is not (self.edits[start - 1] if start else None)
+        return list(dict.fromkeys(["Undo"] * undone + [edit.name for edit in self.edits[start : self.position]]))
+
     def mark_saved(self) -> None:
-        self.saved = self.last
+        self.saved, self._unchanged = self.last, self.position
         self.saves += 1
         self.tell()
 

@@ -1,6 +1,6 @@
 """Markers as JSON, one to a line, and the file that holds them for a world whose own format cannot."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -49,7 +49,8 @@ def markers_from(entries: Iterable[MarkerEntry], room: Box) -> tuple[Marker, ...
 class MarkerFile:
     """The files of a world's markers and saved components, which it is given when this is made."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, pending: Mapping[str, bytes | None] = {}) -> None:
+        self._world = world
         rows = world.object_type
         markers = Listing(MARKERS, MarkerEntry, entries_of, partial(markers_from, room=world.markers.room))
         components = Listing(
@@ -58,7 +59,7 @@ class MarkerFile:
             partial(attachment_file.entries_of, object_type=rows),
             partial(attachment_file.attachments_from, object_type=rows),
         )
-        self._files = SideFile(world, markers), SideFile(world, components)
+        self._files = SideFile(world, markers, pending), SideFile(world, components, pending)
 
     @property
     def problem(self) -> str | None:
@@ -72,6 +73,16 @@ class MarkerFile:
         yield
         for file in self._files:
             file.save()
+
+    @contextmanager
+    def handing_over(self) -> Iterator[dict[str, bytes]]:
+        """Inside `saving`: the changed files by name, for a world that can write them with its own, all or none."""
+        changed = {file: file.prepare() for file in self._files if file.changed}
+        for file, data in changed.items():
+            file.expect(data)
+        yield {file.name: data for file, data in changed.items()}
+        for file in changed:
+            file.mark_saved(self._world.path)
 
     def copy_into(self, folder: Path) -> None:
         for file in self._files:

@@ -1,7 +1,8 @@
 """A JSON file in a world's folder, for a value of the store that the world's own format cannot hold."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,9 @@ from typing import Any
 import msgspec
 
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import replace_file, unused_name
-from tilewright.engine.loose_json import read_json
-from tilewright.engine.stamps import stamp_of
+from tilewright.engine.files import replace_file, require_writable, unused_name
+from tilewright.engine.loose_json import parse_json
+from tilewright.engine.paths import read_file
 from tilewright.engine.world.world import World
 
 VERSION = 1
@@ -35,8 +36,8 @@ class Listing:
     def format(self) -> str:
         return f"tilewright-{self.name}"
 
-    def read(self, path: Path) -> Any:
-        tree = read_json(path)
+    def decoded(self, data: bytes, path: Path) -> Any:
+        tree = parse_json(data, str(path))
         fields = [(self.name, list[self.entry], [])]  # type: ignore[name-defined]
         contents = msgspec.defstruct("Contents", fields, bases=(_Head,), forbid_unknown_fields=True)
         try:
@@ -60,48 +61,77 @@ class Listing:
 class SideFile:
     """It gives the world its value when made. One that cannot be read gives none, and is never written over."""
 
-    def __init__(self, world: World, listing: Listing) -> None:
+    def __init__(self, world: World, listing: Listing, pending: Mapping[str, bytes | None]) -> None:
+        """`pending` are files that a save which was cut off has yet to write."""
         self.problem: str | None = None
-        self._world, self._listing, self._name = world, listing, f"{listing.format}.json"
-        self._saved = self._value
-        self._stamp = stamp_of(path := world.path / self._name)
-        if self._stamp:
-            try:
-                self._saved = world.store.values[listing.name] = listing.read(path)
-            except TilewrightError as error:
-                self.problem = f"{error} Until then its {listing.name} are left out, and the file is kept."
+        self._world, self._listing, self.name = world, listing, f"{listing.format}.json"
+        self._saved, path = self._value, world.path / self.name
+        self._known = [self._on_disk()]  # what the file may hold without being another program's work
+        if self.name in pending:
+            self._known.append(pending[self.name])
+        try:
+            if (data := self._known[-1]) is not None:
+                self._saved = world.store.values[listing.name] = listing.decoded(data or read_file(path), path)
+        except TilewrightError as error:
+            self.problem = f"{error} Until then its {listing.name} are left out, and the file is kept."
 
     @property
     def _value(self) -> Any:
         return self._world.store.values[self._listing.name]
 
+    @property
+    def changed(self) -> bool:
+        return self._value is not self._saved and self._value != self._saved
+
     def require_savable(self, overwrite: bool) -> None:
-        folder, path = self._world.path, self._world.path / self._name
-        if self._value == self._saved:
+        folder, path = self._world.path, self._world.path / self.name
+        if not self.changed:
             return
         if not folder.is_dir():
             raise TilewrightError(f"{folder} is not a folder, so it cannot hold {self._listing.name}. Use Save As.")
-        if not overwrite and stamp_of(path) != self._stamp:
+        if not overwrite and self._on_disk() not in self._known:
             raise ChangedOnDiskError(f"{path} was changed by another program. Save under a new name, or overwrite it.")
-        if not self.problem and path.exists() and not os.access(path, os.W_OK):
-            raise TilewrightError(f"{path} is read-only. Make it writable, or save under a new name.")
+        if not self.problem:
+            require_writable(path)
+
+    def prepare(self) -> bytes:
+        """What to write. A file that could not be read is first set aside."""
+        path = self._world.path / self.name
+        if self.problem and path.exists():
+            try:
+                path.rename(unused_name(path.with_suffix(".unreadable.json")))
+            except OSError as error:
+                raise _unwritten(path, error) from error
+            self._known = [None]
+        return self._listing.encoded(self._value)
 
     def save(self) -> None:
-        if self._value == self._saved:
-            return
-        path = self._world.path / self._name
-        try:
-            if self.problem and path.exists():
-                path.rename(unused_name(path.with_suffix(".unreadable.json")))
-                self._stamp = None
-            replace_file(path.resolve(), self._listing.encoded(self._value))
-        except OSError as error:
-            raise TilewrightError(f"Cannot write {path}: {error.strerror}. Save again, or use Save As.") from error
-        self.mark_saved(self._world.path)
+        if self.changed:
+            data, path = self.prepare(), self._world.path / self.name
+            try:
+                replace_file(path.resolve(), data)
+            except OSError as error:
+                raise _unwritten(path, error) from error
+            self.mark_saved(self._world.path)
 
     def copy_into(self, folder: Path) -> None:
         if self._value:
-            replace_file(folder / self._name, self._listing.encoded(self._value))
+            replace_file(folder / self.name, self._listing.encoded(self._value))
+
+    def expect(self, data: bytes) -> None:
+        """A save that fails may still leave this in the file."""
+        self._known.append(data)
 
     def mark_saved(self, folder: Path) -> None:
-        self._saved, self._stamp, self.problem = self._value, stamp_of(folder / self._name), None
+        self._saved, self._known, self.problem = self._value, [self._on_disk(folder)], None
+
+    def _on_disk(self, folder: Path | None = None) -> bytes | None:
+        """Empty if it cannot be read."""
+        path = (folder or self._world.path) / self.name
+        with suppress(TilewrightError):
+            return read_file(path) if os.path.exists(path) else None  # noqa: PTH110 (never raises)
+        return b""
+
+
+def _unwritten(path: Path, error: OSError) -> TilewrightError:
+    return TilewrightError(f"Cannot write {path}: {error.strerror}. Save again, or use Save As.")

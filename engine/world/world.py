@@ -25,6 +25,7 @@ from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.scenery import Scenery
 from tilewright.engine.world.store import CHUNKS, Store
 from tilewright.engine.world.traits import Traits
+from tilewright.engine.world.turns import saving_turn
 from tilewright.engine.world.undoable import Undoable
 
 __all__ = ["OBJECTS", "World"]
@@ -61,13 +62,15 @@ class World(Undoable, EntityWorld, ObjectTable):
     def save(self, *, overwrite: bool = False) -> None:
         """Writes the edits. If the files changed since opening, raises `ChangedOnDiskError` unless `overwrite`."""
         self._require_idle("save")
-        self._write(overwrite)
+        with saving_turn(self.path):
+            self._write(overwrite)
         self.history.mark_saved()
 
     def save_as(self, path: str | Path) -> None:
         """Writes a copy with the edits, and goes on working in the copy."""
         self._require_idle("save")
-        self._write_copy(target := Path(path).absolute())
+        with saving_turn(target := Path(path).absolute()):
+            self._write_copy(target)
         self.path = target
         self.history.mark_saved()
 

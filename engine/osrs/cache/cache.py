@@ -1,8 +1,8 @@
 """A cache folder, opened."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +12,13 @@ from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import building_folder, write_synced
 from tilewright.engine.osrs.cache.contents import Contents, GroupChange, GroupWrite
 from tilewright.engine.osrs.cache.disk_store import DiskStore
-from tilewright.engine.osrs.cache.errors import reason_of
+from tilewright.engine.osrs.cache.errors import SupersededError, reason_of
 from tilewright.engine.osrs.cache.flat_store import FlatStore
 from tilewright.engine.osrs.cache.flatcache import FlatcacheStore
 from tilewright.engine.osrs.cache.names import name_hash
 from tilewright.engine.osrs.cache.save_plan import plan_new_store
 from tilewright.engine.osrs.cache.snapshot import Snapshot
-from tilewright.engine.osrs.cache.store import Store
+from tilewright.engine.osrs.cache.store import NO_ANNEX, Annex, Store
 from tilewright.engine.osrs.cache.unpacked import is_unpacked, unpacked_cache
 from tilewright.engine.osrs.cache.xtea import Key
 from tilewright.engine.osrs.layouts import Layout, is_archive, layout_of
@@ -109,12 +109,11 @@ class Cache:
     def working_key(self, index: int, group: int, key: Key | None) -> Key | None:
         return self.open_group(index, group, key)[1]
 
-    def write(self, groups: Sequence[GroupChange], *, overwrite: bool = False) -> None:
+    def write(self, groups: Sequence[GroupChange], *, overwrite: bool = False, annex: Annex = NO_ANNEX) -> None:
         """Save all the groups or none. With `overwrite`, on top of whatever others have saved since."""
-        if not groups:
+        if not groups and not annex.beside:
             return
-        if is_unpacked(self._absolute_folder):
-            raise TilewrightError(f"{self.path} is an archive, which is only read. Use Save As to get a cache folder.")
+        self._require_folder()
         try:
             with self._snapshot.store.locked():
                 current = self._look()
@@ -123,12 +122,42 @@ class Cache:
                         f"Another program changed {self.folder} after it was opened, so nothing was saved. "
                         "Save to another folder, or overwrite to put your edits on top of its changes."
                     )
-                self._commit(current, groups)
+                self._commit(current, groups, annex)
         except OSError as error:
             raise TilewrightError(
                 f"Cannot save to {self.folder}: {reason_of(error)}. Nothing was lost: the cache is whole and your "
                 "edits are kept. Free some space, make the folder writable or stop the server that holds it, then save "
                 "again."
+            ) from error
+
+    @property
+    def takes_saves(self) -> bool:
+        return self.layout is not Layout.FLATCACHE and not is_unpacked(self._absolute_folder)
+
+    def pending_beside(self) -> Mapping[str, bytes | None]:
+        """Tilewright's own files in the folder that a save which was cut off has yet to write."""
+        with suppress(OSError):
+            return self._snapshot.store.pending_beside()
+        return {}
+
+    @contextmanager
+    def maintaining(self, verb: str) -> Iterator[Store]:
+        """The store as it is on disk, with no save running or cut off. This object is closed."""
+        self._require_folder()
+        self.close()
+        try:
+            with self._snapshot.store.locked(), closing(self._look().store) as store:
+                store.settle()
+                yield store
+        except SupersededError:
+            raise TilewrightError(
+                f"Another program has changed {self.path} since that save, and going back would undo or break its "
+                "work. Nothing was changed. Use a backup instead."
+            ) from None
+        except OSError as error:
+            raise TilewrightError(
+                f"Cannot {verb} {self.path}: {reason_of(error)}. The cache is whole. Free some space, make the folder "
+                "writable or close the programs that hold it, then try again."
             ) from error
 
     def copy_to(
@@ -162,6 +191,10 @@ class Cache:
     def close(self) -> None:
         self._snapshot.store.close()
 
+    def _require_folder(self) -> None:
+        if is_unpacked(self._absolute_folder):
+            raise TilewrightError(f"{self.path} is an archive, which is only read. Use Save As to get a cache folder.")
+
     def _look(self) -> Contents:
         if self.layout is Layout.LEGACY:
             from tilewright.engine.osrs.legacy.contents import LegacyContents  # which is built on this package
@@ -169,11 +202,11 @@ class Cache:
             return LegacyContents(DiskStore(self._absolute_folder, legacy=True))
         return Snapshot(_STORES[self.layout](self._absolute_folder))
 
-    def _commit(self, current: Contents, groups: Sequence[GroupChange]) -> None:
-        steps = current.plan(groups)
+    def _commit(self, current: Contents, groups: Sequence[GroupChange], annex: Annex = NO_ANNEX) -> None:
+        steps = current.plan(groups) if groups else []
         # A replaced snapshot is not closed, since another thread may be reading it. It closes when it is let go.
         try:
-            current.store.commit(steps)
+            current.store.commit(steps, annex)
         except BaseException:
             # What a failed save could not undo is our own doing, and must not make a retry look like a conflict.
             with suppress(OSError):

@@ -4,7 +4,7 @@ import os
 import threading
 import weakref
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from io import FileIO
 from pathlib import Path
@@ -14,10 +14,11 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file, sync_file, write_at, write_synced
-from tilewright.engine.osrs.cache import transaction
-from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
-from tilewright.engine.osrs.cache.journal import Journal, journal_path, read_journal
+from tilewright.engine.osrs.cache import compaction, transaction
+from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError, SupersededError
+from tilewright.engine.osrs.cache.journal import Journal
 from tilewright.engine.osrs.cache.locking import OPENING_ATTEMPTS, keeps_changing, locked
+from tilewright.engine.osrs.cache.records import journal_path, read_journal, read_record
 from tilewright.engine.osrs.cache.sectors import (
     ENTRY_BYTES,
     NO_ENTRY,
@@ -30,7 +31,8 @@ from tilewright.engine.osrs.cache.sectors import (
     read_chain,
     split_entry,
 )
-from tilewright.engine.osrs.cache.store import TABLES_INDEX, Step
+from tilewright.engine.osrs.cache.store import NO_ANNEX, TABLES_INDEX, Annex, Step
+from tilewright.engine.osrs.cache.taking_back import journal_back
 
 _COPY_BLOCK_BYTES = 1 << 20
 
@@ -87,12 +89,34 @@ class DiskStore:
     def locked(self) -> AbstractContextManager[object]:
         return locked(self._folder)
 
-    def commit(self, steps: Sequence[Step]) -> None:
+    def pending_beside(self) -> Mapping[str, bytes | None]:
+        return self._journal.pending_beside(self._folder) if self._journal and self._committed else {}
+
+    def settle(self) -> None:
         if self._journal:
             transaction.settle(self._files, self._journal, committed=self._committed)
+            self._journal = None
         else:
             journal_path(self._folder).unlink(missing_ok=True)  # one that no longer describes these files
-        transaction.commit(self._files, self._index_files, self._data_size, steps)
+
+    def commit(self, steps: Sequence[Step], annex: Annex = NO_ANNEX) -> None:
+        self.settle()
+        files = self._files
+        transaction.commit(files, *transaction.prepare(files, self._index_files, self._data_size, steps, annex))
+
+    def take_back(self, records: Iterable[int], annex: Annex) -> None:
+        saves, files = [read_record(self._folder, number, Journal) for number in records], self._files
+        if not all(map(self._holds_sectors_of, saves)):
+            raise SupersededError
+        journal = journal_back(files, self._index_files, self._data_size, saves, annex, self._read_entry)
+        transaction.commit(files, journal)
+        for index in (index for save in saves for index, sizes in save.index_sizes.items() if sizes.before is None):
+            with suppress(OSError):
+                if not files.index(index).stat().st_size:
+                    files.index(index).unlink()
+
+    def compact(self) -> None:
+        compaction.compact(self._files, self._index_files, self._read_at, self.close)
 
     def copy_into(self, folder: Path) -> None:
         files = StoreFiles(folder, self._files.legacy)
@@ -105,6 +129,10 @@ class DiskStore:
 
     def close(self) -> None:
         self._close()
+
+    def _read_entry(self, index: int, group: int, entry: bytes) -> bytes:
+        length, sector = split_entry(entry)
+        return read_chain(self._read_at, self._files.tag(index), group, length if sector else 0, sector)
 
     def _read_at(self, offset: int, length: int) -> bytes:
         with self._seeking:

@@ -15,6 +15,10 @@ class DamagedError(TilewrightError):
     """Bytes that break their format. Holds only the reason: the caller knows which file and group they came from."""
 
 
+class SupersededError(Exception):
+    """A save cannot be taken back, since another program has changed what it wrote."""
+
+
 def not_stored(what: str, place: Path) -> TilewrightError:
     return TilewrightError(
         f"{what} is listed but not stored in {place}. A player's cache holds only what was downloaded: "

@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -14,18 +13,21 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.files import replace_file, sync_folder
 from tilewright.engine.osrs.cache.errors import DamagedError
-from tilewright.engine.osrs.cache.journal import (
-    FORMAT_VERSION,
-    Versioned,
+from tilewright.engine.osrs.cache.locking import OPENING_ATTEMPTS, keeps_changing, locked
+from tilewright.engine.osrs.cache.records import (
+    Record,
+    annex_before,
+    before_all,
+    forget_records,
     journal_path,
     keep_as_record,
     last_record,
     read_journal,
+    read_record,
     record_path,
     write_journal,
 )
-from tilewright.engine.osrs.cache.locking import OPENING_ATTEMPTS, keeps_changing, locked
-from tilewright.engine.osrs.cache.store import MAX_GROUP_ID, MAX_STORED_BYTES, TABLES_INDEX, Step
+from tilewright.engine.osrs.cache.store import MAX_GROUP_ID, MAX_STORED_BYTES, NO_ANNEX, TABLES_INDEX, Annex, Step
 from tilewright.engine.osrs.layouts import names_in, number_in
 
 _Files = dict[tuple[int, int], bytes | None]
@@ -40,8 +42,7 @@ class _Swap(msgspec.Struct, frozen=True, array_like=True):
     after: bytes | None
 
 
-class _Journal(Versioned, frozen=True):
-    time: str
+class _Journal(Record, frozen=True):
     swaps: list[_Swap]
 
     def files(self, *, committed: bool) -> _Files:
@@ -67,7 +68,7 @@ class FlatStore:
         if self._journal:
             # As in a disk store, a save counts from the moment its first table switches.
             first = [swap for swap in self._journal.swaps if swap.index == TABLES_INDEX][:1]
-            self._committed = any(tables.get((TABLES_INDEX, swap.group)) != swap.before for swap in first)
+            self._committed = all(tables.get((TABLES_INDEX, swap.group)) != swap.before for swap in first)
             self._as_opened |= self._journal.files(committed=self._committed)
         self._ignored = None if self._journal else journal  # it no longer describes these files
         self.fingerprint = {at: stored for at, stored in self._as_opened.items() if at[0] == TABLES_INDEX and stored}
@@ -86,27 +87,46 @@ class FlatStore:
     def locked(self) -> AbstractContextManager[object]:
         return locked(self._folder)
 
-    def commit(self, steps: Sequence[Step]) -> None:
-        if self._journal:
-            self._settle(self._journal, committed=self._committed)
+    def pending_beside(self) -> Mapping[str, bytes | None]:
+        return self._journal.pending_beside(self._folder) if self._journal and self._committed else {}
+
+    def settle(self) -> None:
+        if journal := self._journal:
+            if self._committed:
+                self._finish(journal)
+            else:
+                tables = (at for at, swap in enumerate(journal.swaps) if swap.index == TABLES_INDEX)
+                self._roll_back(journal, next(tables, 0))
+            self._journal = None
+
+    def take_back(self, records: Iterable[int], annex: Annex) -> None:
+        saves = [read_record(self._folder, number, _Journal) for number in records]
+        changes = (((s.index, s.group), s.before, s.after) for save in saves for s in reversed(save.swaps))
+        self.commit([before_all(changes, lambda at: self._on_disk(*at))], annex_before(saves, self._folder, annex))
+
+    def compact(self) -> None:
+        forget_records(self._folder)
+
+    def commit(self, steps: Sequence[Step], annex: Annex = NO_ANNEX) -> None:
+        self.settle()
         latest: _Files = {}
         swaps = []
         for step in steps:
             for address, stored in sorted(step.items()):  # which puts the tables last
                 swaps.append(_Swap(*address, latest.get(address, self._on_disk(*address)), stored))
                 latest[address] = stored
-        journal = _Journal(FORMAT_VERSION, datetime.now(UTC).isoformat(timespec="seconds"), swaps)
+        journal = _Journal(**Record.fields(self._folder, annex), swaps=swaps)
         begun = 0
         try:
             write_journal(self._folder, journal)
             for swap in swaps:
                 begun += 1
                 self._put(swap.index, swap.group, swap.after)
-            keep_as_record(self._folder)
+            self._finish(journal, begun)
         except BaseException:
             # If undoing fails as well, the journal stays and the next save settles it.
             with suppress(OSError):
-                self._roll_back(swaps[:begun])
+                self._roll_back(journal, begun)
             raise
 
     def copy_into(self, folder: Path) -> None:
@@ -120,18 +140,15 @@ class FlatStore:
     def close(self) -> None:
         """No file stays open."""
 
-    def _settle(self, journal: _Journal, *, committed: bool) -> None:
-        """Complete or roll back a save that was cut off."""
-        if committed:
-            for swap in journal.swaps:
-                self._put(swap.index, swap.group, swap.after)
-            keep_as_record(self._folder)
-        else:
-            first_table = next((at for at, swap in enumerate(journal.swaps) if swap.index == TABLES_INDEX), None)
-            self._roll_back(journal.swaps[:first_table])
+    def _finish(self, journal: _Journal, done: int = 0) -> None:
+        for swap in journal.swaps[done:]:
+            self._put(swap.index, swap.group, swap.after)
+        journal.write_beside(self._folder)
+        keep_as_record(self._folder)
 
-    def _roll_back(self, swaps: Sequence[_Swap]) -> None:
-        for swap in reversed(swaps):
+    def _roll_back(self, journal: _Journal, begun: int) -> None:
+        journal.write_beside(self._folder, back=True)
+        for swap in reversed(journal.swaps[:begun]):
             self._put(swap.index, swap.group, swap.before)
         journal_path(self._folder).unlink(missing_ok=True)
 

@@ -2,7 +2,6 @@
 
 import binascii
 import zlib
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -17,7 +16,7 @@ from tilewright.engine.osrs.cache import container
 from tilewright.engine.osrs.cache.disk_store import DiskStore
 from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
 from tilewright.engine.osrs.cache.reference_table import LENGTHS, Listing, ReferenceTable, encode_table
-from tilewright.engine.osrs.cache.store import TABLES_INDEX, Step
+from tilewright.engine.osrs.cache.store import TABLES_INDEX
 from tilewright.engine.osrs.layouts import FLATCACHE_SUFFIX, names_in, number_in
 
 _WORD = 0xFFFFFFFF
@@ -62,8 +61,13 @@ class FlatcacheStore:
     def locked(self) -> NoReturn:
         raise TilewrightError(f"{self.data_path} is a flatcache, which is only read. Use Save As to get a disk store.")
 
-    def commit(self, steps: Sequence[Step]) -> NoReturn:
+    def commit(self, *_: object) -> NoReturn:
         self.locked()
+
+    settle = take_back = compact = commit
+
+    def pending_beside(self) -> dict[str, bytes | None]:
+        return {}
 
     def copy_into(self, folder: Path) -> None:
         """As a disk store, whose groups need version trailers."""

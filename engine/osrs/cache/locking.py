@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache.journal import SAVES_FOLDER
+from tilewright.engine.osrs.cache.records import SAVES_FOLDER
 
 LOCK_WAIT_SECONDS = 3.0
 OPENING_ATTEMPTS = 50

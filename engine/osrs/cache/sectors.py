@@ -77,7 +77,10 @@ def count_entries_past(entries: bytes, data_size: int) -> int:
     return int(np.count_nonzero(first_sectors(entries) >= max(1, -(-data_size // SECTOR_BYTES))))
 
 
-def read_chain(read_at: Callable[[int, int], bytes], tag: int, group: int, length: int, sector: int) -> bytes:
+def read_chain(
+    read_at: Callable[[int, int], bytes], tag: int, group: int, length: int, sector: int, path: list[int] | None = None
+) -> bytes:
+    """Adds each of its sectors to `path`."""
     header = _HEADER if group <= 0xFFFF else _WIDE_HEADER
     payload_bytes = SECTOR_BYTES - header.size
     pieces = []
@@ -96,8 +99,15 @@ def read_chain(read_at: Callable[[int, int], bytes], tag: int, group: int, lengt
         if found_group != group or found_position != position or link & 0xFF != tag:
             raise DamagedError(f"sector {sector:,} holds something else")
         pieces.append(block[offset + header.size : end])
+        if path is not None:
+            path.append(sector)
         sector = link >> 8
     return b"".join(pieces)
+
+
+def relinked(sector: bytes, group: int, following: int) -> bytes:
+    link = (_HEADER if group <= 0xFFFF else _WIDE_HEADER).size - 4
+    return sector[:link] + following.to_bytes(3) + sector[link + 3 :]
 
 
 class Appendix:

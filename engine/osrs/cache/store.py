@@ -1,9 +1,9 @@
 """What the rest of the package needs from a layout on disk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from tilewright.engine.arrays import Array
 
@@ -13,6 +13,17 @@ MAX_GROUP_ID = 0xFFFFFF  # far above the game's, and it keeps an index file unde
 
 Step: TypeAlias = Mapping[tuple[int, int], bytes | None]
 """Stored bytes by (index, group), or None to remove one. A step is on disk before the next begins."""
+
+
+class Annex(NamedTuple):
+    """What a save holds beside its groups."""
+
+    beside: Mapping[str, bytes | None] = {}  # Tilewright's own files in the folder, by name; None removes one
+    note: str = ""
+    restored: int | None = None
+
+
+NO_ANNEX = Annex()
 
 
 class Store(Protocol):
@@ -35,8 +46,20 @@ class Store(Protocol):
     def locked(self) -> AbstractContextManager[object]:
         """Keeps other savers out."""
 
-    def commit(self, steps: Sequence[Step]) -> None:
+    def commit(self, steps: Sequence[Step], annex: Annex = NO_ANNEX) -> None:
         """Apply all the steps or none. Call it on a store that was opened under the lock, then open a new one."""
+
+    def pending_beside(self) -> Mapping[str, bytes | None]:
+        """The files beside the store that a save which counts had not written when it was cut off."""
+
+    def settle(self) -> None:
+        """Complete or roll back a save that was cut off. Call this and the next two as `commit` is called."""
+
+    def take_back(self, records: Iterable[int], annex: Annex) -> None:
+        """Undo these saves, the latest first, as one. `SupersededError` if another program has changed their work."""
+
+    def compact(self) -> None:
+        """Give back the room that earlier saves take. They can then no longer be restored."""
 
     def copy_into(self, folder: Path) -> None: ...
 

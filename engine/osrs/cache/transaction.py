@@ -3,20 +3,11 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
-from datetime import UTC, datetime
 from io import FileIO
 
 from tilewright.engine.files import sync_file, sync_folder, write_at
-from tilewright.engine.osrs.cache.journal import (
-    FORMAT_VERSION,
-    IndexSizes,
-    Journal,
-    Switch,
-    journal_path,
-    keep_as_record,
-    needed_size,
-    write_journal,
-)
+from tilewright.engine.osrs.cache.journal import IndexSizes, Journal, Switch, needed_size
+from tilewright.engine.osrs.cache.records import Record, journal_path, keep_as_record, write_journal
 from tilewright.engine.osrs.cache.sectors import (
     ENTRY_BYTES,
     NO_ENTRY,
@@ -25,12 +16,12 @@ from tilewright.engine.osrs.cache.sectors import (
     entry_at,
     put_entry,
 )
-from tilewright.engine.osrs.cache.store import Step
+from tilewright.engine.osrs.cache.store import Annex, Step
 
 
-def commit(files: StoreFiles, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]) -> None:
+def commit(files: StoreFiles, journal: Journal, appended: bytes | bytearray = b"") -> None:
     """Append, journal, then switch entries step by step. Any exception undoes it all."""
-    journal, appended = _prepare(files, index_files, data_size, steps)
+    data_size = journal.data_size_before
     with ExitStack() as opened:
         # Opening everything first finds a locked or read-only file before a byte has changed.
         data = opened.enter_context(FileIO(files.data, "r+"))
@@ -64,8 +55,8 @@ def settle(files: StoreFiles, journal: Journal, *, committed: bool) -> None:
             switcher.roll_back(journal.steps_to_commit)
 
 
-def _prepare(
-    files: StoreFiles, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step]
+def prepare(
+    files: StoreFiles, index_files: Mapping[int, bytes], data_size: int, steps: Sequence[Step], annex: Annex
 ) -> tuple[Journal, bytearray]:
     appendix = Appendix(files, data_size)
     latest: dict[tuple[int, int], bytes] = {}
@@ -83,8 +74,7 @@ def _prepare(
         if entry != NO_ENTRY:
             sizes[index] = max(sizes[index], (group + 1) * ENTRY_BYTES)
     journal = Journal(
-        version=FORMAT_VERSION,
-        time=datetime.now(UTC).isoformat(timespec="seconds"),
+        **Record.fields(files.folder, annex),
         data_size_before=data_size,
         data_size_after=data_size + len(appendix.data),
         appended_crc=zlib.crc32(appendix.data),
@@ -113,11 +103,13 @@ class _Switcher:
         self._write_entries({(switch.index, switch.group): switch.after for switch in step})
 
     def finish(self) -> None:
+        self._journal.write_beside(self._folder)
         for index, sizes in self._journal.index_sizes.items():
             self._trim(index, sizes.after)
         keep_as_record(self._folder)
 
     def roll_back(self, steps_begun: int) -> None:
+        self._journal.write_beside(self._folder, back=True)
         # Retracing the steps passes only through states that the save itself would have.
         for step in reversed(self._journal.steps[:steps_begun]):
             self._write_entries({(switch.index, switch.group): switch.before for switch in step})

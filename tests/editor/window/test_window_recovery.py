@@ -1,5 +1,6 @@
 from support.block_maps import contents
 from support.tiny_world import HOME, state
+from tilewright.editor.error_log import log_path
 from tilewright.editor.recovery.journals import Journals, recovery_folder
 from tilewright.engine import create_world
 
@@ -48,3 +49,39 @@ def test_a_map_that_was_never_saved_is_recovered_with_its_tiles_wherever_it_has_
     editor.click(moved.name, times=2)
     assert (editor.world.path, contents(editor.world)) == (moved, expected)
     assert editor.world.tileset.definition("Lava").light == 9
+
+
+def test_an_earlier_save_is_restored_and_the_cache_compacted(editor):
+    editor.keys("2")
+    states, data = [], editor.world.path / "main_file_cache.dat2"
+    for x in (3228, 3232):
+        editor.drag(editor.tile(x, 3230), editor.tile(x + 1, 3230))
+        editor.keys("Ctrl+S")
+        states.append(state(editor.world))
+    eye, size = editor.document.camera.eye, data.stat().st_size
+    editor.menu("File", "Earlier saves...")
+    assert editor.shows("Raise ground in 12850")
+    editor.click(editor.find("1", "saves").point())
+    editor.click("Restore")
+    assert (state(editor.world), editor.document.camera.eye, len(editor.app.documents)) == (states[0], eye, 1)
+    editor.menu("File", "Compact the cache...")
+    editor.click("Compact")
+    assert state(editor.world) == states[0] and data.stat().st_size < size
+
+
+def test_an_unexpected_error_is_logged_and_costs_only_the_edit_that_it_interrupted(world, drive):
+    editor = drive(world, at=[HOME], expect_errors=True)
+
+    def fail():
+        with world.edit("Finished"):
+            world.flags[0, 3200, 3200] = 1
+        world.begin_edit("Interrupted")
+        world.flags[0, 3200, 3200] = 2
+        raise KeyError("the needle")
+
+    editor.app.later(fail)
+    editor.settle()
+    assert (editor.app.running, world.flags[0, 3200, 3200]) == (True, 1)
+    assert "in fail" in log_path().read_text() and editor.shows("Error log")
+    editor.menu("Help", "Error log...")
+    assert editor.shows("in fail")
