@@ -66,6 +66,11 @@ class App(Registries):
         assert self.active is not None
         return self.active
 
+    def selected_objects(self) -> list[Any]:
+        """The selected objects, as `world.objects()` gives them."""
+        world, selection = self.world, self.selection
+        return list(world.placed(world.rows_of(selection.handles))) if world and selection else []
+
     def document_of(self, world: "World") -> "Document":
         return next(document for document in self.documents if document.world is world)
 

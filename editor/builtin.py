@@ -6,7 +6,19 @@ from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.exchange import feature as exchange
-from tilewright.editor.panels import find, history, inspector, model_viewer, objects, regions, states, timeline, timing
+from tilewright.editor.panels import (
+    console,
+    entity,
+    find,
+    history,
+    inspector,
+    model_viewer,
+    objects,
+    regions,
+    states,
+    timeline,
+    timing,
+)
 from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.prefabs import panel as prefabs
 from tilewright.editor.shell import systems
@@ -21,7 +33,7 @@ FEATURES = (
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
     *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
     *(transform, prefabs, display, timing, states, timeline),
-    *(plugin_manager,),
+    *(console, entity, plugin_manager),
     recovery,
     exchange,
 )

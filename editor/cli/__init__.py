@@ -14,6 +14,7 @@ from tilewright.editor.cli.info import info
 from tilewright.editor.cli.new import new
 from tilewright.editor.cli.options import VALUE_OPTIONS
 from tilewright.editor.cli.render import render
+from tilewright.editor.cli.run import run
 from tilewright.editor.cli.saves import compact, restore
 from tilewright.engine import TilewrightError
 
@@ -37,7 +38,7 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, check, render, export, import_, restore, compact, bench, caches],
+    commands=[edit, new, info, check, render, export, import_, restore, compact, bench, run, caches],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")

@@ -41,6 +41,10 @@ def by_name(name: str, known: Sequence[Plugin]) -> Plugin:
     path = Path(name)
     if (path / "__init__.py").is_file():
         return Plugin.of_file(path / "__init__.py", "named")
+    if (path / "pyproject.toml").is_file():
+        packages = [file for file in path.glob("*/__init__.py") if file.parent.name != "tests"]
+        if len(packages) == 1:
+            return Plugin.of_file(packages[0], "named")
     if path.suffix == ".py" or path.name != name or not name:
         return Plugin.of_file(path, "named")
     if path.with_name(f"{name}.py").is_file():

@@ -47,6 +47,7 @@ class Events:
 
     def __init__(self, window: BaseWindow, wake: Callable[[], None]) -> None:
         self.lost_focus = False
+        self.escaped = False  # since the frame began
         self._window = window
         self._wake = wake
         self._io = imgui.get_io()
@@ -90,6 +91,7 @@ class Events:
         self._io.add_mouse_wheel_event(across, along)
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        self.escaped |= symbol == key.ESCAPE
         # Where frames are slow, typing would overtake the field that the key before it opens.
         if not self._io.want_text_input and imgui.get_frame_count() < self._last_press + FOCUS_FRAMES:
             self._wait_frames(FOCUS_FRAMES)

@@ -15,6 +15,7 @@ from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.panels import plugins as plugin_panel
 from tilewright.editor.plugins import load_plugins
+from tilewright.editor.scripting.session import Session
 from tilewright.editor.settings import Settings, save_settings
 from tilewright.editor.shell import code, theme
 from tilewright.editor.shell.dialogs import Dialogs
@@ -54,6 +55,7 @@ class Shell:
         code.load_font()
         imgui.backends.opengl3_init("#version 330 core")
         self._events = Events(window, self._wake)
+        self.app.state(Session).stop_wanted = self._escaped
         self._shown: Document | None = None
         self._caption, self._failures = "", 0
         self._last_frame = self._last_event = time.perf_counter()
@@ -134,6 +136,7 @@ class Shell:
 
     def _between_frames(self) -> None:
         app, toolbox = self.app, self.app.state(Toolbox)
+        self._events.escaped = False
         if self._events.lost_focus:
             self._events.lost_focus = False
             app.later(lambda: toolbox.cancel(app))
@@ -154,6 +157,13 @@ class Shell:
         if caption != self._caption:
             self._caption = caption
             self.window.set_caption(caption)
+
+    def _escaped(self) -> bool:
+        """For the console, whose long loops hold up the frames."""
+        self._caption = "Running Python. Esc stops it - Tilewright"
+        self.window.set_caption(self._caption)
+        self.window.dispatch_events()
+        return self._events.escaped
 
     def _measure_window(self) -> None:
         io, (width, height) = imgui.get_io(), self.window.get_framebuffer_size()

@@ -46,6 +46,9 @@ class BlockObjects(BlockMapBase):
         self._require_open()
         return placed_pieces(self, self._matching(self.bounds if box is None else self.box_of(box), name, {"id": id}))
 
+    def placed(self, rows: Array) -> list[PlacedPiece]:
+        return placed_pieces(self, rows)
+
     def name_of(self, object_id: int) -> str:
         return self.pieces.name_of(object_id)
 

@@ -170,6 +170,9 @@ class OsrsWorld(OsrsPasting):
             area = area.overlap(region_box(region))
         return placed_objects(self, self._matching(area, name, {"id": id, "shape": shape, "plane": plane}))
 
+    def placed(self, rows: Array) -> list[PlacedObject]:
+        return placed_objects(self, rows)
+
     def name_of(self, object_id: int) -> str:
         return self.definitions.name_of(object_id)
 

@@ -27,6 +27,7 @@ class Store(Holdings, Announcer):
         # Each is given an edit's change of rows with the table before and after it, and may set values to go with it.
         self.exchange_followers: list[Callable[[RowsChanged, Array, Array], None]] = []
         self.before_write: Callable[[], None] | None = None  # of an edit to a chunk; it may raise
+        self.opener: Callable[[], None] | None = None  # begins a transaction for a write that comes without one
         self._open: list[Transaction] = []
 
     def write(self, layer: str, box: Box, values: Array) -> None:
@@ -66,7 +67,13 @@ class Store(Holdings, Announcer):
     def editing(self) -> bool:
         return bool(self._open)
 
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
     def require_transaction(self) -> Transaction:
+        if self.opener and not self._open:
+            self.opener()
         if not self._open:
             raise TilewrightError('A world can only be changed inside an edit. Use: with world.edit("Name"): ...')
         return self._open[-1]

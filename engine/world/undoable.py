@@ -22,6 +22,7 @@ class Undoable:
         self.history = History()
         self.closed = False
         self.previewing = False
+        self._implied = self._one_step = False  # see `scripted`
 
     @contextmanager
     def edit(self, name: str) -> Iterator[None]:
@@ -34,10 +35,36 @@ class Undoable:
             raise
         self.finish_edit()
 
+    @contextmanager
+    def scripted(self, name: str, *, one_step: bool) -> Iterator[None]:
+        """For users' code. A change outside any edit opens one, which lasts until the code undoes, saves or ends.
+
+        With `one_step`, the code's own edits become part of that one. Otherwise each of them ends it.
+        """
+
+        def imply() -> None:
+            self.store.begin(name)
+            self._implied = True
+
+        self._require_idle("run a script")
+        self.store.opener, self._one_step, end = imply, one_step, self.cancel_edit
+        try:
+            yield
+            end = self.finish_edit
+        finally:
+            self.store.opener, self._implied, self._one_step = None, False, False
+            self.drop_preview()
+            while self.store.editing and not self.closed:
+                end()
+
     def begin_edit(self, name: str) -> None:
         """Opens an edit that spans frames, such as a drag. It must be finished or cancelled."""
         self._require_open()
         self.drop_preview()
+        if self._one_step:
+            self.store.require_transaction()
+        else:
+            self._finish_implied()
         self.store.begin(name)
 
     def finish_edit(self) -> None:
@@ -112,6 +139,11 @@ class Undoable:
     def _amend_again(self) -> None:
         """Brings a state that undo or redo has restored up to date with the files that were taken in since."""
 
+    def _finish_implied(self) -> None:
+        if self._implied and self.store.depth == 1:
+            self._implied = False
+            self.finish_edit()
+
     def _require_open(self) -> None:
         if self.closed:
             raise TilewrightError(f"{self.path} has been closed. Open it again.")
@@ -123,5 +155,6 @@ class Undoable:
     def _require_idle(self, action: str) -> None:
         self._require_open()
         self.drop_preview()
+        self._finish_implied()
         if self.store.editing:
             raise TilewrightError(f"Cannot {action} inside an edit. End the `with world.edit(...)` block first.")

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.attachments import COMPONENTS, Attachments
 from tilewright.engine.ecs.display import Display
 from tilewright.engine.ecs.entities import Entities
@@ -76,6 +77,9 @@ class World(Undoable, EntityWorld, ObjectTable):
 
     def close(self) -> None:
         """Lets go of the files. Unsaved edits are dropped."""
+        if self._one_step:
+            raise TilewrightError("The editor is showing this world. Use File > Close.")
+        self._finish_implied()
         if not self.closed:
             self.closed = True
             self.entities.close()
@@ -116,6 +120,10 @@ class World(Undoable, EntityWorld, ObjectTable):
     @abstractmethod
     def bounds(self) -> Box:
         """All the cells that there can be."""
+
+    @abstractmethod
+    def placed(self, rows: Array) -> Sequence[Placed]:
+        """Rows of the object table as scripts see them."""
 
     @abstractmethod
     def box_of(self, bounds: Sequence[int]) -> Box:

@@ -1,0 +1,1 @@
+"""Python typed at the console or run from a file. None of it needs a window."""
