@@ -1,7 +1,7 @@
 """The formats that come with Tilewright. Their modules load at every start, so each imports its codec late."""
 
 from tilewright.engine.blocks import model_format
-from tilewright.engine.exchange import prefabs
+from tilewright.engine.exchange import prefabs, scenes
 from tilewright.engine.exchange.format import Format
 from tilewright.engine.osrs import exchange as osrs_maps
 from tilewright.engine.osrs.modelling import formats as osrs_models
@@ -16,4 +16,9 @@ FORMATS: tuple[Format, ...] = (
     osrs_maps.LOOSE,
     osrs_maps.LOOSE_FOLDER,
     osrs_maps.JMAP,
+    scenes.GLB,
+    scenes.GLTF,
+    scenes.OBJ,
+    scenes.GODOT,
+    scenes.GODOT_GLB,
 )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
+from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
@@ -103,6 +104,12 @@ class Scenery(Protocol):
 
     def census(self, key: Index) -> Job:
         """Work that gives a `Census` of one chunk as it is stored."""
+
+    def describe(self, request: Request, job: Progress) -> Scene:
+        """Part of the world, for other programs."""
+
+    def describe_alone(self, wanted: str, request: Request) -> list[Node]:
+        """One model, by the id or name that a user would give."""
 
     def minimap(self, box: Box, plane: int | None) -> Array:
         """RGB rows of a plan of whole chunks, north first. None is the kind's usual plane."""

@@ -22,7 +22,15 @@ OBJECT_BIAS = 4  # so that an object wins over a tile whose surface it shares
 
 
 def mesh_chunk(world: "BlockWorld", key: Index, library: Library, ceiling: int, known: Known) -> Batch:
-    """Cells above `ceiling` hide nothing of that level, since they are cut away."""
+    placed, faces, bounds = shown_in(world, key, library, ceiling)
+    return assemble(key, bounds, placed, faces, library, known, lit=True)
+
+
+def shown_in(world: "BlockWorld", key: Index, library: Library, ceiling: int) -> tuple[Array, Array, Array]:
+    """The placed pieces, the faces of cubes, and the bounds of those faces.
+
+    Cells above `ceiling` hide nothing of that level, since they are cut away.
+    """
     chunk, box = world.store.chunks[key], Box.of_chunk(key, world.store.shape)
     around = box.grown((1, 1, 1))
     tiles, rotations = chunk.layers[TILES].ravel(), chunk.layers[ROTATIONS].ravel()
@@ -66,8 +74,7 @@ def mesh_chunk(world: "BlockWorld", key: Index, library: Library, ceiling: int, 
     if len(rows := chunk.tables[OBJECTS]):
         placed = join_rows([placed, placed_objects(rows, library)])
     bounds = np.array([cells.min(1), cells.max(1) + 1] if len(chosen) else [box.low, box.low], float)
-    faces = face_records(cells, sides, turns, kinds, colours, picks)
-    return assemble(key, bounds, placed, faces, library, known, lit=True)
+    return placed, face_records(cells, sides, turns, kinds, colours, picks), bounds
 
 
 def placed_objects(rows: Array, library: Library) -> Array:

@@ -14,6 +14,7 @@ from tilewright.engine.blocks.scene.library import Library
 from tilewright.engine.blocks.scene.mesher import mesh_chunk, placed_objects
 from tilewright.engine.blocks.scene.plan import draw_plan
 from tilewright.engine.camera import Point
+from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import HIGHEST_LEVEL, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.scenery import Census, Job, Workshop
@@ -133,6 +134,16 @@ class BlockScenery:
             return Census(len(chunk.tables[OBJECTS]), batch.triangles, None, int(np.count_nonzero(chunk.layers[TILES])))
 
         return count
+
+    def describe(self, request: Request, job: Progress) -> Scene:
+        from tilewright.engine.blocks.export.describing import describe
+
+        return describe(self._world, request, job)
+
+    def describe_alone(self, wanted: str, request: Request) -> list[Node]:
+        from tilewright.engine.blocks.export.describing import describe_alone
+
+        return describe_alone(self._world, wanted, request)
 
     def minimap(self, box: Box, plane: int | None) -> Array:
         return draw_plan(self._world, box, HIGHEST_LEVEL if plane is None else plane)

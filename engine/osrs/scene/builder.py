@@ -142,31 +142,39 @@ def _streams(layout: Layout, own: Array, known: Known, *, moving: bool) -> tuple
         [(each.part.key, each.key, each.key if moving and each.poses else NO_KEY) for each in meshes], np.int64
     )
     keys = dict(zip(("corners", "points", "timeline"), table.reshape(-1, 3)[mesh].T.copy(), strict=True))
-    colour_keys = table.reshape(-1, 3)[layout.models.mesh, 1]
-    if layout.shared:
-        colour_keys[layout.sharing] = layout.shared.keys
-    keys["colours"] = colour_keys[own]
+    keys["colours"], colours = colours_of(layout, own, known)
 
-    def lacking(stream: str) -> Array:
-        """One instance for each key that the renderer lacks."""
-        distinct, samples = np.unique(keys[stream], return_index=True)
-        return samples[~known.holds(stream, distinct) & (distinct != NO_KEY)]
+    def lacking(stream: str) -> list[Mesh]:
+        return [meshes[number] for number in mesh[_lacking(stream, keys[stream], known)].tolist()]
 
-    def meshes_of(chosen: Array) -> list[Mesh]:
-        return [meshes[number] for number in mesh[chosen].tolist()]
-
-    unlit = lacking("colours")
-    alone = keys["colours"][unlit] == keys["points"][unlit]
-    colours = streams.colours_pack(meshes_of(unlit[alone]))
-    if layout.shared and len(variants := unlit[~alone]):
-        bundle, lit = layout.shared.light(np.searchsorted(layout.sharing, own[variants]))
-        colours = colours.joined(Pack(keys["colours"][variants], bundle.face_counts * 3, corner_colours(bundle, lit)))
     return keys, {
-        "corners": streams.corners_pack([each.part for each in meshes_of(lacking("corners"))]),
-        "points": streams.points_pack(meshes_of(lacking("points"))),
+        "corners": streams.corners_pack([each.part for each in lacking("corners")]),
+        "points": streams.points_pack(lacking("points")),
         "colours": colours,
-        "timeline": streams.timeline_pack(meshes_of(lacking("timeline"))),
+        "timeline": streams.timeline_pack(lacking("timeline")),
     }
+
+
+def colours_of(layout: Layout, own: Array, known: Known) -> tuple[Array, Pack]:
+    """The key of each of these models' lit colours, and the runs that are not known."""
+    meshes, mesh = layout.placements.meshes, layout.models.mesh
+    mesh_keys = np.array([each.key for each in meshes], np.int64)[mesh]
+    keys = mesh_keys.copy()
+    if layout.shared:
+        keys[layout.sharing] = layout.shared.keys
+    unlit = own[_lacking("colours", keys[own], known)]
+    alone = keys[unlit] == mesh_keys[unlit]
+    colours = streams.colours_pack([meshes[number] for number in mesh[unlit[alone]].tolist()])
+    if layout.shared and len(variants := unlit[~alone]):
+        bundle, lit = layout.shared.light(np.searchsorted(layout.sharing, variants))
+        colours = colours.joined(Pack(keys[variants], bundle.face_counts * 3, corner_colours(bundle, lit)))
+    return keys[own], colours
+
+
+def _lacking(stream: str, keys: Array, known: Known) -> Array:
+    """One place for each key that is not known."""
+    distinct, samples = np.unique(keys, return_index=True)
+    return samples[~known.holds(stream, distinct) & (distinct != NO_KEY)]
 
 
 def _used_textures(corners: Pack, ground: Array) -> set[int]:

@@ -74,11 +74,14 @@ class BuildJob:
     additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
     far: bool = field(default=False, kw_only=True)
 
-    def __call__(self, workshop: Workshop) -> Outcome:
+    def prepared(self, workshop: Workshop) -> tuple[Reader, Window]:
         reader = Reader.of(workshop, self.folder, self.keys, self.varps)
         reader.library.definitions.take(self.additions)
         chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
-        window = Window.around(self.box, chunks.get)
+        return reader, Window.around(self.box, chunks.get)
+
+    def __call__(self, workshop: Workshop) -> Outcome:
+        reader, window = self.prepared(workshop)
         batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
         if self.box.shape == REGION_SHAPE:
             batch.heights = window.box, window.heights.astype(np.int16)

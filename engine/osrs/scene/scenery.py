@@ -22,6 +22,7 @@ from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
+from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.changes import CHUNKS
@@ -134,6 +135,16 @@ class OsrsScenery:
     def _keys(self, chunks: list[Index]) -> dict[int, Key]:
         keys = self._world.files.keys
         return {region: keys[region] for region in map(region_id, chunks) if region in keys}
+
+    def describe(self, request: Request, job: Progress) -> Scene:
+        from tilewright.engine.osrs.export.describing import describe
+
+        return describe(self._world, request, job)
+
+    def describe_alone(self, wanted: str, request: Request) -> list[Node]:
+        from tilewright.engine.osrs.export.alone import describe_alone
+
+        return describe_alone(self._world, wanted, request)
 
     def minimap(self, box: Box, plane: int | None) -> Array:
         world = self._world

@@ -1,0 +1,117 @@
+"""What stands in the part of a map that is exported."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, ROTATIONS, TILES, TINTS
+from tilewright.engine.blocks.objects import in_order, offsets_of
+from tilewright.engine.blocks.pieces import numbers_in
+from tilewright.engine.scenes.description import Node, Progress, Request, marker_node
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.world import OBJECTS
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.world import BlockWorld
+
+MOST_LAMPS = 1024
+
+# A tile by its root, an object, or with number 0 a cell that is solid and empty.
+THING = np.dtype(
+    [
+        ("cell", "i4", 3),
+        ("offset", "f4", 3),
+        ("tint", "u4"),
+        ("number", "u2"),
+        ("turns", "u1"),
+        ("solid", "?"),
+        ("object", "?"),
+    ],
+    align=True,
+)
+
+
+@contextmanager
+def part_of(world: "BlockWorld", request: Request) -> Iterator["BlockWorld"]:
+    """A map with nothing but what was asked for, so that the faces along the cut show."""
+    area = request.area
+    if area and area.is_box and area.box == world.bounds and request.rows is None:
+        yield world
+        return
+    with world.blank_copy() as part:
+        with part.store.filling():
+            if area:
+                part.paste(world.copy(area), area.box.low, layers=("tiles",))
+            if request.rows is not None or area:
+                part.add_rows(world.rows_on(area) if request.rows is None and area else request.rows)
+        yield part
+
+
+def things_in(world: "BlockWorld", key: Index) -> Array:
+    chunk, low = world.store.chunks[key], Box.of_chunk(key, world.store.shape).low
+    layers, rows = chunk.layers, in_order(chunk.tables[OBJECTS])
+    solid = layers[FLAGS] & COLLIDABLE != 0
+    chosen = np.where(layers[TILES] != 0, layers[OFFSETS] == 0, solid)
+    tiles, objects = np.zeros(np.count_nonzero(chosen), THING), np.zeros(len(rows), THING)
+    tiles["cell"], tiles["solid"] = np.argwhere(chosen) + low, solid[chosen]
+    tiles["number"], tiles["turns"], tiles["tint"] = (layers[name][chosen] for name in (TILES, ROTATIONS, TINTS))
+    objects["cell"], objects["offset"], objects["object"] = world.cells_of(rows), offsets_of(rows), True
+    objects["number"], objects["turns"], objects["tint"] = rows["id"], rows["rotation"], rows["tint"]
+    objects["solid"] = np.isin(rows["id"], [n for n in numbers_in(rows["id"]) if world.pieces[n].collidable])
+    return join_rows([tiles, objects])
+
+
+def centres_of(things: Array) -> Array:
+    return things["cell"] + 0.5 + things["offset"].astype(float).round(4)
+
+
+def name_at(name: str, cell: list[int]) -> str:
+    return f"{name} at {cell[0]},{cell[1]},{cell[2]}"
+
+
+def kit_scale(world: "BlockWorld") -> float:
+    """The cell size of the kit from which most of the tiles in use come, or 1."""
+    tileset, pieces = world.tileset, world.pieces
+    names = (pieces.name_of(number) for number in world.usage.numbers() if not pieces.is_missing(number))
+    kits = Counter(kit for name in names if (kit := tileset.definition(name).kit) and kit in tileset.kits)
+    return tileset.kits[kits.most_common(1)[0][0]].cell_size if kits else 1
+
+
+def lamps_among(world: "BlockWorld", things: Array) -> Array:
+    return things[np.isin(things["number"], [n for n in numbers_in(things["number"]) if _level(world, n)])]
+
+
+def lamp_nodes(world: "BlockWorld", lamps: Array, metres: float, job: Progress) -> list[Node]:
+    """A lake of lava would be too many lights, so there one stands for its neighbours."""
+    if world.light_settings.mode != "full":
+        return []
+    kept, side = lamps, 1
+    while len(kept) > MOST_LAMPS:
+        side *= 2
+        kept = lamps[np.unique(lamps["cell"] // side @ (1 << 24, 1 << 12, 1), return_index=True)[1]]
+    if side > 1:
+        job.warn(f"There are {len(lamps):,} lamps, so {len(kept):,} lights that are spread among them stand for them.")
+    columns = kept["number"].tolist(), kept["cell"].tolist(), (centres_of(kept) * metres).round(4).tolist()
+    return [
+        Node(name_at("Lamp", cell), None, (x, y, z), light=_level(world, number) * metres)
+        for number, cell, (x, y, z) in zip(*columns, strict=True)
+    ]
+
+
+def marker_nodes(world: "BlockWorld", request: Request, metres: float) -> list[Node]:
+    nodes = []
+    for marker in world.markers:
+        if request.area and request.area.cut_to(marker.box):
+            (x, y, z), (width, height, depth) = (np.array([marker.at, marker.size]) * metres).tolist()
+            nodes.append(marker_node(marker, (x + width / 2, y, z + depth / 2), (width, height, depth)))
+    return nodes
+
+
+def _level(world: "BlockWorld", number: int) -> int:
+    pieces = world.pieces
+    return 0 if pieces.is_missing(number) else world.tileset.definition(pieces.name_of(number)).light

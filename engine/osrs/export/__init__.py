@@ -1,0 +1,1 @@
+"""Regions and objects as a scene for other programs."""

@@ -1,0 +1,153 @@
+"""A scene as glTF 2.0. No extension is required, so that every importer reads it."""
+
+import math
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Point
+from tilewright.engine.scenes import glb
+from tilewright.engine.scenes.description import HOLE, LAMP_COLOUR, Image, Material, Motion, Node, Report, Scene, Shape
+from tilewright.engine.scenes.glb import Chunks
+
+UNLIT, LIGHTS = "KHR_materials_unlit", "KHR_lights_punctual"
+_NEAREST, _LINEAR, _MIPMAPPED, _CLAMP, _REPEAT = 9728, 9729, 9987, 33071, 10497
+
+
+class _Primitive(Struct, omit_defaults=True, gc=False):
+    attributes: dict[str, int]
+    indices: int
+    material: int
+    targets: list[dict[str, int]] | None = None
+
+
+class _Mesh(Struct, gc=False):
+    name: str
+    primitives: list[_Primitive]
+
+
+class _Node(Struct, omit_defaults=True, gc=False):
+    name: str
+    mesh: int | None = None
+    translation: Point | None = None
+    extras: dict[str, Any] | None = None
+    rotation: tuple[float, ...] | None = None
+    children: list[int] | None = None
+    extensions: dict[str, Any] | None = None
+
+
+class GltfWriter:
+    def __init__(self, scene: Scene, report: Report) -> None:
+        self._file, self._baked = glb.GltfFile(), scene.baked
+        self._meshes: dict[int, int] = {}  # by the identity of the shape
+        self._materials: dict[Material, int] = {}
+        self._textures: dict[Image, int] = {}
+        self._lights: dict[float, int] = {}
+        self._moving: dict[str, list[tuple[int, Motion]]] = defaultdict(list)
+        roots = []
+        for place, node in enumerate(scene.nodes):
+            report(place / len(scene.nodes))
+            roots.append(self._node(node))
+        for name, moving in sorted(self._moving.items()):
+            self._animation(name, moving)
+        self._file.add("scenes", name=scene.name, nodes=roots, extras=scene.extras)
+
+    def glb(self) -> Chunks:
+        return self._file.as_glb(**self._extensions())
+
+    def gltf(self, buffer_uri: str) -> tuple[bytes, Chunks]:
+        """The JSON, and the buffer that it names."""
+        return self._file.as_gltf(buffer_uri, **self._extensions())
+
+    def _extensions(self) -> dict[str, Any]:
+        used = [UNLIT] * any(self._baked or each.glows for each in self._materials) + [LIGHTS] * bool(self._lights)
+        lights = [
+            {"name": "Lamp", "type": "point", "color": LAMP_COLOUR, "range": reach, "intensity": (reach / 2) ** 2}
+            for reach in self._lights
+        ]
+        more: dict[str, Any] = {"extensionsUsed": used} if used else {}
+        return more | ({"extensions": {LIGHTS: {"lights": lights}}} if lights else {})
+
+    def _node(self, node: Node) -> int:
+        entry, nodes = _Node(node.name, None, None, node.extras), self._file.lists["nodes"]
+        nodes.append(entry)
+        number = len(nodes) - 1
+        if node.children:
+            entry.children = [self._node(child) for child in node.children]
+            return number
+        entry.translation = node.position
+        if shape := node.shape:
+            if (mesh := self._meshes.get(id(shape))) is None:
+                mesh = self._meshes[id(shape)] = self._mesh(shape)
+            entry.mesh = mesh
+            if shape.motion:
+                self._moving[shape.motion.name].append((number, shape.motion))
+        if node.turns:
+            half = -node.turns * math.pi / 4
+            entry.rotation = 0, round(math.sin(half), 7), 0, round(math.cos(half), 7)
+        if node.collision:
+            entry.name += f"-{node.collision}"
+        if node.light:
+            entry.extensions = {LIGHTS: {"light": self._lights.setdefault(node.light, len(self._lights))}}
+        return number
+
+    def _mesh(self, shape: Shape) -> int:
+        accessor, primitives = self._file.accessor, []
+        plain = {"POSITION": accessor(glb.POSITIONS, shape.positions)}
+        if shape.colours is not None:
+            plain["COLOR_0"] = accessor(glb.COLOURS, shape.colours)
+        if shape.normals is not None:
+            plain["NORMAL"] = accessor(glb.NORMALS, shape.normals)
+        targets = shape.motion and [{"POSITION": accessor(glb.POSITIONS, shift)} for shift in shape.motion.shifts]
+        for material, triangles in shape.faces:
+            attributes = plain
+            if material.image and shape.uvs is not None:
+                attributes = plain | {"TEXCOORD_0": accessor(glb.UVS, shape.uvs)}
+            if (number := self._materials.get(material)) is None:
+                number = self._materials[material] = self._material(material)
+            indices = accessor(glb.SHORT_INDEXES if triangles.itemsize == 2 else glb.LONG_INDEXES, triangles)
+            primitives.append(_Primitive(attributes, indices, number, targets or None))
+        self._file.lists["meshes"].append(_Mesh(shape.name, primitives))
+        return len(self._meshes)
+
+    def _material(self, material: Material) -> int:
+        surface: dict[str, Any] = {"metallicFactor": 0}
+        entry: dict[str, Any] = {"name": material.name, "pbrMetallicRoughness": surface, "alphaMode": material.mode}
+        if material.image:
+            surface["baseColorTexture"] = {"index": self._texture(material.image)}
+        if material.mode == "MASK":
+            entry["alphaCutoff"] = HOLE
+        if self._baked or material.glows:  # emission would leave out the vertex colours
+            entry["extensions"] = {UNLIT: {}}
+        if any(material.scroll):
+            entry["extras"] = {"scroll": material.scroll}
+        self._file.lists["materials"].append(entry)
+        return len(self._materials)
+
+    def _texture(self, image: Image) -> int:
+        if image not in self._textures:
+            source = self._file.add(
+                "images", name=image.key, mimeType="image/png", bufferView=self._file.view(image.png())
+            )
+            filters = {"magFilter": _NEAREST if image.sharp else _LINEAR, "minFilter": _MIPMAPPED}
+            sampler = self._file.add("samplers", **filters, wrapS=_CLAMP if image.clamp_u else _REPEAT)
+            self._textures[image] = self._file.add("textures", source=source, sampler=sampler)
+        return self._textures[image]
+
+    def _animation(self, name: str, moving: list[tuple[int, Motion]]) -> None:
+        numbers: dict[tuple[int, bytes, bytes], int] = {}
+        samplers, channels = [], []
+        for node, motion in moving:
+            key = len(motion.shifts), motion.times.tobytes(), motion.poses.tobytes()
+            if key not in numbers:
+                numbers[key] = len(samplers)
+                weights: Array = np.eye(len(motion.shifts) + 1)[motion.poses, 1:].ravel()
+                keys = self._file.accessor(glb.TIMES, motion.times), self._file.accessor(glb.KEYS[1], weights)
+                samplers.append(
+                    {"input": keys[0], "output": keys[1], "interpolation": ("STEP", "LINEAR")[motion.smooth]}
+                )
+            channels.append({"sampler": numbers[key], "target": {"node": node, "path": "weights"}})
+        self._file.lists["animations"].append({"name": name, "samplers": samplers, "channels": channels})
