@@ -1,6 +1,16 @@
 """The editor's own features. Each registers as a plugin would."""
 
-from tilewright.editor import edit_actions, file_actions, headless, markers, recovery, top_down, view_actions, world_map
+from tilewright.editor import (
+    edit_actions,
+    file_actions,
+    headless,
+    markers,
+    modelling,
+    recovery,
+    top_down,
+    view_actions,
+    world_map,
+)
 from tilewright.editor.app import App
 from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
@@ -35,6 +45,7 @@ FEATURES = (
     *(transform, prefabs, display, timing, states, timeline),
     *(console, entity, plugin_manager),
     recovery,
+    modelling,
     exchange,
 )
 

@@ -122,7 +122,7 @@ def _actions(actions: tuple[str, ...]) -> Changes:
     typed = []
     for place, action in enumerate(actions):
         widgets.label("" if place else "Actions", LABELS)
-        typed.append(_text(f"##Action {place + 1}", "" if place else "On a left click", action))
+        typed.append(_text(f"##Action {place + 1}", f"Option {place + 1}" if place else "On a left click", action))
     return {} if tuple(typed) == actions else {"actions": typed}
 
 

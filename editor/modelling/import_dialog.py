@@ -29,6 +29,7 @@ from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.workers import Workers
 
 FORM_WIDTH, ROWS, MESSAGE_LINES = 290, 9, 2
+ZOOM = 0.8  # the tiles' corners may leave the picture
 
 
 class ImportModelDialog:
@@ -47,6 +48,7 @@ class ImportModelDialog:
         self._shown: Converted | None = None
         self._rows: Array | None = None
         self._problem = ""
+        document.state(Turntable).zoom = ZOOM
         self._agreed = False  # which waits for the latest choices to be converted
 
     def draw(self, app: App) -> bool:

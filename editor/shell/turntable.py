@@ -26,10 +26,10 @@ class Turntable:
     def draw(
         self, document: Document, row: Array, room_below: float, look: object = None, *, steady: bool = False
     ) -> None:
-        """`look` must change when the object's appearance does. A `steady` one turns only by hand."""
+        """`look` must change when the object's appearance does. A `steady` one keeps its zoom."""
         view, io = document.view, imgui.get_io()
         if self.shown != (row.tolist(), look):
-            self.shown, self.zoom, self.spins = (row.tolist(), look), 1.0, not steady
+            self.shown, self.zoom, self.spins = (row.tolist(), look), self.zoom if steady else 1.0, not steady
             view.show_loose(SPECIMEN, row, grounded=False)
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         width, height = max(room.x, 16), max(room.y - room_below, 16)

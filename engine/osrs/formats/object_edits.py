@@ -12,7 +12,7 @@ from tilewright.engine.osrs.formats.opcodes import Table
 from tilewright.engine.osrs.legacy.rewriting import Rewrites, Translated, is_whole, parts_of, rewritten
 
 ACTIONS = range(30, 35)
-NAME, WIDTH, LENGTH, SEQUENCE, _AMBIENT, RECOLOUR = 2, 14, 15, 24, 29, 40
+NAME, WIDTH, LENGTH, SEQUENCE, _AMBIENT, _CONTRAST, RECOLOUR = 2, 14, 15, 24, 29, 39, 40
 _OPEN, _LOW, _INTERACTIVE, _BLOCKS_AS_DECORATION, _IGNORED_BY_ROUTES = 17, 18, 19, 27, 74
 _MERGED_MODELS, _MERGED_WIDE_MODELS = 5, 7
 _MODEL_LISTS = {1: "HB", _MERGED_MODELS: "H", 6: "iB", _MERGED_WIDE_MODELS: "i"}  # the layout of an entry
@@ -46,7 +46,7 @@ class Opcodes:
         parts = parts_of(data, framing.table)
         if not is_whole(parts) or sum(map(len, parts)) != len(data):
             raise TilewrightError("its definition has an opcode that Tilewright does not know, or is damaged")
-        self._parts, self._text_end = parts[:-1], framing.text_end
+        self._parts, self._framing = parts[:-1], framing
 
     def __bytes__(self) -> bytes:
         return b"".join(self._parts) + EMPTY
@@ -58,12 +58,12 @@ class Opcodes:
         return tuple("" if (text := stored.get(opcode, "")).lower() == "hidden" else text for opcode in ACTIONS)
 
     def set_name(self, name: str) -> None:
-        self._put(NAME, None if name in ("", "null") else name.encode("cp1252") + self._text_end)
+        self._put(NAME, None if name in ("", "null") else name.encode("cp1252") + self._framing.text_end)
 
     def set_actions(self, actions: Sequence[str]) -> None:
         for opcode, old, new in zip(ACTIONS, self.actions, actions, strict=True):
             if new != old:
-                self._put(opcode, new.encode("cp1252") + self._text_end if new else None)
+                self._put(opcode, new.encode("cp1252") + self._framing.text_end if new else None)
                 if new and bytes([_INTERACTIVE, 0]) in self._parts:  # or the client would never offer it
                     self._put(_INTERACTIVE, b"\1")
 
@@ -83,8 +83,10 @@ class Opcodes:
             self._put(_LOW, None if blocks_projectiles else b"")
         self._put(_BLOCKS_AS_DECORATION, b"" if walk_mode == 1 else None)
 
-    def set_ambient(self, ambient: int) -> None:
-        self._put(_AMBIENT, pack("b", ambient) if ambient else None)
+    def set_light(self, ambient: int, contrast: int) -> None:
+        step = 5 if _CONTRAST in self._framing.rewrites else 25
+        for opcode, value in ((_AMBIENT, ambient), (_CONTRAST, contrast // step)):
+            self._put(opcode, pack("b", value) if value else None)
 
     def set_model(self, model: int) -> None:
         """Of a definition that has none."""

@@ -15,8 +15,9 @@ from tilewright.engine.osrs.modelling.colouring import nearest_colours
 from tilewright.engine.osrs.modelling.fitting import LEAST_FACES, Choices, Fit, footprint_of
 from tilewright.engine.osrs.modelling.surface import Surface, face_normals, packed
 
-# The game lights a level face to about 74/128 of its lightness. With this much more, colours are stored as they are.
-AMBIENT = 44
+# The game's usual light dims a level face to 76/128 and leaves a shaded one black. With this much more ambient light
+# and softer contrast, colours can be stored as they are in the file.
+LIGHT = 32, 500
 ATTEMPTS = 4
 
 
@@ -28,7 +29,7 @@ class Converted:
     size: tuple[float, float, float]  # tiles: wide, long, high
     scale: float
     footprint: tuple[int, int]
-    ambient: int = 0
+    light: tuple[int, int] = (0, 0)
     two_sided: bool = False
     warnings: list[str] = field(default_factory=list)
 
@@ -62,7 +63,7 @@ class MeshSource:
                 f"Clients as old as this cache may stop at {EARLY_FACES:,} faces. If yours does, allow no more."
             )
         converted = Converted.of(model, encode_model(model), fit.scale, choices)
-        return replace(converted, ambient=AMBIENT, two_sided=bool(_backed(surface, choices).any()), warnings=warnings)
+        return replace(converted, light=LIGHT, two_sided=bool(_backed(surface, choices).any()), warnings=warnings)
 
     def _within_limits(self, fit: Fit, choices: Choices, client: Client) -> tuple[Model, Surface]:
         surface, most = self._surface, min(choices.most_faces or client.most_faces, client.most_faces)

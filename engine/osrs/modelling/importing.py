@@ -53,7 +53,7 @@ def add_model(world: "OsrsWorld", converted: Converted, name: str) -> ImportedMo
         )
     opcodes = Opcodes(EMPTY, world.definitions.framing)
     opcodes.set_model(model_id)
-    opcodes.set_ambient(converted.ambient)
+    opcodes.set_light(*converted.light)
     data = changed_file(world, bytes(opcodes), {"name": name, "size": converted.footprint}, name)
     with world.store.announcing_later():
         object_id = add_object(world, data)

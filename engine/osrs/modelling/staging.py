@@ -9,12 +9,13 @@ from tilewright.engine.osrs.formats.model_encoder import encode_model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.colouring import game_colour
-from tilewright.engine.osrs.modelling.converting import AMBIENT, Converted
+from tilewright.engine.osrs.modelling.converting import Converted
 from tilewright.engine.osrs.regions import OBJECT
 from tilewright.engine.osrs.shapes import GROUND_DECORATION, SCENERY
 
 FOOTPRINT, GRASS, ARROW = 0x46608F, 0x5E8A3A, 0xDDE6D0
 GAP, BELOW = 2, 2  # model units: around each tile, and under the model so that the two never flicker
+FLOOR_AMBIENT = 40
 MOST_SHOWN = 24  # tiles a side
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
 _NORTH_ARROW = np.array([(44, 40), (84, 40), (64, 92)])
@@ -23,9 +24,10 @@ _NORTH_ARROW = np.array([(44, 40), (84, 40), (64, 92)])
 def staged_rows(definitions: Definitions, converted: Converted) -> Array:
     """For `Scenery.preview`, until the next is staged."""
     model, floor = definitions.stand_in_models([converted.data, encode_model(_floor(*converted.footprint))])
+    ambient, contrast = converted.light
     looks = (
-        (ObjectDefinition(models=(model,), ambient=converted.ambient), SCENERY),
-        (ObjectDefinition(models=(floor,), shapes=(GROUND_DECORATION,), ambient=AMBIENT), GROUND_DECORATION),
+        (ObjectDefinition(models=(model,), ambient=ambient, contrast=contrast), SCENERY),
+        (ObjectDefinition(models=(floor,), shapes=(GROUND_DECORATION,), ambient=FLOOR_AMBIENT), GROUND_DECORATION),
     )
     return np.array([(0, definitions.stand_in(look), 0, 0, 0, shape, 0) for look, shape in looks], OBJECT)
 
