@@ -17,8 +17,8 @@ ANY_HEIGHT = 256.0
 NEAREST_PLANE = 0.25
 
 # How much of an object's surface may be left out, in pixels. A closed surface covers a quarter of its area
-# on average, so this loses about one pixel of each object.
-LOST_PIXELS = 4.0
+# on average, so this loses about three pixels of each object.
+LOST_PIXELS = 12.0
 # With nothing nearer than this many tiles, what is far away is what the user is looking at, so less of it is lost.
 FOREGROUND = 24.0
 
@@ -97,7 +97,7 @@ class SectionTable:
         focal_length = camera.focal_length(size[1])
         kept: Array | np.integer | int = GRADES
         if lost_pixels and camera.extent is None:
-            lost_pixels *= min(max(FOREGROUND / (clearance + 1), 1 / 8), 1)
+            lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.5, 1 / 24), 1)
             # The squared distances beyond which each grade is left out, finest grade first.
             limits = _GRADE_AREAS * (focal_length**2 / lost_pixels)
             kept = GRADES - limits.searchsorted(squares)

@@ -34,6 +34,7 @@ SAMPLERS = (
 # Places in the uniform block of `shaders/frame.glsl`.
 TINT, PLANE_LIMIT, BLENDING, ADJUSTMENTS, HIDDEN = slice(20, 24), 26, 36, slice(37, 44), 43
 ENDLESS = 1e9
+FULL_HEIGHT = 720  # in a smaller picture a pixel counts for more, so fewer may be lost
 _NO_PICK = (gl.GLuint * 4)()
 
 
@@ -105,7 +106,8 @@ class Renderer:
         if defines not in self._variants:
             self._variants[defines] = self._programs(*defines)
         programs = self._variants[defines]
-        self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, shot.lost_pixels)
+        lost_pixels = shot.lost_pixels * min(max((target.size[1] / FULL_HEIGHT) ** 2, 1 / 3), 1)
+        self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, lost_pixels)
         if shot.grid_level is not None:
             drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
         self.begin(target, shot, drawn.near, (*colour_of(tint)[:3], 1))
