@@ -78,7 +78,7 @@ def _heading(app: App, subject: Subject, object_id: int) -> None:
     if imgui.button(label):
         app.later(partial(_clone, app, object_id, handle))
     imgui.set_item_tooltip("Make a new object like this one" + (", in place of the selected one" if handle else ""))
-    widgets.note("A change here shows wherever it is placed.", theme.FAINT)
+    widgets.note("Changes show wherever it stands.", theme.FAINT)
     shown = definitions.shown_id(object_id)
     if shown not in (object_id, -1) and imgui.button(f"Edit the state that shows, {shown}", (-1, 0)):
         subject.object_id = shown

@@ -29,6 +29,7 @@ from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.workers import Workers
 
 FORM_WIDTH, ROWS, MESSAGE_LINES = 290, 9, 2
+FRAMES_TO_SHOW = 4  # from a result until its picture is on the screen
 ZOOM = 0.8  # the tiles' corners may leave the picture
 
 
@@ -49,6 +50,7 @@ class ImportModelDialog:
         self._rows: Array | None = None
         self._problem = ""
         document.state(Turntable).zoom = ZOOM
+        self._frames_owed = 0
         self._agreed = False  # which waits for the latest choices to be converted
 
     def draw(self, app: App) -> bool:
@@ -74,7 +76,8 @@ class ImportModelDialog:
         self._choices = draw_choices(self._choices, self._client, self._shown, raw=self._raw)
         imgui.end_child()
         self._keep_up(workers)
-        app.wants_frames |= self._job is not None
+        self._frames_owed = FRAMES_TO_SHOW if self._job else max(self._frames_owed - 1, 0)
+        app.wants_frames |= self._frames_owed > 0
 
         problem = self._messages()
         pressed = buttons(["Import", "Cancel"], enter=not typing)

@@ -11,8 +11,8 @@ from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.modelling.colouring import game_colour, rgb_of
 from tilewright.engine.osrs.modelling.recolouring import Pairs, colours_of, pairs_for
 
-FEW = 18
-FLAGS = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_alpha | imgui.ColorEditFlags_.no_options
+FEW, PICKER_WIDTH = 18, 190
+PICKER = imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.no_side_preview | imgui.ColorEditFlags_.no_options
 
 
 @dataclass
@@ -37,10 +37,7 @@ def draw(document: Document, look: ObjectDefinition, label_width: float) -> Pair
     for place, own in enumerate(list(colours)[: None if swatches.all_shown else FEW]):
         if place % across:
             imgui.same_line()
-        rgba = rgb_of(colours[own]) << 8 | 255
-        picked = widgets.settled(f"##Colour {place + 1}", rgba, lambda name, v: widgets.colour_edit(name, v, FLAGS))
-        if picked != rgba:
-            colours[own] = game_colour(picked >> 8)
+        colours[own] = _swatch(f"##Colour {place + 1}", colours[own])
     imgui.pop_style_var()
     if len(colours) > FEW and imgui.small_button("Fewer" if swatches.all_shown else f"All {len(colours):,}"):
         swatches.all_shown = not swatches.all_shown
@@ -48,3 +45,17 @@ def draw(document: Document, look: ObjectDefinition, label_width: float) -> Pair
         colours = {own: own for own in colours}
     imgui.end_group()
     return None if colours == swatches.colours else pairs_for(colours, look.recolour)
+
+
+def _swatch(name: str, colour: int) -> int:
+    """Its picker is small, so that the object stays in view."""
+    red, green, blue = parts = [part / 255 for part in rgb_of(colour).to_bytes(3)]
+    if imgui.color_button(name, (red, green, blue, 1), imgui.ColorEditFlags_.no_tooltip):
+        imgui.open_popup(name)
+    if imgui.begin_popup(name):
+        imgui.set_next_item_width(PICKER_WIDTH)
+        picked = widgets.settled("##Picker", parts, lambda name, value: imgui.color_picker3(name, value, PICKER))
+        if picked != parts:
+            colour = game_colour(int.from_bytes(round(min(max(part, 0), 1) * 255) for part in picked))
+        imgui.end_popup()
+    return colour

@@ -26,6 +26,8 @@ class GroupFiles(Mapping[int, bytes]):
         position = bisect_left(self._ids, file_id)
         if position == count or self._ids[position] != file_id:
             raise KeyError(file_id)
+        if len(self._starts) == count:  # one stripe, as nearly always
+            return self._data[self._starts[position] : self._ends[position]]
         pieces = range(position, len(self._starts), count)
         return b"".join([self._data[self._starts[piece] : self._ends[piece]] for piece in pieces])
 

@@ -44,7 +44,7 @@ def test_a_box_lands_as_chosen_and_right_side_out(imported, tmp_path, choices, b
     assert (span(model), (model.look.width, model.look.length)) == (bounds, footprint)
     assert volume(model) == pytest.approx(6 * choices.get("scale", 1) ** 3)
     assert (model.look.name, len(model.corners), model.warnings) == ("Old crate", 12, "")
-    assert np.abs(model.rgb - (255, 0, 0)).max() < 20
+    assert np.abs(model.rgb - (0xF9, 0x1F, 0x0F)).max() < 5  # the reddest that the game has
 
 
 @pytest.mark.parametrize(("shading", "flat"), [("file", 1), ("flat", 1), ("smooth", 0)])
