@@ -14,9 +14,9 @@ from tilewright.engine.models.sources import Sources
 from tilewright.engine.models.surface import Surface
 from tilewright.engine.models.voxel_faces import visible_rectangles
 
-_Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
+Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
 _MOST_NODE_VISITS = 100_000
-_SOLID, _GLASS, _GLOWING = range(3)
+SOLID, GLASS, GLOWING = range(3)
 
 
 class _Fields:
@@ -52,12 +52,12 @@ class _Node:
     layer: int | None = None
 
 
-class _Scene:
+class VoxScene:
     def __init__(self, data: bytes) -> None:
         self.sizes: list[Array] = []
         self.models: list[Array] = []
         self.palette = _default_palette()
-        self.kinds = np.full(256, _SOLID)
+        self.kinds = np.full(256, SOLID)
         self.opacities = np.ones(256)
         self.animated = False
         self._nodes: dict[int, _Node] = {}
@@ -117,9 +117,9 @@ class _Scene:
         if settings.get("_type") == "_glass":
             # Older versions call the transparency `_weight`. Wholly clear glass would vanish without refraction.
             clearness = float(settings.get("_trans") or settings.get("_alpha") or settings.get("_weight") or 0.5)
-            self.kinds[colour], self.opacities[colour] = _GLASS, max(1 - clearness, 0.2)
+            self.kinds[colour], self.opacities[colour] = GLASS, max(1 - clearness, 0.2)
         elif settings.get("_type") == "_emit":
-            self.kinds[colour] = _GLOWING
+            self.kinds[colour] = GLOWING
 
     def _read_node(self, name: bytes, fields: _Fields) -> None:
         node = self._nodes[fields.number()] = _Node()
@@ -137,7 +137,7 @@ class _Scene:
 
 
 def read_vox(data: bytes, sources: Sources) -> Mesh:
-    scene = _Scene(data)
+    scene = VoxScene(data)
     if scene.animated:
         sources.warn("only the first frame of its animation is shown. Export it as glTF to have it move.")
     materials = [Material("solid"), Material("glass", blend=True), Material("glowing", emissive=True)]
@@ -146,7 +146,7 @@ def read_vox(data: bytes, sources: Sources) -> Mesh:
     for model, matrices in scene.placements().items():
         if not len(scene.models[model]):
             continue
-        faces = visible_rectangles(scene.models[model], scene.kinds == _GLASS)
+        faces = visible_rectangles(scene.models[model], scene.kinds == GLASS)
         total += 2 * len(faces.colours) * len(matrices)
         check_triangle_count(total)
         for kind in np.unique(scene.kinds[faces.colours]):
@@ -158,7 +158,7 @@ def read_vox(data: bytes, sources: Sources) -> Mesh:
                 normals=np.repeat(faces.normals[chosen], 4, axis=0),
                 colours=np.repeat(colours[faces.colours[chosen]], 4, axis=0),
             )
-            meshes.append(surface.mesh().placed(_Z_UP_TO_Y_UP @ np.array(matrices)))
+            meshes.append(surface.mesh().placed(Z_UP_TO_Y_UP @ np.array(matrices)))
     return join_meshes(meshes)
 
 

@@ -22,7 +22,7 @@ from tilewright.engine.osrs.scene.bending import bends, drops
 from tilewright.engine.osrs.scene.builder import Layout, colours_of
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.meshes import Mesh
-from tilewright.engine.osrs.scene.placement import DEFAULT, SLOTS, STRAIGHT
+from tilewright.engine.osrs.scene.placement import DEFAULT, DIAGONAL, SLOTS, STRAIGHT
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.scenes.description import Motion, Request
@@ -31,7 +31,7 @@ from tilewright.engine.world.texture import Texture
 
 # Other programs have no depth bias, so what lies flat on something else is moved off it. In tiles.
 SLOT_LIFTS = np.array([0, 2, 2, 8]) / 1024
-PLANE_LIFT, NEIGHBOUR_LIFT, OFF_THE_WALL = 4 / 1024, 1 / 2048, 4 / 1024
+PLANE_LIFT, NEIGHBOUR_LIFT, OFF_THE_WALL = 4 / 1024, 1 / 2048, 8 / 1024
 
 
 @dataclass
@@ -149,7 +149,8 @@ def _places(layout: Layout, own: Array, rows: Array) -> Array:
     placements, models = layout.placements, layout.models.take(own)
     chosen = models.placement
     east, north = (placements.positions[:, chosen] + placements.offsets[:, chosen] * (models.second == 0)) / TILE
-    flush = np.array(STRAIGHT)[rows["rotation"]].T * (rows["shape"] == shapes.DECORATION) * OFF_THE_WALL
+    outward = np.array([(DIAGONAL if mesh.diagonal else STRAIGHT)[mesh.turns] for mesh in placements.meshes])
+    flush = outward.reshape(-1, 2)[models.mesh].T * (SLOTS[rows["shape"]] == shapes.DECORATION_SLOT) * OFF_THE_WALL
     lifts = SLOT_LIFTS[SLOTS[rows["shape"]]] + rows["plane"] * PLANE_LIFT
     lifts += ((rows["x"] & 1) + (rows["y"] & 1) * 2) * NEIGHBOUR_LIFT
     return np.stack([east + flush[0], placements.heights[chosen] / TILE + lifts, -north - flush[1]], 1)
