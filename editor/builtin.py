@@ -6,6 +6,7 @@ from tilewright.editor import (
     headless,
     markers,
     modelling,
+    problems,
     recovery,
     top_down,
     view_actions,
@@ -47,6 +48,7 @@ FEATURES = (
     recovery,
     modelling,
     exchange,
+    problems,
 )
 
 

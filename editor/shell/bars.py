@@ -10,6 +10,7 @@ from tilewright.editor import file_actions
 from tilewright.editor.app import App
 from tilewright.editor.commands import key_text, spelled
 from tilewright.editor.naming import describe_pick
+from tilewright.editor.problems.status import badge
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import hints, keys, theme, widgets
 from tilewright.editor.shell.guard import guarded
@@ -127,10 +128,14 @@ def status_bar(app: App) -> None:
         left = max(imgui.get_window_width() - imgui.calc_text_size(text).x - 10, 10)
         x, y = imgui.get_window_pos()
         imgui.push_clip_rect((x, y), (x + max(left - theme.GAP, 0), y + imgui.get_window_height()), True)
+        badge(app)
         imgui.text_unformatted(name)
         imgui.same_line(spacing=10 if name else 0)
         resting = spelled(app, hints.RESTING)
-        imgui.text_colored(theme.DIM, details or resting * (imgui.calc_text_size(resting).x + 2 * theme.GAP < left))
+        imgui.text_colored(
+            theme.DIM,
+            details or resting * (imgui.get_cursor_pos_x() + imgui.calc_text_size(resting).x + theme.GAP < left),
+        )
         imgui.pop_clip_rect()
         imgui.same_line(left)
         imgui.text_colored(theme.ACCENT_BRIGHT if bright else theme.DIM, text)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tilewright.engine.blocks import grid
-from tilewright.engine.blocks.checks import tiles
+from tilewright.engine.blocks.checks import markers, tiles
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Bounds, Check
 
@@ -16,6 +16,7 @@ class BlockChecker:
     checks = (
         Check("Tiles", tiles.missing_tiles, reach=0),
         Check("Large tiles", tiles.broken_large_tiles),
+        Check("Markers", markers.misplaced_markers, reach=None),
     )
 
     def __init__(self, world: "BlockWorld") -> None:

@@ -28,7 +28,7 @@ class Collision:
 
     def __init__(self, world: "BlockWorld") -> None:
         self._world = world
-        self._solids = Solids(world)
+        self.solids = Solids(world)
 
     def box(self, low: ArrayLike, high: ArrayLike) -> Overlap:
         """The solid cells that a box overlaps, and the objects that make any of its cells solid.
@@ -44,11 +44,11 @@ class Collision:
         box = Box(*(tuple(corner) for corner in np.array([np.floor(start), np.ceil(end)], int).tolist()))
         box = box.overlap(self._world.bounds)
         cells, handles = [np.empty((0, 3), int)], []
-        for chunk in () if box.empty or (start == end).any() else self._solids.near(box):
+        for chunk in () if box.empty or (start == end).any() else self.solids.near(box):
             if not (part := box.overlap(chunk.box)).empty:
                 cells.append(np.argwhere(chunk.solid[part.within(chunk.box)]) + part.low)
             for body in chunk.loose[within_a_cell(chunk.lows, chunk.highs, box) & (chunk.loose["handle"] != 0)]:
-                if box.holds_each(self._solids.shapes.solid_cells(body)).any():
+                if box.holds_each(self.solids.shapes.solid_cells(body)).any():
                     handles.append(int(body["handle"]))
         found = np.concatenate(cells)
         return Overlap(found[np.lexsort(found.T[::-1])], self._objects(handles))
@@ -74,8 +74,8 @@ class Collision:
 
     def _first(self, path: Path, margin: float, look: Callable[[Search, SolidChunk], None]) -> Hit | None:
         self._world._require_open()
-        search = Search(path, self._solids.shapes)
-        for distance, chunk in self._solids.along(path, margin):
+        search = Search(path, self.solids.shapes)
+        for distance, chunk in self.solids.along(path, margin):
             if distance > search.limit:
                 break
             look(search, chunk)
@@ -83,7 +83,7 @@ class Collision:
             return None
         distance, point, normal, body, cell = search.nearest
         if cell is None:
-            cells = self._solids.shapes.solid_cells(body)
+            cells = self.solids.shapes.solid_cells(body)
             cell = cells[((cells + 0.5 - point + normal * ROUNDING) ** 2).sum(1).argmin()]
         placed = self._objects([int(body["handle"])])[0] if body["handle"] else None
         at, facing, filled, root = (tuple(vector.tolist()) for vector in (point, normal + 0.0, cell, body["root"]))

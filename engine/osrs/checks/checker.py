@@ -54,6 +54,8 @@ class OsrsChecker:
 
     def edited(self) -> list[Index]:
         world = self._world
+        if self._has_changed_looks():
+            return world.chunk_keys()
         changed = [Box.of_chunk(key, REGION_SHAPE).grown((0, 1, 1)) for key in world.store.touched]
         changed += map(world.markers.cells_of, world.markers)
         return sorted({key for box in changed for key in world.chunk_keys_in(box)})
@@ -67,6 +69,12 @@ class OsrsChecker:
             self._original.store.budget //= 4
         self._original.store.values[MARKERS] = self._world.markers.all  # so that reach has the same start
         return self._original if key is None or self._original.store.exists(key) else None
+
+    def _has_changed_looks(self) -> bool:
+        """Whether any of the game's own objects has been edited, which shows wherever it stands."""
+        edited = self._world.definitions.additions.objects
+        original = self.original(None) if edited else None
+        return original is not None and any(id_ in original.definitions.objects.files for id_, _ in edited)
 
     def matters(self, value: str) -> bool:
         return value in (DEFINITIONS, MODELS_ADDED)

@@ -1,0 +1,86 @@
+"""A document's problems: keeping them current, going to one, and fixing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import esper
+import numpy as np
+
+from tilewright.editor.app import App
+from tilewright.editor.document import Document
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.checks.live import LiveProblems
+from tilewright.engine.world.checks.problem import Problem
+from tilewright.engine.world.checks.running import CheckFailedError, cell_of
+from tilewright.engine.world.height_map import PLANES, UNITS
+
+SECONDS_A_FRAME = 0.004
+
+
+@dataclass
+class Listing:
+    live: LiveProblems | None = None
+    everything: bool = False  # whether the game's own problems are listed too
+    chosen: Problem | None = None
+    scroll_to_chosen: bool = False
+
+
+class CheckSystem(esper.Processor):
+    """It runs before the tools, so that one whose preview it drops puts that back within the frame."""
+
+    def __init__(self, app: App) -> None:
+        self.app = app
+
+    def process(self, dt: float) -> None:
+        app, document = self.app, self.app.document
+        world, listing, stream = document.world, document.state(Listing), document.view.stream
+        if world.store.editing and not world.previewing:
+            return
+        if listing.live is None:
+            if stream.absent and not world.history.edits:
+                return  # the picture comes first
+            world.checker.original(None)  # before a save can replace it
+            listing.live = LiveProblems(world)
+        listing.live.follow(app.checks.values(), stream.shown - stream.far)
+        if listing.everything:
+            listing.live.cover(stream.shown - stream.far)
+        if listing.live.busy:
+            world.drop_preview()
+            try:
+                listing.live.work(SECONDS_A_FRAME)
+            except CheckFailedError as error:
+                app.report(error.__cause__ or error, error.check)
+            app.wants_frames = True
+
+
+def listed(document: Document) -> list[Problem]:
+    listing = document.state(Listing)
+    return listing.live.problems(edits_only=not listing.everything) if listing.live else []
+
+
+def go_to(document: Document, problem: Problem) -> None:
+    world, cell = document.world, cell_of(document.world, problem)
+    document.state(Listing).chosen = problem
+    document.selection.set(tile=cell)
+    document.set_planes(cell[world.traits.up], show_above=False)  # or a roof might hide it
+    if ground := world.scenery.ground:
+        document.go_to(cell[1:])
+        heights = ground.heights(Box.of_shape((PLANES, 1, 1), (0, *cell[1:])))
+        document.camera.move(np.array([0, (heights[cell[0], 0, 0] - heights[0, 0, 0]) / UNITS, 0]))
+    else:
+        document.look_at_box(Box.of_cell(cell).grown((3, 3, 3)))
+
+
+def go_to_next(document: Document) -> None:
+    problems, listing = listed(document), document.state(Listing)
+    place = problems.index(listing.chosen) + 1 if listing.chosen in problems else 0
+    go_to(document, problems[place % len(problems)])
+    listing.scroll_to_chosen = True
+
+
+def fix(document: Document, problems: Sequence[Problem]) -> None:
+    """As one undo step."""
+    world, fixes = document.world, [problem.fix for problem in problems if problem.fix]
+    with world.edit(fixes[0].label if len(fixes) == 1 else f"Fix {len(fixes):,} problems"):
+        for each in fixes:
+            each.apply(world)

@@ -1,0 +1,1 @@
+"""A character in a block map, and where it can go."""
