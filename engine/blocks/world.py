@@ -28,6 +28,7 @@ from tilewright.engine.blocks.traits import BlockTraits
 from tilewright.engine.blocks.usage import Usage
 from tilewright.engine.blocks.watching import Watcher, set_pieces
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.stamps import stamp_of
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Blank
@@ -188,7 +189,7 @@ class BlockWorld(BlockObjects):
             *refitting.cramped_warnings(self, box),
         ]
         if missing:
-            cause = "lacks these tiles" if tileset.path.exists() else "is not there, nor are its tiles"
+            cause = "lacks these tiles" if stamp_of(tileset.path) else "is not there, nor are its tiles"
             listed = ", ".join(missing[:8]) + ", ..." * (len(missing) > 8)
             notes.append(f"{tileset.path} {cause}, so they show as markers: {listed}. Put them back, or replace them.")
         return list(dict.fromkeys(notes))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tilewright.engine.blocks.files.filling import filled_world
 from tilewright.engine.blocks.files.finding import find_given, find_named
+from tilewright.engine.blocks.files.pending import read_map_file
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.schema import Contents
 from tilewright.engine.blocks.grid import LightSettings, check_shape
@@ -18,7 +19,6 @@ from tilewright.engine.blocks.tileset import TileSet, empty_tileset, load_tilese
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused
-from tilewright.engine.paths import read_file
 from tilewright.engine.stamps import Stamp, changed, stamp_of
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS
@@ -42,7 +42,7 @@ def create_map(path: Path, tileset: str | Path | None, size: Index, chunk: Index
 
 
 def open_map(path: Path) -> BlockWorld:
-    contents = read_contents(data := read_file(path), path)
+    contents = read_contents(data := read_map_file(path), path)
     shelf = _Shelf()
     shelf.survey_links(path, contents, ())
     file = find_named(contents.tileset or USUAL_TILESET, path.parent)
@@ -141,7 +141,7 @@ class _Shelf:
 def _prefab_contents(path: Path) -> Contents | str:
     """Or else what is wrong with the file."""
     try:
-        contents = read_contents(read_file(path), path)
+        contents = read_contents(read_map_file(path), path)
     except TilewrightError as error:
         return str(error)
     if Box.of_shape(contents.size).volume > MOST_PREFAB_CELLS:

@@ -6,12 +6,12 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
+from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import require_unused, write_file
+from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ class MapSaver:
         self._world = world
         self.foreign = False  # whether the map's file is in another program's format
         self.warnings: list[str] = []  # about that file
-        self._digest = b""
+        self._digests: set[bytes] = set()  # of what the file may hold without being another program's work
         self._tileset_copies: dict[Path, Path] = {}
 
     def remember(self, data: bytes, *, foreign: bool = False) -> None:
         """Takes note of what the map's file holds."""
-        self._digest, self.foreign, self.warnings = hashlib.sha256(data).digest(), foreign, []
+        self._digests, self.foreign, self.warnings = {_digest(data)}, foreign, []
 
     def save(self, overwrite: bool) -> None:
         world = self._world
@@ -37,7 +37,7 @@ class MapSaver:
             self._write(path := _new_name(world.path.parent, world.path.name, suffix), overwrite)
             world.path = path
             return
-        if not overwrite and world.path.exists() and hashlib.sha256(read_file(world.path)).digest() != self._digest:
+        if not overwrite and world.path.exists() and _digest(pending.read_map_file(world.path)) not in self._digests:
             raise ChangedOnDiskError(
                 f"{world.path} was changed by another program. Save under a new name, or overwrite it."
             )
@@ -52,14 +52,25 @@ class MapSaver:
 
     def _write(self, path: Path, overwrite: bool) -> None:
         world, tileset = self._world, self._world.tileset
+        require_writable(path)
+        pending.settle(path)
         if tileset.modified:
             target = tileset.path
             if tileset.foreign:
                 target = self._tileset_copies.setdefault(target, _new_name(path.parent, target.name, ".json"))
-            world.watcher.supersede(tileset.save(target, overwrite))
+            elif path.exists():
+                pending.write_pending(path, data := encoded(world, path.parent), target, tileset.encoded())
+                self._digests.add(_digest(data))
+            try:
+                world.watcher.supersede(tileset.save(target, overwrite))
+            except TilewrightError:
+                pending.settle(path)
+                raise
             world._amend_again()
-        write_file(path, data := encoded(world, path.parent))
+        self._digests.add(_digest(data := encoded(world, path.parent)))  # a flush can fail after the rename
+        write_file(path, data)
         self.remember(data)
+        pending.drop_pending(path)
 
 
 def save_prefab(stamp: BlockPrefab, path: Path) -> None:
@@ -71,6 +82,10 @@ def save_prefab(stamp: BlockPrefab, path: Path) -> None:
         with world.store.filling():
             world.paste(stamp, (0, 0, 0))
         write_file(path, encoded(world, path.parent))
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
 
 
 def _is_our_prefab(path: Path) -> bool:

@@ -11,7 +11,7 @@ from tilewright.engine.blocks.tileset.contents import Contents, read_contents
 from tilewright.engine.blocks.tileset.library import Library, Reader
 from tilewright.engine.blocks.tileset.writing import encoded
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import replace_file
+from tilewright.engine.files import replace_file, require_writable
 from tilewright.engine.paths import is_image
 from tilewright.engine.stamps import Seen, Stamp, stamp_of
 
@@ -60,11 +60,13 @@ class Storage:
                 raise TilewrightError(f"{path} is not in Tilewright's own format, so it is kept. Choose a new name.")
             if stamp != ours.stamp:
                 raise ChangedOnDiskError(f"{path} was changed by another program. Reload it, or overwrite it.")
+        require_writable(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             replace_file(path.resolve(), encoded(contents))
         except OSError as error:
-            raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+            if stamp_of(path) == stamp:  # or else it is in place, and only the flush of its folder failed
+                raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
         stamp = stamp_of(path)
         self._written[path] = Stored(path, contents, stamp, frozenset([(path, stamp)]))
         return self._written[path]

@@ -20,7 +20,7 @@ from tilewright.engine.blocks.tileset.looks import Recipe
 from tilewright.engine.blocks.tileset.pieces import BuiltPiece, build_piece, marker
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, Kit, TileSetFile
 from tilewright.engine.blocks.tileset.storage import Storage, Stored
-from tilewright.engine.blocks.tileset.writing import rebased
+from tilewright.engine.blocks.tileset.writing import encoded, rebased
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.names import near_miss
 from tilewright.engine.paths import absolute
@@ -166,6 +166,10 @@ class TileSet:
         new = self._derived(contents, stored)
         new._pieces = {name: each for name, each in new._pieces.items() if stale.isdisjoint(dict(each.seen))}
         return new
+
+    def encoded(self) -> bytes:
+        """What `save` writes to its own path."""
+        return encoded(rebased(self._contents, self.path.parent, self.path.parent))
 
     def save(self, path: Path | str | None = None, overwrite: bool = False) -> "TileSet":
         """Writes our format, and gives the tile set as it now is there."""

@@ -102,7 +102,7 @@ def _listed(entries: Iterable[msgspec.Raw], server: str, source: str) -> Iterabl
     for raw in entries:
         try:
             entry = msgspec.json.decode(raw, type=_Entry)
-        except (msgspec.ValidationError, UnicodeDecodeError):
+        except (msgspec.DecodeError, UnicodeDecodeError):
             continue  # one odd entry does not cost the list
         if entry.game != "oldschool":
             continue

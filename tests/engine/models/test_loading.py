@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import re
 import subprocess
 import sys
 
@@ -10,11 +9,11 @@ import pytest
 
 from support import model_files as files
 from support.fbx_files import binary_fbx, fbx_records, text_fbx
+from support.mutation import mutated
 from tilewright.engine import TilewrightError
 from tilewright.engine.models import load_model
 
 ROUNDS = int(os.environ.get("TILEWRIGHT_MUTATIONS", "120"))
-ODD_WORDS = b"-1 0 1 2 7 1e39 1e999 4294967295 99999999999999999999 nan null true [] {} [[1]] x".split()
 
 
 def textured_gltf():
@@ -42,21 +41,6 @@ MODELS = {
     "text.fbx": text_fbx(fbx_records(texture="a.png", embedded=files.png())),
     "binary.fbx": binary_fbx(fbx_records(texture="a.png", embedded=files.png())),
 }
-
-
-def mutated(data, chance):
-    at = chance.randrange(len(data))
-    match chance.randrange(5):
-        case 0:
-            return data[:at]
-        case 1:
-            return data[:at] + data[at + chance.randint(1, 9) :]
-        case 2:
-            return data[:at] + chance.choice([b"\xff" * 4, bytes(4), chance.randbytes(1)]) + data[at + 1 :]
-        case 3:
-            return data[:at] + bytes([data[at] ^ 1 << chance.randrange(8)]) + data[at + 1 :]
-    word = chance.choice(list(re.finditer(rb'-?[\d.]+|"[^"]*"|\[[^][]*\]|\w+', data)))
-    return data[: word.start()] + chance.choice(ODD_WORDS) + data[word.end() :]
 
 
 def assert_sound(mesh):
