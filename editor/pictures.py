@@ -10,6 +10,7 @@ from PIL import Image
 
 from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
+from tilewright.editor.picture_pen import PicturePen
 from tilewright.editor.plugins import try_plugins
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.camera import Point
@@ -71,7 +72,11 @@ def _draw(app: App, world: World, at: Sequence[int] | None, framing: Framing) ->
     document.catch_up()
     document.frame(framing.seconds or 0)
     document.catch_up(draw=True)  # a plugin's system may have edited the world
-    return Image.fromarray(document.view.target.read_colours())
+    from tilewright.systems.marks import draw_marks  # GL is imported only once there is a context
+
+    picture = Image.fromarray(document.view.target.read_colours())
+    draw_marks(document.view, PicturePen(picture, document.camera))
+    return picture
 
 
 def _aim(document: "Document", framing: Framing) -> None:

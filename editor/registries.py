@@ -10,6 +10,7 @@ from tilewright.editor.ledger import Ledger
 from tilewright.editor.tool import Canvas, Tool
 from tilewright.editor.watch import EVENTS, Event
 from tilewright.engine import TilewrightError
+from tilewright.engine.ecs import saving
 from tilewright.engine.ecs.stages import priority_of
 from tilewright.engine.exchange.builtin import FORMATS
 from tilewright.engine.exchange.format import Format
@@ -77,10 +78,12 @@ class Registries:
     def schedule_systems(self) -> None:
         """Called whenever the systems have changed."""
 
-    def add_component(self, component: type) -> None:
-        """Makes a class of components known to the editor."""
+    def add_component(self, component: type, *, saved: bool = False) -> None:
+        """Makes a class of components known. A `saved` one, a frozen dataclass, is edited and saved with the map."""
         if not isinstance(component, type):
             raise TilewrightError(f"add_component takes a class, not {component!r}.")
+        if saved:
+            saving.saved(component)
         self.ledger.append(self.components, component)
 
     def add_tool(self, tool: Tool) -> None:

@@ -12,6 +12,7 @@ from tilewright.engine.exchange.jobs import Export, Import
 from tilewright.engine.models.mesh import Mesh
 from tilewright.engine.models.surface import make_mesh
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
+from tilewright.engine.progress import progress
 from tilewright.engine.world.checks.problem import Fix, Problem
 from tilewright.engine.world.marker import Colour, Marker
 from tilewright.engine.world.world import World
@@ -45,5 +46,6 @@ __all__ = [
     "load_prefab",
     "make_mesh",
     "open_world",
+    "progress",
     "saved",
 ]

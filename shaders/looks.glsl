@@ -1,6 +1,7 @@
 // How entities are shown apart from what the map says. engine/gpu/look_buffer.py writes the words: the count of rows,
-// the bits of the hash table, where the columns start, a spare, and the tiles that are shown. Then come the hash table
-// and the columns: position, rotation, scale, tint and flags.
+// the bits of the hash table, where the columns start, the spawned
+// entities' clock, and the tiles that are shown. Then come the hash table and the columns: position, rotation, scale,
+// tint and flags.
 #ifdef LOOKS
 uniform usamplerBuffer looks;
 

@@ -78,9 +78,13 @@ void main() {
     uint flags = place.w;
 
     uvec2 pose = uvec2(0u);
-    if (motion.x != 0u && tick >= 0.0) {
+    float clock = tick;
+#ifdef LOOKS
+    clock = (flags & HAS_ROW) != 0u ? float(look_word(3)) : tick;
+#endif
+    if (motion.x != 0u && clock >= 0.0) {
         uvec2 loop = texelFetch(timeline, int(motion.x)).xy;
-        uint now = uint(tick) + motion.y;
+        uint now = uint(clock) + motion.y;
         now = now < loop.y ? now : loop.x + (now - loop.x) % (loop.y - loop.x);
         pose = texelFetch(timeline, int(motion.x + 1u + now)).xy;
     }

@@ -6,6 +6,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.look_table import SPAWNED, TILE, cells_of
 from tilewright.engine.ecs.looks import Spawned
+from tilewright.engine.world.batch import TICKS_PER_SECOND
 from tilewright.engine.world.height_map import HIGHEST
 from tilewright.systems.view import View, ViewSystem
 
@@ -27,6 +28,7 @@ class DisplaySystem(ViewSystem):
         if scene.ambience != world.display.ambience:
             scene.ambience = world.display.ambience
             scene.version += 1
+        scene.version += scene.looks.advance(dt * TICKS_PER_SECOND)
         if not table.version:
             return
         _follow_deletions(view)
@@ -55,6 +57,8 @@ def _cast(view: View) -> None:
     if _Members not in view.seen:
         view.seen[_Members] = True
         display.table.recast |= display.figures.keys()
+    if not display.table.recast:
+        return
     while display.table.recast:
         figure = display.table.recast.pop()
         rows = np.flatnonzero(display.table.columns["figure"][: display.table.used] == figure)
@@ -62,6 +66,7 @@ def _cast(view: View) -> None:
             scene.add_loose(_section(figure), template.batch(rows))
         else:
             scene.remove([_section(figure)])
+    scene.looks.animated = len(scene.animated_in(map(_section, display.figures))) > 0
 
 
 def _section(figure: int) -> str:

@@ -15,6 +15,7 @@ from tilewright.engine.files import unused_name
 from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world.height_map import PLANES
 from tilewright.engine.world.sight import Category, Overlay
+from tilewright.systems.marks import draw_marks
 
 OVERLAY_KEYS = {Overlay.GRID: "G", Overlay.COLLISION: "C"}
 KINDS = ("osrs",)
@@ -55,6 +56,7 @@ def _toggle_detail(app: App) -> None:
 
 
 def register(app: App) -> None:
+    app.add_overlay(lambda app, canvas: draw_marks(app.document.view, canvas))
     app.add_system(choices.DisplaySystem(app), "tools")
     app.overlays.append(legend.draw)
     add = partial(app.add_action, group=GROUP, during_gesture=True)

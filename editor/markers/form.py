@@ -69,7 +69,7 @@ def _properties(marker: Marker) -> dict[str, Value]:
         renamed = _name_field("##Property name", name)
         imgui.same_line(spacing=3)
         imgui.set_next_item_width(spare * 0.55)
-        value = _field("##Property value", value)
+        value = value_field("##Property value", value)
         imgui.same_line(spare + 6)
         if not widgets.icon_button(icons.ICON_FA_XMARK, "Remove the property"):
             kept.append((renamed, value))
@@ -90,7 +90,7 @@ def _name_field(label: str, name: str) -> str:
     return name if typed == name else typed.strip() or name
 
 
-def _field(name: str, value: Value) -> Value:
+def value_field(name: str, value: Value) -> Value:
     if isinstance(value, bool):
         return imgui.checkbox(name, value)[1]
     if isinstance(value, Colour):

@@ -8,11 +8,10 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
-from tilewright.editor.panels import field_widgets, many
+from tilewright.editor.panels import components, field_widgets, many
 from tilewright.editor.shell import widgets
-from tilewright.engine import Animated, Placement, Tile
+from tilewright.engine import Placement, Tile
 from tilewright.engine.arrays import Array
-from tilewright.engine.ecs.entities import Entity
 from tilewright.engine.world.box import Index
 
 
@@ -48,7 +47,7 @@ def _tile(app: App, index: Index) -> None:
         if (value := field_widgets.one(f"{index}", field, tile[field.name])) is not None:
             with world.edit(f"Set {field.label.lower()}"):
                 tile[field.name] = value
-    _other_components(entity)
+    components.draw(app, entity)
 
 
 def _object(app: App, rows: Array) -> None:
@@ -63,17 +62,11 @@ def _object(app: App, rows: Array) -> None:
                 setattr(placement, field.name, value)
     for draw_section in app.state(ObjectSections).draws:
         draw_section(app, rows[0])
+    components.draw(app, entity)
     imgui.spacing()
     for label, text in world.describer.object_facts(rows[0]).items():
         widgets.fact(label, text)
-    _other_components(entity)
     imgui.spacing()
-
-
-def _other_components(entity: Entity) -> None:
-    names = [type(part).__name__ for part in entity.components if not isinstance(part, Tile | Placement | Animated)]
-    if names:
-        widgets.fact("Components", ", ".join(names))
 
 
 def register(app: App) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from tilewright.editor.app import App
 from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.toolbox import Toolbox
+from tilewright.engine.ecs import saving
 
 
 def unload(app: App, plugin: Plugin) -> None:
@@ -13,6 +14,11 @@ def unload(app: App, plugin: Plugin) -> None:
         with suppress(Exception):  # the tool that failed may fail again on release
             app.state(Toolbox).cancel(app)
         app.document.world.drop_preview()
+    for component in saving.Declared.classes.values():
+        if plugin.holds(component.__module__) or component in app.ledger.held_by(plugin, app.components):
+            saving.forget(component)
+    for document in app.documents:
+        document.world.entities.drop_made_by(plugin.holds)
     app.ledger.withdraw(plugin)
     app.schedule_systems()
 

@@ -10,6 +10,7 @@ from tilewright.editor.plugins import blaming_plugins, load_plugins
 from tilewright.editor.plugins.faults import summary, their_line
 from tilewright.editor.watch import Watch
 from tilewright.engine import TilewrightError, open_world
+from tilewright.engine.progress import showing_progress
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
 
@@ -35,7 +36,7 @@ def run_script(script: Path, path: Path, keys: Path | None, plugins: Sequence[st
         app.watches.append(Watch(world, Selection()))
         with blaming_plugins(app):
             app.tell("opened", world)
-        with world.scripted(script.name, one_step=False), world.entities.current():
+        with world.scripted(script.name, one_step=False), world.entities.current(), showing_progress():
             _execute(script, {"world": world, "selection": app.selection, "app": app})
         with blaming_plugins(app):
             app.announce()

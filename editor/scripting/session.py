@@ -18,6 +18,7 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.plugins.faults import their_traceback
 from tilewright.editor.scripting.transcript import Transcript
+from tilewright.engine.progress import showing_progress
 
 MODULE = "__console__"
 POLL = "__poll__"
@@ -95,7 +96,7 @@ class Session:
         """`input()` gets nothing, since it would wait for ever."""
         keyboard, sys.stdin = sys.stdin, StringIO()
         try:
-            with redirect_stdout(self.transcript), redirect_stderr(self.transcript):
+            with redirect_stdout(self.transcript), redirect_stderr(self.transcript), showing_progress():
                 yield
         finally:
             sys.stdin = keyboard

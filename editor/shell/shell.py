@@ -202,7 +202,7 @@ class Shell:
             or view.thumbnails.wanted
             or not all(map(app.is_paused, app.plugin_systems))
         )
-        if view.visible and (view.playing or working):
+        if view.visible and (view.playing or view.scene.looks.animated or working):
             # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
         if working or app.wants_frames:  # nothing is moving, so the workers get most of the machine

@@ -1,6 +1,6 @@
 """A world's esper entities. Tiles and still objects get theirs when first asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -115,9 +115,9 @@ class Entities:
                 name = component_type.__name__
                 raise TilewrightError(f"Some of these have lost their {name}. Ask for the columns again.") from None
 
-    def drop_made_by(self, module: str) -> None:
+    def drop_made_by(self, holds_module: Callable[[str], bool]) -> None:
         """Takes away what a plugin has spawned, tinted and attached. The data of saved components stays."""
-        drop_made_by(self._world, module)
+        drop_made_by(self._world, holds_module)
 
     def _tile(self, index: Index) -> int:
         if index not in self._tiles:

@@ -9,7 +9,7 @@ from tilewright.engine.ecs.attachments import Owner
 from tilewright.engine.ecs.components import Placement, Tile
 from tilewright.engine.ecs.look_table import SPAWNED, tile_keys
 from tilewright.engine.ecs.looks import Look, Spawned
-from tilewright.engine.ecs.saving import data_of, is_saved
+from tilewright.engine.ecs.saving import data_of, is_saved, require_declared
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 
@@ -32,6 +32,7 @@ class Entity(int):
     def add(self, component: object) -> None:
         """Attaches a component, in place of any of the same class. A saved one needs an open edit."""
         require_instance(component)
+        require_declared(type(component))
         with self._world.entities.current():
             if not esper.entity_exists(self):
                 raise TilewrightError("This entity has been despawned. Spawn another.")

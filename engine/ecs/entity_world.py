@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.ecs import queries, spawning
@@ -10,6 +11,9 @@ from tilewright.engine.ecs.columns import Columns
 from tilewright.engine.ecs.entity import Entity
 from tilewright.engine.ecs.look_table import WHITE
 from tilewright.engine.ecs.looks import checked, checked_points
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
@@ -29,6 +33,20 @@ class EntityWorld:
     def columns(self, *components: type, box: Sequence[int] | None = None) -> Columns:
         """The same entities as `query` finds, as numpy arrays."""
         return queries.columns(self._whole, components, None if box is None else self._whole.box_of(box))
+
+    def entity(self, which: int | Sequence[int]) -> Entity:
+        """That of an object's handle or a tile's index, as a pointer or a selection gives them."""
+        world = self._whole
+        if isinstance(which, int | np.integer):
+            if 0 < which < 1 << 32 and len(world.rows_of(np.array([which]))):
+                return world.entities.of_object(int(which))
+        elif np.shape(which) == (3,):
+            a, b, c = (whole_number("A tile's index", each) for each in which)
+            if world.bounds.holds((a, b, c)) and (
+                not world.scenery.ground or world.chunk_keys_in(Box.of_cell((a, b, c)))
+            ):
+                return world.entities.of_tile((a, b, c))
+        raise TilewrightError(f"There is no object or tile {which!r:.40}. Give an object's handle or a tile's index.")
 
     def spawn(
         self,

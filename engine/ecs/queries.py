@@ -70,7 +70,7 @@ def _of_map(world: "World", wanted: Sequence[type], box: Box | None, most: int) 
         return np.concatenate([np.empty(0, np.int64), *keys]), None
     if not wanted or not set(wanted) <= {Placement, Animated}:
         return None, None
-    rows = world.rows_in(box or world.bounds)
+    rows = world.survey(box or world.bounds)
     if Animated in wanted:
         rows = rows[np.isin(rows["id"], [id_ for id_ in np.unique(rows["id"]).tolist() if world.sequence_of(id_) >= 0])]
     return rows["handle"].astype(np.int64), rows

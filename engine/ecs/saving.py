@@ -1,7 +1,8 @@
 """The classes of component that are declared as saved, and their values as plain data."""
 
 import dataclasses
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar, get_type_hints
+from weakref import WeakSet
 
 import msgspec
 
@@ -14,7 +15,8 @@ T = TypeVar("T", bound=type)
 class Declared:
     """Files know a class by its name alone. It is replaced as a whole, so that a change is quick to notice."""
 
-    classes: dict[str, type] = {}  # noqa: RUF012
+    classes: ClassVar[dict[str, type]] = {}
+    ever: ClassVar[WeakSet[type]] = WeakSet()
 
 
 def saved(component_type: T) -> T:
@@ -29,6 +31,7 @@ def saved(component_type: T) -> T:
     except (TypeError, NameError) as error:
         raise TilewrightError(f"{name} cannot be saved: {error}. Use numbers, text, Colour and tuples.") from None
     Declared.classes = Declared.classes | {name: component_type}
+    Declared.ever.add(component_type)
     return component_type  # type: ignore[return-value]
 
 
@@ -39,6 +42,23 @@ def forget(component_type: type) -> None:
 
 def is_saved(component_type: type) -> bool:
     return Declared.classes.get(component_type.__name__) is component_type
+
+
+def require_declared(component_type: type) -> None:
+    """Or what was meant to be saved would silently not be."""
+    if component_type in Declared.ever and not is_saved(component_type):
+        name = component_type.__name__
+        raise TilewrightError(f"{name} cannot be saved: its plugin is off, or another class has its name. Rename one.")
+
+
+def blank_component(component_type: Any) -> Any:
+    """Fields without defaults are empty or zero."""
+    required = [f.name for f in dataclasses.fields(component_type) if f.default is f.default_factory]  # both missing
+    try:
+        hints = get_type_hints(component_type)
+        return component_type(**{name: hints[name]() for name in required})
+    except (TypeError, NameError):
+        raise TilewrightError(f"{component_type.__name__} cannot be added by hand. Give its fields defaults.") from None
 
 
 def data_of(component: object) -> str:

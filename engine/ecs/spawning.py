@@ -1,6 +1,6 @@
 """Makes entities that are only shown, and takes away what a plugin has left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
@@ -45,12 +45,8 @@ def spawn(
     return Columns(world, (Look, *map(type, components)), keys, numbers)
 
 
-def drop_made_by(world: "World", module: str) -> None:
-    """Its spawned entities, its looks, lines and labels, and every component of its classes."""
-
-    def its(name: str) -> bool:
-        return name == module or name.startswith(f"{module}.")
-
+def drop_made_by(world: "World", its: Callable[[str], bool]) -> None:
+    """`its` tells a plugin's modules by name. Its entities, looks, lines and labels go, and its classes' components."""
     display, table = world.display, world.display.table
     makers = [number for name, number in table.makers.items() if its(name)]
     gone = table.keys[np.isin(table.columns["maker"][table.rows], makers)]

@@ -8,7 +8,7 @@ from pyglet import gl
 from tilewright.engine.arrays import Array
 from tilewright.engine.gpu.buffers import TextureBuffer
 
-HEAD = 8
+HEAD, CLOCK = 8, 3
 SPREAD = np.uint32(0x9E3779B1)
 
 
@@ -18,7 +18,16 @@ class LookBuffer(TextureBuffer):
     def __init__(self) -> None:
         super().__init__(gl.GL_R32UI)
         self.in_use = False
+        self.animated = False  # whether any spawned entity is
+        self.ticks = 0.0  # their clock, which runs while the map's is paused
         self._bits = 0
+
+    def advance(self, ticks: float) -> bool:
+        """True if that may change a pose."""
+        before, self.ticks = self.ticks, (self.ticks + ticks) % (1 << 24)
+        if changed := self.animated and int(before) != int(self.ticks):
+            self.write(CLOCK, np.array([self.ticks], np.int32))
+        return changed
 
     def write_picks(self, picks: Array, rows: Array) -> None:
         """The columns must be written after this."""
@@ -28,7 +37,7 @@ class LookBuffer(TextureBuffer):
     def write_columns(self, columns: Mapping[str, Array], used: int, shown: tuple[int, int, int, int]) -> None:
         start = HEAD + (2 << self._bits)
         self.reserve(start + 7 * used)
-        self.write(0, np.array([used, self._bits, start, 0, *shown], np.int32))
+        self.write(0, np.array([used, self._bits, start, self.ticks, *shown], np.int32))
         flags = columns["plane"][:used].astype(np.uint32) << 1 | columns["visible"][:used]
         for column in (*(columns[name][:used].ravel() for name in ("position", "rotation", "scale", "tint")), flags):
             self.write(start, column)

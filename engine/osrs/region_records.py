@@ -15,6 +15,7 @@ class RegionRecords:
         self.files = files
         self.read: dict[int, Region] = {}  # each without its chunk and its stored files, which the store holds
         self.store = PagedStore(REGION_SHAPE, map(region_key, files.ids), self._load, self._blank)
+        self.store.load_tables = self._load_objects
         self._unreadable: set[int] = set()
         self._saved_states: dict[Index, tuple[int, bool]] = {}
 
@@ -52,6 +53,9 @@ class RegionRecords:
         if region_id(key) in self._unreadable:
             return None
         return self._split(self.files.read(region_id(key)))
+
+    def _load_objects(self, key: Index) -> Chunk | None:
+        return None if region_id(key) in self._unreadable else self.files.read_objects(region_id(key))
 
     def _blank(self, key: Index) -> Chunk:
         chunk = self._split(self.files.blank(region_id(key)))

@@ -98,6 +98,14 @@ class RegionFiles:
         extras = self._maps.extras(region)
         return Region(region, chunk, terrain.wide, problem, stored, terrain.tail, key, extras, lacks_key)
 
+    def read_objects(self, region: int) -> Chunk | None:
+        """Without its terrain. None if anything is wrong, which `read` will tell."""
+        try:
+            data, _ = self._maps.read(LOCATIONS, region, self.keys.get(region))
+            return Chunk(region_key(region), {}, {OBJECTS: _in_world(decode_locations(data or NO_LOCATIONS), region)})
+        except TilewrightError:
+            return None
+
     @property
     def _maps(self) -> MapGroups:
         return self._look_up()[0]

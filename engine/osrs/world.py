@@ -165,10 +165,12 @@ class OsrsWorld(OsrsPasting):
         self._require_open()
         area = EVERYWHERE if box is None else self.box_of(box)
         if region is not None:
-            region = whole_number("A region id", region)
-            self.require_region(region)
+            self._require_listed(region := whole_number("A region id", region))
             area = area.overlap(region_box(region))
-        return placed_objects(self, self._matching(area, name, {"id": id, "shape": shape, "plane": plane}))
+        rows = self._matching(area, name, {"id": id, "shape": shape, "plane": plane})
+        if region is not None and not len(rows):
+            self.require_region(region)  # which says so if it cannot be read
+        return placed_objects(self, rows)
 
     def placed(self, rows: Array) -> list[PlacedObject]:
         return placed_objects(self, rows)

@@ -34,6 +34,14 @@ class Holdings:
         """As `chunk`, but a sparse world gives what the chunk would hold if it were made."""
         return self.chunk(key) or (self._blank and self._blank.chunk(key))
 
+    @property
+    def chunks_seen(self) -> int:
+        return len(self._keys)
+
+    def peek(self, table: str, key: Index) -> Array | None:
+        """One table of a chunk. A store that reads from files may spare itself the rest."""
+        return chunk.tables[table] if (chunk := self.chunk(key)) else None
+
     def trim(self, keep: Container[Index]) -> None:
         """Frees memory, sparing these chunks. A world that is held whole has none to free."""
 
@@ -80,6 +88,10 @@ class Holdings:
         return self.chunks[key]
 
     def _take_in(self, chunk: Chunk) -> None:
+        self._number(chunk)
+        self._hold(chunk)
+
+    def _number(self, chunk: Chunk) -> None:
         """Gives its rows their handles: those that they had before, if it has been here."""
         if chunk.key not in self._numbers:
             self._keys.append(chunk.key)
@@ -91,7 +103,6 @@ class Holdings:
                 self._homes[handles] = self._numbers[chunk.key]
             rows = chunk.tables[name] = join_rows([rows])
             rows["handle"] = np.arange(len(rows)) + self.first_handles[name, chunk.key]
-        self._hold(chunk)
 
     def _hold(self, chunk: Chunk) -> None:
         self.chunks[chunk.key] = chunk

@@ -9,11 +9,13 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.progress import progress
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import by_chunk, join_rows
 from tilewright.engine.world.store import Store
 
 OBJECTS = "objects"
+FEW_CHUNKS = 25
 
 
 def whole_number(what: str, value: Any) -> int:
@@ -44,6 +46,14 @@ class ObjectTable(ABC):
                 rows = chunk.tables[OBJECTS]
                 found.append(rows.compress(self.inside(rows, box)))
         return join_rows(found)
+
+    def survey(self, box: Box) -> Array:
+        """As `rows_in`, for a script that may ask for a whole world: it keeps nothing in memory, and shows progress."""
+        if max(len(keys := self.chunk_keys_in(box)), self.store.chunks_seen) <= FEW_CHUNKS:
+            return self.rows_in(box)
+        tables = (self.store.peek(OBJECTS, key) for key in progress(keys, "Reading objects"))
+        rows = join_rows([np.empty(0, self.object_type), *(rows for rows in tables if rows is not None)])
+        return rows if (inside := self.inside(rows, box)).all() else rows.compress(inside)
 
     def rows_of(self, handles: Array) -> Array:
         """The objects with these handles that exist now."""
@@ -77,7 +87,7 @@ class ObjectTable(ABC):
 
     def _matching(self, box: Box, name: str | None, columns: Mapping[str, int | None]) -> Array:
         """The objects in a box that have this whole name, in any case, and these values. None matches all."""
-        rows = self.rows_in(box)
+        rows = self.survey(box)
         for column, value in columns.items():
             if value is not None:
                 rows = rows[rows[column] == whole_number(f"An object's {column}", value)]

@@ -26,6 +26,7 @@ class PagedStore(Store):
         super().__init__(shape)
         self.budget = 128 << 20  # bytes
         self.held_bytes = 0
+        self.load_tables: ChunkSource = lambda _: None  # gives a chunk without its layers, where that is quicker
         self.values[CHUNKS] = frozenset()
         self._original = frozenset(keys)
         self._load, self._new_chunk = load, blank
@@ -54,6 +55,12 @@ class PagedStore(Store):
 
     def chunk(self, key: Index) -> Chunk | None:
         return self._fetch(key) if self.exists(key) else None
+
+    def peek(self, table: str, key: Index) -> Array | None:
+        if self.lacks(key) and self.exists(key) and key in self._original and (chunk := self.load_tables(key)):
+            self._number(chunk)
+            return chunk.tables[table]
+        return super().peek(table, key)
 
     def written(self, key: Index) -> Chunk:
         """A chunk that is in `touched`, even if it has been deleted."""
@@ -91,13 +98,13 @@ class PagedStore(Store):
         assert chunk
         return chunk
 
-    def _take_in(self, chunk: Chunk) -> None:
+    def _number(self, chunk: Chunk) -> None:
         """If another program has changed the rows since they were last here, the old handles must not name them."""
         for name, rows in chunk.tables.items():
             if self._checksums.get((name, chunk.key)) != (checksum := _checksum(rows)):
                 self._checksums[name, chunk.key] = checksum
                 self.first_handles.pop((name, chunk.key), None)
-        super()._take_in(chunk)
+        super()._number(chunk)
 
     def _hold(self, chunk: Chunk) -> None:
         self._spilled.pop(chunk.key, None)

@@ -94,15 +94,15 @@ def test_a_mesh_plays_its_animation(either):
     mesh = flag()
     mesh.animations.append(Animation("slide", 1, lambda: mesh.positions + np.array([[(0, 0, 0)], [(3, 0, 0)]])))
     either.world.spawn(mesh, at(either, 8, 8), animation="slide")
-    for seconds, left in ((0.2, 7.5), (0.7, 10.5), (1.2, 7.5)):
-        either.view.seconds = seconds
+    for seconds, left in ((0.2, 7.5), (0.5, 10.5), (0.5, 7.5)):
+        either.frame(seconds)
         assert tiles_of(blue(either))[0] == left
 
 
 def test_a_cache_object_plays_any_sequence(cache):
     before = picture(cache)
     entity = cache.world.spawn(0, at(cache, 8.5, 8.5))
-    cache.view.seconds = 0.7
+    cache.frame(0.7)
     assert tiles_of((picture(cache) != before).any(2)) == (8, 8, 9, 9)
     entity.look.animation = 0
     assert tiles_of((picture(cache) != before).any(2)) == (10, 8, 11, 9)
