@@ -13,7 +13,7 @@ WIDGETS = (
     *("begin", "begin_combo", "begin_menu", "begin_tab_item", "menu_item_simple", "selectable", "collapsing_header"),
     *("button", "small_button", "invisible_button", "image_button", "checkbox", "radio_button", "color_edit4"),
     *("input_text", "input_text_with_hint", "input_int", "input_int3", "input_float"),
-    *("slider_int", "slider_float", "drag_int", "drag_float"),
+    *("slider_int", "slider_float", "drag_int", "drag_float", "color_button"),
 )
 OPENERS = ("begin_combo", "begin_menu")  # once open, these have made their popup the current window
 

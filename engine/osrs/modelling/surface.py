@@ -31,7 +31,7 @@ class Surface:
         grid = (positions - positions.min(0)) * (JOINING_STEPS / (np.ptp(positions, axis=0).max() or 1))
         _, firsts, joined = np.unique(packed(np.rint(grid), 21), return_index=True, return_inverse=True)
         triangles, colours = joined[mesh.triangles], face_colours(mesh)
-        facing = unit(face_normals(mesh.positions, mesh.triangles))
+        facing = unit(face_normals(grid, mesh.triangles))
         agreement = [np.einsum("ij,ij->i", facing, mesh.normals[corner]) for corner in mesh.triangles.T]
         creases = packed(np.rint(mesh.normals * NORMAL_STEPS) + NORMAL_STEPS, 8).astype(np.int32)[mesh.triangles]
         two_sided = np.array([material.double_sided for material in mesh.materials])[mesh.triangle_materials]
