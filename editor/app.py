@@ -48,6 +48,7 @@ class App(Registries):
         self.workers: int | None = None  # processes for each document; None chooses by the machine
         self.running = True
         self.wants_frames = False  # set during a frame by work in the background, so that the next comes soon
+        self.animating = False  # the same, for what must have the next one at once
         self._state: dict[type, Any] = {}
         self._later: list[Callable[[], object]] = []
 

@@ -6,10 +6,10 @@ from tilewright.editor import (
     headless,
     markers,
     modelling,
-    problems,
     recovery,
     top_down,
     view_actions,
+    walking,
     world_map,
 )
 from tilewright.editor.app import App
@@ -32,6 +32,7 @@ from tilewright.editor.panels import (
 )
 from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.prefabs import panel as prefabs
+from tilewright.editor.problems import feature as problems
 from tilewright.editor.shell import systems
 from tilewright.editor.start_screen import feature as start_screen
 from tilewright.editor.tools import building, eyedropper, paint, path, place, scatter, sculpt, select
@@ -49,6 +50,7 @@ FEATURES = (
     modelling,
     exchange,
     problems,
+    walking,
 )
 
 

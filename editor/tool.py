@@ -49,6 +49,7 @@ class Tool:
     hint: ClassVar[str] = ""  # for the status bar
     kinds: ClassVar[tuple[str, ...] | None] = None  # the kinds of world it works on; None is all
     highlights: ClassVar[bool] = False  # whether what is under the cursor lights up
+    steers: ClassVar[bool] = False  # whether it takes the camera, and the keys and buttons that move it
 
     def edit_name(self, app: "App", pointer: Pointer) -> str:
         return self.name

@@ -1,23 +1,5 @@
 """The live list of what is wrong with the world."""
 
-from tilewright.editor.app import App
-from tilewright.editor.problems import panel
-from tilewright.editor.problems.listing import CheckSystem, go_to_next, listed
-from tilewright.editor.problems.start import SET_START, set_start
-from tilewright.editor.problems.status import TITLE, show_problems
+from tilewright.editor.problems.status import show_problems
 
-__all__ = ["register", "show_problems"]
-
-
-def register(app: App) -> None:
-    app.add_system(CheckSystem(app), "input")
-    app.add_panel(TITLE, panel.draw, dock="bottom", open=False)
-    app.add_overlay(panel.mark)
-    app.add_action("Show problems", show_problems, keys="Ctrl+Shift+M", menu="Test")
-    app.add_action("Next problem", _next, keys="F8", menu="Test", enabled=lambda app: bool(listed(app.document)))
-    app.add_action(SET_START, set_start, menu="Test")
-
-
-def _next(app: App) -> None:
-    show_problems(app)
-    go_to_next(app.document)
+__all__ = ["show_problems"]

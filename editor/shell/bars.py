@@ -131,7 +131,7 @@ def status_bar(app: App) -> None:
         badge(app)
         imgui.text_unformatted(name)
         imgui.same_line(spacing=10 if name else 0)
-        resting = spelled(app, hints.RESTING)
+        resting = "" if app.state(Toolbox).tool(app).steers else spelled(app, hints.RESTING)
         imgui.text_colored(
             theme.DIM,
             details or resting * (imgui.get_cursor_pos_x() + imgui.calc_text_size(resting).x + theme.GAP < left),

@@ -27,7 +27,7 @@ def mouse_hint(app: App) -> tuple[str, bool]:
     if navigation.motion:
         return spelled(app, MOTIONS[navigation.motion]), True
     hint = spelled(app, toolbox.tool(app).hint)
-    if io.want_text_input:
+    if io.want_text_input or toolbox.tool(app).steers:
         return hint, False
     if not toolbox.dragging and (PAN in navigation.held or io.key_alt):
         pans = PAN in navigation.held or app.document.camera.extent is not None

@@ -99,7 +99,7 @@ class Shell:
     def frame(self, seconds: float) -> None:
         """One whole frame, short of putting it on the screen."""
         app, io = self.app, imgui.get_io()
-        app.wants_frames = False
+        app.wants_frames = app.animating = False
         try:
             self._between_frames()
         except Exception as error:
@@ -191,7 +191,7 @@ class Shell:
 
     def _in_motion(self) -> bool:
         held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, KEYS.values()))
-        return held or self._settling > 0 or self.has_backlog or self.app.has_postponed
+        return held or self.app.animating or self._settling > 0 or self.has_backlog or self.app.has_postponed
 
     def _pause(self, cost: float) -> float:
         """How long to sleep when the user is doing nothing."""

@@ -36,6 +36,9 @@ class InputSystem(AppSystem):
             return
         keys.run_shortcuts(app)
         navigation.held = keys.camera_keys_down(app)
+        if app.state(Toolbox).tool(app).steers:
+            navigation.motion = None
+            return
         navigation.fly(document, viewport.seconds, keys_taken=io.want_text_input or io.key_ctrl)
         if not navigation.motion:
             viewport.pressed = [button for button in viewport.pressed if not navigation.press(document, button)]

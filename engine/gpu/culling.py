@@ -30,6 +30,7 @@ class DrawList:
     firsts: Array  # (passes, sections)
     counts: Array
     near: float
+    unpicked: Array | bool = False  # the sections whose see-through parts picking looks past
 
 
 class SectionTable:
@@ -40,12 +41,14 @@ class SectionTable:
         self._firsts = np.zeros((PASSES, 0), np.int32)
         self._counts = np.zeros((PASSES, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
         self._free: list[int] = []
+        self._placed = np.zeros(0, bool)
         self.slack = 0.0  # how far things may be shown from where their sections have them
 
     def add(self, bounds: Array, first_cluster: int, cluster_counts: Array, first_triangle: int, triangles: int) -> int:
         if not self._free:
             self._grow()
         slot = self._free.pop()
+        self._placed[slot] = False
         self._boxes[:6, slot] = np.concatenate([bounds[1] + bounds[0], bounds[1] - bounds[0]]) / 2
         counts = self._counts.reshape(PASSES, -1, GRADES + 1)[:, slot]
         counts[:GROUND, 1:], counts[GROUND] = cluster_counts.cumsum(1) * CLUSTER_CORNERS, triangles * 3
@@ -69,6 +72,7 @@ class SectionTable:
 
     def place(self, slots: list[int], low: Array, high: Array) -> None:
         self._boxes[:6, slots] = np.concatenate([high + low, high - low])[:, None] / 2
+        self._placed[slots] = True
 
     def loosen(self, slot: int) -> None:
         """Lets a section's contents rise or sink by any amount, until it is replaced."""
@@ -107,13 +111,15 @@ class SectionTable:
         # What lies in a corner of a wide view is much less deep than it is far.
         slant = math.hypot(1, math.hypot(*size) / 2 / focal_length)
         near = 2.0 ** math.floor(math.log2(max(clearance / max(slant, 2), NEAREST_PLANE)))
-        return DrawList(self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1), near)
+        counts = self._counts.take(slots * (GRADES + 1) + kept, 1)
+        return DrawList(self._firsts.take(slots, 1), counts, near, self._placed.take(slots))
 
     def _grow(self) -> None:
         old = self._boxes.shape[1]
         more = max(old // 2, 16)
         self._boxes = np.pad(self._boxes, ((0, 0), (0, more)))
         self._boxes[3:6, old:], self._boxes[6] = NOWHERE, 1
+        self._placed = np.pad(self._placed, (0, more))
         self._firsts = np.pad(self._firsts, ((0, 0), (0, more)))
         self._counts = np.pad(self._counts, ((0, 0), (0, more * (GRADES + 1))))
         self._free = list(reversed(range(old, old + more)))

@@ -56,6 +56,7 @@ class Shot:
     daylight: float = 1.0  # this and the rest are for worlds lit by cells
     smooth_light: bool = True
     grid_level: int | None = None
+    nearest: float = math.inf  # the furthest out that the near plane may lie, for an eye that touches walls
 
     @property
     def seen(self) -> Sight:
@@ -110,6 +111,7 @@ class Renderer:
         self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, lost_pixels)
         if shot.grid_level is not None:
             drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
+        drawn.near = min(drawn.near, shot.nearest)
         self.begin(target, shot, drawn.near, (*colour_of(tint)[:3], 1))
         programs.objects.use()
         self._draw(drawn.firsts[OPAQUE], drawn.counts[OPAQUE])
@@ -216,7 +218,13 @@ class Renderer:
     def _draw_blended(self, drawn: DrawList) -> None:
         if np.count_nonzero(drawn.counts[BLENDED]):
             with self.blending():
-                self._draw(drawn.firsts[BLENDED, ::-1], drawn.counts[BLENDED, ::-1])
+                firsts, counts = drawn.firsts[BLENDED, ::-1], drawn.counts[BLENDED]
+                unpicked = counts * drawn.unpicked
+                self._draw(firsts, (counts - unpicked)[::-1])
+                if unpicked.any():
+                    gl.glColorMaski(1, False, False, False, False)
+                    self._draw(firsts, unpicked[::-1])
+                    gl.glColorMaski(1, True, True, True, True)
 
     def _draw_grid(self, program: Program) -> None:
         program.use()

@@ -9,7 +9,7 @@ from tilewright.engine.arrays import Array, spans
 from tilewright.engine.blocks.walking.build import Build
 from tilewright.engine.blocks.walking.spans import ACROSS, NO_SPANS, RISE, spans_in, spans_of
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.checks.running import Work
+from tilewright.engine.world.checks.running import Work, finished
 from tilewright.engine.world.flood import UNSEEN, waves
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class Floors:
         first, end = (np.searchsorted(self.places, columns + height) for height in (0, GROUND + top * RISE))
         floors = spans(first, end - first)
         return floors[self.ceilings[floors] > GROUND + bottom * RISE]
+
+    def between(self, west: int, east: int) -> list[int]:
+        """The first floor from one x on, and the first from another."""
+        columns = ((np.array([west, east]) - self.box.low[0]) * ACROSS + 1) * self.length
+        return np.searchsorted(self.places, columns << BITS).tolist()
 
     def real(self, floors: Array) -> Array:
         return floors.compress(self.places.take(floors) & HEIGHT > 0)
@@ -108,6 +113,16 @@ class Floors:
 
 def around(world: "BlockWorld", cell: Index) -> Box:
     return Box.of_cell(cell).grown((RANGE, world.size[1], RANGE)).overlap(world.bounds)
+
+
+def footing(world: "BlockWorld", cell: Index, build: Build) -> Array | None:
+    """The nearest middle of a cell's floor, in or around its column, with room to stand."""
+    if (box := Box.of_cell(cell).grown((2, world.size[1], 2)).overlap(world.bounds)).empty:
+        return None
+    floors = finished(survey(world, box, build))
+    points = floors.points(floors.real(floors.open_to(box, middles=True)))
+    gaps = (points - cell - (0.5, 0, 0.5)) * (1, 0.5, 1)
+    return points[np.square(gaps).sum(1).argmin()] if len(points) else None
 
 
 def survey(world: "BlockWorld", box: Box, build: Build) -> Work[Floors]:

@@ -42,6 +42,13 @@ class Routes:
     def holds(self, cell: Index) -> bool:
         return self.box.grown((0, -1, -1)).holds(cell)
 
+    def free_near(self, cell: Index) -> Index | None:
+        near = Box.of_cell(cell).grown((0, NEAR_MISS, NEAR_MISS)).overlap(self.box)
+        if near.empty or not len(cells := np.argwhere(self.free[near.within(self.box)]) + near.low):
+            return None
+        plane, x, y = cells[np.square(cells - cell).sum(1).argmin()].tolist()
+        return plane, x, y
+
     def unseen(self) -> Array:
         return np.full(self.box.volume, UNSEEN, np.int32)
 
@@ -50,13 +57,18 @@ class Routes:
         leads += wave[:, None]
         return leads.ravel()
 
-    def path(self, start: Index, goal: Index) -> Array:
-        """The (n, 3) cells stepped on. As in the game, it ends nearby if it must, and is empty if it cannot."""
+    def path(self, start: Index, goal: Index, ends: Array | None = None) -> Array:
+        """The (n, 3) cells stepped on. As in the game, it ends nearby if it must, and is empty if it cannot.
+
+        `ends` are the numbers of tiles that will do in the goal's stead.
+        """
         seen, trail = self.unseen(), []
-        target = self.number_of(goal) if self.holds(goal) else None
+        ends = np.array([self.number_of(goal)] if self.holds(goal) else [], np.intp) if ends is None else ends
+        target: int | None
         for wave in waves(seen, np.array([self.number_of(start)]), self.onward):
             trail.append(wave)
-            if target is not None and seen[target] != UNSEEN:
+            if min(seen.take(ends).tolist(), default=UNSEEN) != UNSEEN:
+                target = int(ends[seen[ends].argmin()])
                 break
         else:
             target = self._nearest(seen, trail, goal)

@@ -159,4 +159,7 @@ def test_all_rooms_of_the_demo_can_be_reached_from_outside(tmp_path):
         assert found(world) == []
         with world.edit("Wall up the gate"):
             world.tiles[GATE[0] - 1 : GATE[0] + 2, UPPER + 1 : UPPER + 5, GATE[1]] = "bricks"
-        print(found(world))
+        assert found(world) == []  # the upper library has a door onto the meadow
+        with world.edit("Wall up that too"):
+            world.tiles[37, UPPER + 1 : UPPER + 3, 15] = "bricks"
+        assert len(found(world)) == len(world.links)

@@ -1,0 +1,80 @@
+"""What walking in either kind of world has in common: a figure, and a view to give back."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from tilewright.editor.document import Document
+from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.walking.figure import IDLE, WALK, figure
+from tilewright.engine.world.box import Index
+
+TURNING = 14.0  # how fast the figure comes round
+
+
+@dataclass(frozen=True)
+class Controls:
+    seconds: float = 0.0
+    ahead: int = 0
+    aside: int = 0
+    yaw: float = 0.0  # radians to turn the camera by
+    pitch: float = 0.0
+    zoom: float = 0.0  # notches
+    jump: bool = False
+    faster: bool = False
+
+
+@dataclass
+class Choices:
+    running: bool = True
+    open_doors: bool = True
+    roofs: bool = True
+    first_person: bool = False
+
+
+class Walk:
+    hint: ClassVar[str]
+    looks_with_left: ClassVar[bool] = False  # whether a left drag turns the camera too
+
+    def __init__(self, document: Document, choices: Choices) -> None:
+        """A kind calls this last, once nothing can be refused."""
+        self.document, self.choices = document, choices
+        self.busy = True  # whether anything is still moving
+        view = document.view
+        self._before = replace(document.camera), document.plane, document.shows_above, view.playing
+        self._figure = document.world.spawn(figure(), animation=IDLE)
+        self._facing = document.camera.yaw
+        self._look: dict[str, object] = {}
+        view.playing = True
+
+    @property
+    def place(self) -> Index:
+        """As a marker's `at`."""
+        raise NotImplementedError
+
+    def advance(self, controls: Controls) -> None:
+        raise NotImplementedError
+
+    def click(self, pointer: Pointer) -> str | None:
+        """May give something to tell the user."""
+        return None
+
+    def options(self) -> None: ...
+
+    def overlay(self, canvas: Canvas) -> None: ...
+
+    def end(self) -> None:
+        document = self.document
+        if not document.world.closed:
+            document.view.shot.camera, plane, shows_above, document.view.playing = self._before
+            document.set_planes(plane, show_above=shows_above)
+            self._figure.despawn()
+
+    def _pose(self, heading: float, seconds: float, *, moving: bool, **look: object) -> None:
+        turn = (heading - self._facing + math.pi) % math.tau - math.pi
+        self._facing += turn if abs(turn) < 0.01 else turn * (1 - math.exp(-TURNING * seconds))
+        look |= {"rotation": self._facing / math.tau * 4, "animation": WALK if moving else IDLE}
+        if look != self._look:  # or a still scene would be drawn again and again
+            self._look = look
+            for name, value in look.items():
+                setattr(self._figure.look, name, value)
