@@ -59,7 +59,8 @@ class Box(NamedTuple):
 
     def overlap(self, other: "Box") -> "Box":
         ((a, b, c), (d, e, f)), ((g, h, i), (j, k, m)) = self, other
-        return Box((max(a, g), max(b, h), max(c, i)), (min(d, j), min(e, k), min(f, m)))
+        x, y, z = max(a, g), max(b, h), max(c, i)
+        return Box((x, y, z), (max(min(d, j), x), max(min(e, k), y), max(min(f, m), z)))
 
     def union(self, other: "Box") -> "Box":
         ((a, b, c), (d, e, f)), ((g, h, i), (j, k, m)) = self, other
@@ -92,6 +93,8 @@ class Box(NamedTuple):
 
     def snapped(self, shape: Index) -> "Box":
         """The smallest box of whole chunks of this shape around this one."""
+        if self.empty:
+            return self
         (a, b, c), (d, e, f), (i, j, k) = self.low, self.high, shape
         return Box((a - a % i, b - b % j, c - c % k), (d + -d % i, e + -e % j, f + -f % k))
 

@@ -118,6 +118,8 @@ class Replace(_OneClick):
             roots, objects = NO_CELLS, row.copy()
         else:
             roots, objects = drawing.roots_in(world, _flood(world, index(world.cells_of(row)[0]), limits)), NO_OBJECTS
+        if not len(roots) and not len(objects):
+            return Plan(caption="This piece lies outside the levels that show.")
         if len(roots) and world.pieces.large([new]):
             tiles = Tiles.at(world.store, roots)._replace(numbers=np.full(len(roots), new))
             if reason := stamping.refusal(world, tiles):

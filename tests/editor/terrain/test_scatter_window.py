@@ -6,7 +6,7 @@ import pytest
 from support.building_site import Site, new_site
 from support.tiny_world import CRATE, HOME, OAK, rows, state
 from tilewright.editor.palette import Palette
-from tilewright.editor.tools.scatter.sets import recipe_in
+from tilewright.editor.tools.scatter.sets import Sowing, recipe_in
 from tilewright.engine.world.box import Box
 
 HERE = 3236, 3226
@@ -69,3 +69,10 @@ def test_a_block_map_gets_its_trees_on_top_of_the_ground(drive, tmp_path):
     trees = site.cells("tree")
     assert trees and len(trees) % (3 * 2 * 3) == 0 and {y for _, y, _ in trees} == {1, 2}
     assert site.history[1:] == ["Scatter"]
+
+
+def test_the_set_starts_with_trees_when_the_camera_looks_far_past_a_block_map(drive, tmp_path):
+    site = Site(drive(new_site(tmp_path / "site"), size=(1000, 560)))
+    site.look((500, 15, 517), (500, 0, 506))
+    site.keys("9")
+    assert list(site.document.state(Sowing).recipe.weights) == [site.world.pieces.number_of("tree")]
