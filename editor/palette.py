@@ -55,7 +55,7 @@ class Palette:
         """None until it has been read, which waits for the nearest region unless the user is already searching."""
         view = document.view
         if self._catalogue is None and (self.wants_search or view.stream.shown or not view.busy):
-            self._catalogue = view.workers.submit(CatalogueJob(document.world.path))
+            self._catalogue = view.workers.submit(CatalogueJob(osrs_world(document).files.cache.folder))
         if not self._catalogue or not self._catalogue.done():
             return None
         definitions = osrs_world(document).definitions

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import layouts
+from tilewright.engine.osrs.project import MANIFEST, is_project
 from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 def world_path(path: Path) -> Path:
     """Any of a cache's own files stands for its folder, and a folder with one map or one cache for that."""
     path = path.absolute()
-    if layouts.layout_of(path):
+    if layouts.layout_of(path) or is_project(path):
         return path
+    if path.name == MANIFEST:
+        return path.parent
     found = _maps_in(path) or layouts.caches_under(path)
     return found[0] if len(found) == 1 else layouts.cache_holding(path) or path
 
@@ -36,7 +39,7 @@ def is_world(path: Path) -> bool:
     caches unless one of them is called "cache".
     """
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a locked folder)
-        return bool(layouts.layout_of(path) or layouts.layout_of(path / "cache"))
+        return bool(layouts.layout_of(path) or layouts.layout_of(path / "cache") or is_project(path))
     if layouts.is_archive(path) or path.name in (f"{layouts.STORE_STEM}.dat", f"{layouts.STORE_STEM}.dat2"):
         return True
     if path.name.lower().endswith((MAP_SUFFIX, PREFAB_SUFFIX)):
@@ -50,11 +53,15 @@ def is_world(path: Path) -> bool:
 
 
 def open_world(path: str | Path, keys: str | Path | None = None) -> "AnyWorld":
-    """Opens a cache, an archive of one, a map, a prefab, or the one of these in a folder. Nothing is written there.
+    """Opens a cache, an archive of one, a project, a map, a prefab, or the one in a folder. It writes nothing.
 
     `keys` names a cache's key file, if that is not in or beside its folder.
     """
     place = world_path(Path(path))
+    if is_project(place):
+        from tilewright.engine.osrs.project.opening import open_project
+
+        return cast("AnyWorld", open_project(place, None if keys is None else Path(keys).absolute()))
     if not layouts.layout_of(place) and not layouts.is_archive(place):
         if os.path.isfile(place) or place.suffix.lower() == ".json":  # noqa: PTH113
             from tilewright.engine.blocks.files.building import open_map

@@ -11,8 +11,10 @@ from tilewright.editor.cli.check import check
 from tilewright.editor.cli.edit import edit
 from tilewright.editor.cli.exchange import export, import_
 from tilewright.editor.cli.info import info
+from tilewright.editor.cli.merging import diff, merge
 from tilewright.editor.cli.new import new
 from tilewright.editor.cli.options import VALUE_OPTIONS
+from tilewright.editor.cli.projects import build, project
 from tilewright.editor.cli.render import render
 from tilewright.editor.cli.run import run
 from tilewright.editor.cli.saves import compact, restore
@@ -38,14 +40,31 @@ class EditorByDefault(click.Group):
 
 @click.group(
     cls=EditorByDefault,
-    commands=[edit, new, info, check, render, export, import_, restore, compact, bench, run, caches],
+    commands=[
+        edit,
+        new,
+        info,
+        check,
+        render,
+        export,
+        import_,
+        project,
+        build,
+        diff,
+        merge,
+        restore,
+        compact,
+        bench,
+        run,
+        caches,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tilewright")
 def tilewright() -> None:
     """An editor for 3D tile worlds.
 
-    `tilewright [PATH]` opens the editor on a cache or a block map, or on the demo village.
+    `tilewright [PATH]` opens the editor on a cache, a project or a block map, or on the demo village.
     """
 
 

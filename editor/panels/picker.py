@@ -29,7 +29,8 @@ class Picker:
         """None until it has been read."""
         additions = osrs_world(document).assets.additions
         if self._future is None or (self._future.done() and additions.objects != self._listed):
-            self._future = document.view.workers.submit(CatalogueJob(document.world.path, self._listing, additions))
+            folder = osrs_world(document).files.cache.folder
+            self._future = document.view.workers.submit(CatalogueJob(folder, self._listing, additions))
             self._listed, self._question = additions.objects, None
         return self._future.result() if self._future.done() and not self._future.exception() else None
 

@@ -45,7 +45,8 @@ class OsrsLibrarian(Librarian):
             if key in sheet or key in built:
                 look = look._replace(thumbnail=sheet.get(key, partial(built.__getitem__, key)))
             elif not look.problem and readings.job is None:
-                readings.job = key, document.view.workers.submit(DioramaJob(world.path, world.assets.additions, key[0]))
+                job = DioramaJob(world.files.cache.folder, world.assets.additions, key[0])
+                readings.job = key, document.view.workers.submit(job)
             looks.append(look)
         app.wants_frames |= readings.job is not None
         return looks

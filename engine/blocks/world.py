@@ -39,6 +39,7 @@ from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.collision import Collision
+    from tilewright.engine.blocks.ledger import BlockLedger
     from tilewright.engine.blocks.scene.scenery import BlockScenery
     from tilewright.engine.world.journal.values import ValueCodec
 
@@ -64,6 +65,7 @@ class BlockWorld(BlockObjects):
         self.store.values |= {grid.SIZE: size, grid.LIGHT: light or LightSettings(), grid.PIECES: pieces}
         self.store.values |= {grid.FLAG_NAMES: (), grid.LINKS: ()}
         self.cramped: set[Index] = set()  # the roots of large tiles that have at some time had no room
+        self.link_names: dict[Path, str] = {}  # to write in place of these paths; see `files.detached`
         self.usage = Usage(self.store)
         self.watcher = Watcher(self)
         self.saver = MapSaver(self)
@@ -79,7 +81,7 @@ class BlockWorld(BlockObjects):
             for layer in (self.tiles, self.rotations, self.tints, self.flags, self.sky_light, self.tile_light)
         }
 
-    # These three are made when first used, as maps that only serve to build a prefab need none.
+    # These are made when first used, as maps that only serve to build a prefab need none.
     @cached_property
     def lighting(self) -> Lighting:
         return Lighting(self)
@@ -95,6 +97,12 @@ class BlockWorld(BlockObjects):
         from tilewright.engine.blocks.scene.scenery import BlockScenery
 
         return BlockScenery(self)
+
+    @cached_property
+    def ledger(self) -> "BlockLedger":
+        from tilewright.engine.blocks.ledger import BlockLedger
+
+        return BlockLedger(self)
 
     def resize(self, size: Sequence[int], shift: Sequence[int] = (0, 0, 0)) -> None:
         """Moves everything by `shift`, and drops what then lies outside. A placement that is cut is unlinked."""

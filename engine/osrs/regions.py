@@ -73,7 +73,7 @@ class RegionFiles:
         """An empty region that the cache lacks, in the same form of terrain as the nearest that it has."""
         model = next((other for other in map(self.read, self._maps.nearest(region)) if other.chunk), None)
         wide, tail = (model.wide, bytes(len(model.tail[:1]))) if model else (self._maps.by_id, bytes(self._maps.by_id))
-        return Region(region, _chunk(region, Terrain.empty(wide), np.empty(0, LOCATION)), wide, tail=tail)
+        return Region(region, chunk_from(region, Terrain.empty(wide), np.empty(0, LOCATION)), wide, tail=tail)
 
     def read(self, region: int) -> Region:
         try:
@@ -94,7 +94,7 @@ class RegionFiles:
             )
         except TilewrightError as error:
             problem = f"The objects of region {region} cannot be read, so they are locked. {error}"
-        chunk = _chunk(region, terrain, locations)
+        chunk = chunk_from(region, terrain, locations)
         extras = self._maps.extras(region)
         return Region(region, chunk, terrain.wide, problem, stored, terrain.tail, key, extras, lacks_key)
 
@@ -117,7 +117,7 @@ class RegionFiles:
         return self._looked_up
 
 
-def _chunk(region: int, terrain: Terrain, locations: Array) -> Chunk:
+def chunk_from(region: int, terrain: Terrain, locations: Array) -> Chunk:
     layers = {name: getattr(terrain, name) for name in STORED_LAYERS}
     return Chunk(region_key(region), layers, {OBJECTS: _in_world(locations, region)})
 

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -48,6 +49,10 @@ from tilewright.engine.world.marker_file import MarkerFile
 from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.paging import PagedStore
 
+if TYPE_CHECKING:
+    from tilewright.engine.osrs.ledger import CacheLedger
+    from tilewright.engine.osrs.project.project import Project
+
 EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
 LUMBRIDGE = 12850
 
@@ -60,6 +65,7 @@ class OsrsWorld(OsrsPasting):
     after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
     store: PagedStore
+    project: "Project | None" = None  # with one, `path` is its folder, and `files` are its base's
     checker: OsrsChecker
 
     def __init__(self, folder: Path, key_file: Path | None = None) -> None:
@@ -74,7 +80,7 @@ class OsrsWorld(OsrsPasting):
             raise
         self._records, self.key_path = RegionRecords(files), key_file
         super().__init__(folder, self._records.store)
-        self._marker_file = MarkerFile(self, cache.pending_beside())
+        self.side_files = MarkerFile(self, cache.pending_beside())
         self.definitions = Definitions(cache)
         self.store.values[FLOORS] = ()
         self.assets = Assets(self)
@@ -100,6 +106,12 @@ class OsrsWorld(OsrsPasting):
         """The regions as they are on disk. `regions` and `store.exists` follow edits too."""
         return self._records.files
 
+    @cached_property
+    def ledger(self) -> "CacheLedger":
+        from tilewright.engine.osrs.ledger import CacheLedger
+
+        return CacheLedger(self)
+
     @property
     def new_floors(self) -> NewFloors:
         return self.store.values[FLOORS]
@@ -112,6 +124,7 @@ class OsrsWorld(OsrsPasting):
     def about(self) -> dict[str, str | int]:
         cache, lacking = self.files.cache, self.files.not_stored
         about: dict[str, str | int] = {"layout": cache.layout.value, "revision": self._revision}
+        about |= {"base": str(cache.path)} if self.project else {}
         return about | {"regions_not_stored": lacking} if lacking else about
 
     @cached_property
@@ -126,7 +139,8 @@ class OsrsWorld(OsrsPasting):
     def warnings_in(self, box: Box) -> list[str]:
         regions = sorted(self.read_regions.items())
         problems = [region.problem for id_, region in regions if box.holds(region_box(id_).low)]
-        return [each for each in (self.definitions.objects.problem, self._marker_file.problem, *problems) if each]
+        problems += self.project.outcome.notes if self.project else []
+        return [each for each in (self.definitions.objects.problem, self.side_files.problem, *problems) if each]
 
     def create_region(self, region: int, height: int = 0, underlay: int | None = None, sea: bool = False) -> None:
         """Adds level ground, of grass unless an underlay is given. With `sea`, it is an island with a beach."""
@@ -245,10 +259,27 @@ class OsrsWorld(OsrsPasting):
     def check_rows(self, rows: Array) -> None:
         check_rows(self, rows)
 
+    def save_as_project(self, path: str | Path) -> None:
+        """Writes the unsaved edits to a new project on this cache, and goes on working in that."""
+        from tilewright.engine.osrs.project.manifest import Base
+        from tilewright.engine.osrs.project.project import Project
+
+        self._require_idle("save")
+        project = self.project or Project(self, Base(self.path, self.key_path))
+        project.save_new(folder := Path(path).absolute())
+        self.keep_in(project, folder)
+        self.history.mark_saved()
+
+    def keep_in(self, project: "Project", folder: Path) -> None:
+        self.project, self.path, self.after_saving = project, folder, ""
+
     def _write(self, overwrite: bool) -> None:
-        with self._marker_file.saving(overwrite):
+        if self.project:
+            self.project.save(overwrite)
+            return
+        with self.side_files.saving(overwrite):
             if self.files.cache.takes_saves:
-                with self._marker_file.handing_over() as beside:
+                with self.side_files.handing_over() as beside:
                     self._write_cache(overwrite, beside)
             else:
                 self._write_cache(overwrite, {})
@@ -265,15 +296,18 @@ class OsrsWorld(OsrsPasting):
         self._records.mark_saved(edited)
 
     def _write_copy(self, path: Path) -> None:
+        (self.project.save_new if self.project else self.write_cache_copy)(path)
+
+    def write_cache_copy(self, path: Path) -> None:
         self.assets.before_saving()
         edited = self._records.edited_files()
 
         def edits(copy: Cache) -> list[GroupChange]:
-            self._marker_file.copy_into(copy.path)  # so that the copy appears with its markers, or not at all
+            self.side_files.copy_into(copy.path)  # so that the copy appears with its markers, or not at all
             return self._changes(edited, copy, True)
 
         cache = self.files.cache.copy_to(path, self._key_file.data, edits)
-        self._marker_file.mark_saved(path)
+        self.side_files.mark_saved(path)
         self._records.mark_saved(edited)
         self._switch_to(cache)
 

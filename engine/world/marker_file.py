@@ -11,6 +11,7 @@ from tilewright.engine.ecs import attachment_file
 from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.conflicts import CONFLICTS, ConflictEntry, conflict_entries, conflicts_from
 from tilewright.engine.world.marker import Marker, Value
 from tilewright.engine.world.markers import MARKERS, require_inside
 from tilewright.engine.world.side_file import Listing, SideFile
@@ -47,7 +48,7 @@ def markers_from(entries: Iterable[MarkerEntry], room: Box) -> tuple[Marker, ...
 
 
 class MarkerFile:
-    """The files of a world's markers and saved components, which it is given when this is made."""
+    """The files of a world's markers, saved components and conflicts, which it is given when this is made."""
 
     def __init__(self, world: World, pending: Mapping[str, bytes | None] = {}) -> None:
         self._world = world
@@ -59,7 +60,13 @@ class MarkerFile:
             partial(attachment_file.entries_of, object_type=rows),
             partial(attachment_file.attachments_from, object_type=rows),
         )
-        self._files = SideFile(world, markers, pending), SideFile(world, components, pending)
+        conflicts = Listing(CONFLICTS, ConflictEntry, conflict_entries, conflicts_from)
+        self._files = [SideFile(world, listing, pending) for listing in (conflicts, markers, components)]
+
+    @property
+    def saved(self) -> dict[str, object]:
+        """The values as the files had them, by name."""
+        return dict(file.saved for file in self._files)
 
     @property
     def problem(self) -> str | None:

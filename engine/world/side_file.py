@@ -83,6 +83,10 @@ class SideFile:
     def changed(self) -> bool:
         return self._value is not self._saved and self._value != self._saved
 
+    @property
+    def saved(self) -> tuple[str, Any]:
+        return self._listing.name, self._saved
+
     def require_savable(self, overwrite: bool) -> None:
         folder, path = self._world.path, self._world.path / self.name
         if not self.changed:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.checks.problem import Checker, Problem
 from tilewright.engine.world.checks.running import run_checks
+from tilewright.engine.world.conflicts import CONFLICTS
 from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.history import Edit
 from tilewright.engine.world.layers import Layer
@@ -29,6 +30,9 @@ from tilewright.engine.world.traits import Traits
 from tilewright.engine.world.turns import saving_turn
 from tilewright.engine.world.undoable import Undoable
 
+if TYPE_CHECKING:
+    from tilewright.engine.world.ledger import WorldLedger
+
 __all__ = ["OBJECTS", "World"]
 
 
@@ -36,7 +40,7 @@ class World(Undoable, EntityWorld, ObjectTable):
     """Named layers and tables in chunks, with undo. A kind adds its files, its rules and its scenery."""
 
     kind: ClassVar[str]
-    after_saving: ClassVar[str] = ""  # what the user has still to do
+    after_saving = ""  # what the user has still to do
     scenery: Scenery
     describer: Describer
     traits: Traits
@@ -49,6 +53,7 @@ class World(Undoable, EntityWorld, ObjectTable):
         self.entities = Entities(self)
         self.display = Display(self)
         self.markers = Markers(self)
+        store.values[CONFLICTS] = ()
 
     def __enter__(self) -> Self:
         return self
@@ -115,6 +120,11 @@ class World(Undoable, EntityWorld, ObjectTable):
     def cell_boxes(self) -> list[Box]:
         """Boxes that together hold every cell."""
         return [Box.of_chunk(key, self.store.shape) for key in self.chunk_keys()]
+
+    @property
+    @abstractmethod
+    def ledger(self) -> "WorldLedger":
+        """For comparing and merging."""
 
     @property
     @abstractmethod

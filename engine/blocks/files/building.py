@@ -41,8 +41,9 @@ def create_map(path: Path, tileset: str | Path | None, size: Index, chunk: Index
     return world
 
 
-def open_map(path: Path) -> BlockWorld:
-    contents = read_contents(data := read_map_file(path), path)
+def open_map(path: Path, data: bytes = b"") -> BlockWorld:
+    """With `data`, as if the file held that."""
+    contents = read_contents(data := data or read_map_file(path), path)
     shelf = _Shelf()
     shelf.survey_links(path, contents, ())
     file = find_named(contents.tileset or USUAL_TILESET, path.parent)

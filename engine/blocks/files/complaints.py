@@ -7,6 +7,7 @@ from tilewright.engine.blocks.files import gdx, schema
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.ecs.attachment_file import ComponentEntry
 from tilewright.engine.names import near_miss
+from tilewright.engine.world.conflicts import ConflictEntry
 from tilewright.engine.world.marker_file import MarkerEntry
 
 _REMEDY = "Correct it, or go back to an earlier copy."
@@ -14,6 +15,7 @@ _ROOTS = (schema.MapFile, gdx.GdxMap, gdx.GdxPrefab)
 _RECORDS = {
     "cells": schema.Cells,
     "components": ComponentEntry,
+    "conflicts": ConflictEntry,
     "light": LightSettings,
     "links": schema.LinkEntry,
     "markers": MarkerEntry,

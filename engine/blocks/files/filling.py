@@ -18,6 +18,7 @@ from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.conflicts import CONFLICTS
 from tilewright.engine.world.markers import MARKERS
 
 
@@ -31,6 +32,7 @@ def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequ
     were = {number: tiles[number - 1] if contents.tiles is not None else world.pieces.known(number) for number in used}
     with world.store.filling():
         world.store.set_value(FLAG_NAMES, tuple(sorted(contents.flag_names.items())))
+        world.store.set_value(CONFLICTS, contents.conflicts)
         world.store.set_value(MARKERS, contents.markers)
         links = [_placed(world, entry, source) for entry, source in zip(contents.links, sources, strict=True)]
         _fill_cells(world, contents, were)
@@ -39,7 +41,7 @@ def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequ
         world.add_rows(without(contents.objects, linked))
         if not all(link.stamp for link in links):
             erased, removed = contents.runs[TILES].cells_holding(0), without(contents.removed, linked)
-            links = [link if link.stamp else _holding(world, link, erased, removed) for link in links]
+            links = [link if link.stamp else holding(world, link, erased, removed) for link in links]
         world.store.set_value(LINKS, tuple(links))
         refitting.mend(world, world.bounds, world.usage.numbers() if links else used, refitting.reshaped(world, were))
         world.store.set_value(COMPONENTS, contents.components)
@@ -55,7 +57,7 @@ def _placed(world: BlockWorld, entry: LinkEntry, source: Source) -> Link:
     return replace(link, size=stamp.size, stamp=stamp, source=source)
 
 
-def _holding(world: BlockWorld, link: Link, erased: Array, removed: Array) -> Link:
+def holding(world: BlockWorld, link: Link, erased: Array, removed: Array) -> Link:
     rows = removed[world.inside(removed, link.box)]
     for column, start in zip(world.cell_columns, link.at, strict=True):
         rows[column] -= start

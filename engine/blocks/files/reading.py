@@ -30,6 +30,7 @@ from tilewright.engine.ecs.attachment_file import attachments_from
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.conflicts import conflicts_from
 from tilewright.engine.world.marker_file import markers_from
 
 
@@ -91,7 +92,8 @@ def _ours(file: MapFile) -> Contents:
     flags = {int(bit): name for bit, name in file.flags.items() if name}
     parts = file.size, file.chunk, file.tileset, file.light, runs, tiles, flags, file.links, objects, removed
     markers = markers_from(file.markers, Box.of_shape(file.size))
-    return Contents(*parts, markers=markers, components=attachments_from(file.components, OBJECT))
+    components = attachments_from(file.components, OBJECT)
+    return Contents(*parts, markers=markers, components=components, conflicts=conflicts_from(file.conflicts))
 
 
 def _tiles(entries: list[TileEntry]) -> list[KnownTile]:

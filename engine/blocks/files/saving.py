@@ -23,12 +23,13 @@ class MapSaver:
         self._world = world
         self.foreign = False  # whether the map's file is in another program's format
         self.warnings: list[str] = []  # about that file
+        self.saved = b""  # what that file held, which a merge needs
         self._digests: set[bytes] = set()  # of what the file may hold without being another program's work
         self._tileset_copies: dict[Path, Path] = {}
 
     def remember(self, data: bytes, *, foreign: bool = False) -> None:
         """Takes note of what the map's file holds."""
-        self._digests, self.foreign, self.warnings = {_digest(data)}, foreign, []
+        self.saved, self._digests, self.foreign, self.warnings = data, {_digest(data)}, foreign, []
 
     def save(self, overwrite: bool) -> None:
         world = self._world

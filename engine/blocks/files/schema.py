@@ -14,6 +14,7 @@ from tilewright.engine.blocks.pieces import KnownTile
 from tilewright.engine.ecs.attachment_file import ComponentEntry
 from tilewright.engine.ecs.attachments import Attachment
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.conflicts import Conflict, ConflictEntry
 from tilewright.engine.world.marker import Marker
 from tilewright.engine.world.marker_file import MarkerEntry
 
@@ -90,6 +91,7 @@ class MapFile(Entry):
     removed: list[ObjectEntry] = []
     markers: list[MarkerEntry] = []
     components: list[ComponentEntry] = []
+    conflicts: list[ConflictEntry] = []
 
 
 @dataclass
@@ -109,3 +111,4 @@ class Contents:
     warnings: list[str] = field(default_factory=list)
     markers: tuple[Marker, ...] = ()
     components: frozenset[Attachment] = frozenset()
+    conflicts: tuple[Conflict, ...] = ()

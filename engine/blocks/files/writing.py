@@ -18,6 +18,7 @@ from tilewright.engine.blocks.pieces import ONE_CELL
 from tilewright.engine.ecs import attachment_file
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.conflicts import CONFLICTS, conflict_entries
 from tilewright.engine.world.marker_file import entries_of
 
 if TYPE_CHECKING:
@@ -25,21 +26,23 @@ if TYPE_CHECKING:
 
 
 def encoded(world: "BlockWorld", folder: Path) -> bytes:
+    def name(path: Path) -> str:
+        return world.link_names.get(path) or name_for(path, folder)
+
     with base_of(world, world.links) as base:
-        cells = {name: _list(rows_of(runs), 2) for name, runs in _own_runs(world, base).items() if len(runs.values)}
+        cells = {key: _list(rows_of(runs), 2) for key, runs in _own_runs(world, base).items() if len(runs.values)}
         present, linked = world.rows_in(world.bounds), base.rows_in(base.bounds)
         removed = without(linked, present)
         removed_entries = _object_entries(base, removed)
     links = (
-        LinkEntry(name_for(link.path, folder), link.at, link.turns, link.mirror, link.skip_empty, link.size)
-        for link in world.links
+        LinkEntry(name(link.path), link.at, link.turns, link.mirror, link.skip_empty, link.size) for link in world.links
     )
     keys = {
         "format": _line(FORMAT),
         "version": _line(VERSION),
         "size": _line(world.size),
         "chunk": _line(world.store.shape),
-        "tileset": _line(name_for(world.tileset.path, folder)),
+        "tileset": _line(name(world.tileset.path)),
         "light": _line(world.light_settings),
         "flags": _object({str(bit): _line(name) for bit, name in world.store.values[FLAG_NAMES]}, 1),
         "tiles": _list(_tile_entries(world), 1),
@@ -53,6 +56,8 @@ def encoded(world: "BlockWorld", folder: Path) -> bytes:
         keys["markers"] = _list(entries_of(world.markers), 1)
     if attachments := world.attachments.all:
         keys["components"] = _list(attachment_file.entries_of(attachments, world.object_type), 1)
+    if conflicts := world.store.values[CONFLICTS]:
+        keys["conflicts"] = _list(conflict_entries(conflicts), 1)
     return _object(keys, 0) + b"\n"
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from tilewright.engine.ecs.attachments import COMPONENTS, Attachment
+from tilewright.engine.world.conflicts import CONFLICTS, Conflict
 from tilewright.engine.world.marker import Marker
 from tilewright.engine.world.marker_file import MarkerEntry, entries_of, markers_from
 from tilewright.engine.world.markers import MARKERS
@@ -58,9 +59,14 @@ def _unpack_components(_: "World", present: frozenset[Attachment], packed: Any) 
     return frozenset([*(attachment for attachment in present if attachment.slot not in slots), *new])
 
 
+def _unpack_conflicts(world: "World", present: tuple[Conflict, ...], packed: Any) -> tuple[Conflict, ...]:
+    return msgspec.convert(_unpack_entries(world, present, packed), tuple[Conflict, ...])
+
+
 # For a sorted tuple of tuples of plain data, each known by all of it but its last item.
 ENTRIES = ValueCodec(_pack_entries, _unpack_entries)
 SHARED = {
+    CONFLICTS: ValueCodec(_pack_entries, _unpack_conflicts),
     MARKERS: ValueCodec(_pack_markers, _unpack_markers),
     COMPONENTS: ValueCodec(_pack_components, _unpack_components),
 }

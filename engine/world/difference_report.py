@@ -1,0 +1,124 @@
+"""Differences and conflicts in words and as JSON, for the command line and the editor."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from tilewright.engine.arrays import Array
+from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.conflicts import CHUNK, Conflict
+from tilewright.engine.world.difference import Difference, Entry
+from tilewright.engine.world.entries import ABSENT
+from tilewright.engine.world.ledger import Ledger, Outcome, Row
+from tilewright.engine.world.object_merging import in_place
+from tilewright.engine.world.object_table import OBJECTS
+
+WAYS = ADDED, REMOVED, CHANGED = "added", "removed", "changed"
+LONGEST_VALUE = 70
+
+
+@dataclass
+class Sorted:
+    """A chunk's differences, by way. A tile is added if it was blank, and an object changed if it kept its slot."""
+
+    way: str
+    cells: dict[str, Array]  # (n, 3)
+    rows: dict[str, list[Row]]  # the changed ones as they are now
+    replaced: list[Row]  # and as they were
+
+    def box(self, ledger: Ledger) -> Box | None:
+        standing = np.array([ledger.cell_of(row) for rows in self.rows.values() for row in rows], int).reshape(-1, 3)
+        cells = np.concatenate([*self.cells.values(), standing])
+        return Box.around(cells) if len(cells) else None
+
+
+def sort_out(ledger: Ledger, difference: Difference, key: Index) -> Sorted:
+    chunk, size = difference.chunks[key], Box.of_shape(difference.shape).volume
+    differs, had, has = np.zeros((3, size), bool)
+    for layer, patch in chunk.cells.items():
+        differs[patch.cells] = True
+        if layer == ledger.substance:
+            had[patch.cells], has[patch.cells] = (side != ledger.fills[layer] for side in (patch.before, patch.after))
+    if chunk.existed != chunk.exists:
+        had[:], has[:] = chunk.existed, chunk.exists
+    masks = differs & has & ~had, differs & had & ~has, differs & (had == has)
+    cells = {way: difference.cells_of(key, np.flatnonzero(mask)) for way, mask in zip(WAYS, masks, strict=True)}
+    pairs = in_place(ledger, chunk.removed, chunk.added)
+    added, removed = Counter(chunk.added) - Counter(pairs.values()), Counter(chunk.removed) - Counter(pairs.keys())
+    rows = {ADDED: list(added.elements()), REMOVED: list(removed.elements()), CHANGED: list(pairs.values())}
+    return Sorted(ADDED if not chunk.existed else CHANGED if chunk.exists else REMOVED, cells, rows, list(pairs))
+
+
+def way_of(entry: Entry) -> str:
+    return ADDED if entry.before == ABSENT else REMOVED if entry.after == ABSENT else CHANGED
+
+
+def report(ledger: Ledger, difference: Difference) -> dict[str, Any]:
+    """`ledger` is that of the world before."""
+    places, totals = [], {name: dict.fromkeys(WAYS, 0) for name in ("tiles", OBJECTS)}
+    for key, chunk in difference.chunks.items():
+        found, region = sort_out(ledger, difference, key), ledger.chunk_id(key)
+        box = found.box(ledger) or Box.of_chunk(key, difference.shape)
+        place: dict[str, Any] = {} if region is None else {"region": region}
+        place |= {"change": found.way, "box": [*ledger.at(box.low), *ledger.at(box.high)]}
+        for name, things in (("tiles", found.cells), (OBJECTS, found.rows)):
+            place[name] = {way: len(things[way]) for way in WAYS}
+            totals[name] = {way: totals[name][way] + place[name][way] for way in WAYS}
+        counts = {layer: int(np.count_nonzero(patch.before != patch.after)) for layer, patch in chunk.cells.items()}
+        places.append(place | {"layers": {layer: count for layer, count in counts.items() if count}})
+    entries = {
+        table: {way: [key for key, entry in changes.items() if way_of(entry) == way] for way in WAYS}
+        for table, changes in difference.entries.items()
+    }
+    regions = [place["region"] for place in places if "region" in place]
+    head = {"version": 1, "same": not difference, "regions": regions}
+    return head | totals | {"places": places, "entries": entries, "not_compared": difference.unread}
+
+
+def counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {way}" for way, count in counts.items() if count)
+
+
+def conflict_title(conflict: Conflict) -> str:
+    if conflict.what == CHUNK:
+        return f"The region at {', '.join(map(str, conflict.at[:2]))}"
+    name = conflict.what.replace("_", " ").capitalize()
+    return _line(f"{name} at {', '.join(map(str, conflict.at))}" if conflict.at else f"{name}: {conflict.key}")
+
+
+def conflict_side(conflict: Conflict, side: str) -> str:
+    text = getattr(conflict, side)
+    if conflict.what == CHUNK:
+        return "deleted" if text == "false" else "edited"
+    return _line(_words(msgspec.json.decode(text)))
+
+
+def conflict_line(conflict: Conflict) -> str:
+    ours, theirs = (conflict_side(conflict, side) for side in ("ours", "theirs"))
+    return f"{conflict_title(conflict)}. Ours: {ours}. Theirs: {theirs}."
+
+
+def moved_lines(outcome: Outcome) -> list[str]:
+    return [
+        f"Among the {table}, the id {old} was taken, so the new one is now {new}."
+        for table, moved in outcome.moved.items()
+        for old, new in moved.items()
+    ]
+
+
+def _words(value: Any) -> str:
+    if value is None or value == []:
+        return "nothing"
+    if isinstance(value, dict):
+        return ", ".join(f"{name.replace('_', ' ')} {_words(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        return ("; " if isinstance(value[0], dict) else " ").join(map(_words, value))
+    text = str(value) or "nothing"
+    return text if len(text) <= LONGEST_VALUE else f"{text[: LONGEST_VALUE - 3]}..."
+
+
+def _line(text: str) -> str:
+    return "".join(sign if sign.isprintable() else " " for sign in text[:300])
