@@ -127,6 +127,8 @@ class _Parser:
         except json.JSONDecodeError:
             # An unknown escape shows that this is a Windows path, typed as it is.
             value = _ESCAPED_SIGN.sub(r"\1", match[0][1:-1])
+        if not value.isascii() and re.search("[\ud800-\udfff]", value):
+            raise self._fail("this text holds half of a \\u pair, which is no character. Remove it")
         self._at = match.end()
         return value
 

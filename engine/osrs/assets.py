@@ -1,9 +1,11 @@
 """Object definitions and models that edits have made. They lie over the cache's own, before and after a save."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
+import msgspec
 import numpy as np
 
 from tilewright.engine.osrs.cache import Cache, GroupChange, GroupRemoval, GroupWrite
@@ -16,6 +18,7 @@ from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
+    from tilewright.engine.world.journal.values import ValueCodec
 
 DEFINITIONS, MODELS_ADDED = "definitions", "models"  # the store's values
 Files: TypeAlias = tuple[tuple[int, bytes], ...]  # by ascending id, each as this cache stores it
@@ -79,6 +82,19 @@ class Assets:
             for name, read in ((DEFINITIONS, on_disk.object_file), (MODELS_ADDED, on_disk.model_file)):
                 for id_, _ in self._world.store.values[name]:
                     self._replaced[name].setdefault(id_, read(id_))
+
+    def journal_codecs(self) -> "dict[str, ValueCodec]":
+        """Undo past a save drops an entry, which a world that is opened afresh never had: it needs the old file."""
+        from tilewright.engine.world.journal.values import ENTRIES, ValueCodec
+
+        def pack(replaced: Mapping[int, bytes | None], before: Files, after: Files) -> object:
+            old = {id_: data for id_ in dict(before).keys() - dict(after).keys() if (data := replaced.get(id_))}
+            return ENTRIES.pack(before, with_files(after, old))
+
+        def unpack(world: "OsrsWorld", present: Files, packed: object) -> Files:
+            return msgspec.convert(ENTRIES.unpack(world, present, packed), Files)
+
+        return {name: ValueCodec(partial(pack, replaced), unpack) for name, replaced in self._replaced.items()}
 
     def _note(self, change: Change) -> None:
         if not isinstance(change, ValueChanged):

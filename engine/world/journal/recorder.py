@@ -26,7 +26,7 @@ class Recorder:
         self._world.history.listeners.remove(self._follow)
         if not keep:
             self.writer.clear(self._head())
-        self.writer.flush(last=True)
+        self.writer.close()
 
     def _head(self) -> Head:
         world = self._world

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -15,6 +16,7 @@ from tilewright.engine.world.journal.file import SUFFIX, Head, beginning, framed
 from tilewright.engine.world.journal.steps import Taken, packed
 from tilewright.engine.world.journal.values import ValueCodec
 
+DELAY_SECONDS = 0.01  # so that the frame which ends an edit does not share the interpreter with this thread
 RETRY_SECONDS = 2.0
 
 
@@ -30,7 +32,8 @@ class Writer:
         self._file: FileIO | None = None
         self._claim = ExitStack()
         self._running = True
-        threading.Thread(target=self._run, name="journal", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name="journal", daemon=True)
+        self._thread.start()
 
     def push(self, taken: Taken) -> None:
         self._orders.put(lambda: self._waiting.append(taken))
@@ -41,16 +44,16 @@ class Writer:
     def clear(self, head: Head) -> None:
         self._orders.put(partial(self._clear, head))
 
-    def flush(self, *, last: bool = False) -> bool:
-        """Waits for all that was asked so far, and says whether it is on disk. The last one lets go of the file."""
-        if self._running:
-            self._orders.put(done := threading.Event())
-            done.wait()
-        if last and self._running:
-            self._orders.put(self._stop)
-            self._orders.put(done := threading.Event())
-            done.wait()
+    def flush(self) -> bool:
+        """Waits for all that was asked so far, and says whether it is on disk."""
+        self._orders.put(done := threading.Event())
+        done.wait()
         return self.problem is None
+
+    def close(self) -> None:
+        """Writes what is waiting, and lets go of the file."""
+        self._orders.put(partial(setattr, self, "_running", False))
+        self._thread.join()
 
     def _run(self) -> None:
         import filelock  # noqa: F401 (slow to import, and neither the first edit nor the first save should wait for it)
@@ -59,27 +62,24 @@ class Writer:
             orders = []
             with suppress(Empty):
                 orders.append(self._orders.get(timeout=RETRY_SECONDS if isinstance(self.problem, OSError) else None))
+                time.sleep(DELAY_SECONDS)
                 while True:
                     orders.append(self._orders.get_nowait())
             try:
                 for order in orders:
                     if callable(order):
                         order()
-                if self._running:
-                    self._write()
-                    self.problem = None
+                self._write()
+                self.problem = None
             except Exception as error:
                 self.problem = error
             for order in orders:
                 if isinstance(order, threading.Event):
                     order.set()
+        self._claim.close()
 
     def _clear(self, head: Head) -> None:
         self._head, self._ends, self._waiting = head, [], []
-
-    def _stop(self) -> None:
-        self._running = False
-        self._claim.close()
 
     def _write(self) -> None:
         if self._file and not self._ends:

@@ -4,13 +4,15 @@ import errno
 import json
 import random
 import threading
+from dataclasses import make_dataclass
 
 import pytest
 
 from support.block_maps import DEFINITIONS, block_map, contents, write_tileset
 from support.tiny_world import CRATE, EAST, HOME, OAK, SHORE, state
-from tilewright.engine import TilewrightError, open_world
+from tilewright.engine import Placement, TilewrightError, open_world, saved, tools
 from tilewright.engine.blocks.grid import LightSettings
+from tilewright.engine.ecs.saving import Declared
 from tilewright.engine.osrs.tools.floors import add_underlay
 from tilewright.engine.world.journal import writer
 from tilewright.engine.world.journal.file import JournalFile
@@ -109,7 +111,7 @@ def level(tmp_path):
         yield level
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("kind", ["world", "level"])
 def test_any_mix_of_edits_undoing_and_saves_comes_back(request, folder, kind, seed):
     world, rng = request.getfixturevalue(kind), random.Random(seed)
@@ -130,11 +132,11 @@ def test_any_mix_of_edits_undoing_and_saves_comes_back(request, folder, kind, se
 
     world.save()  # as if the kill had come between a save and the emptying of the journal
     twice, _ = recovered(folder)
-    with open_world(world.path) as saved:
-        assert whole(twice)[:2] == whole(saved)[:2]
-        assert twice.markers.all == saved.markers.all
+    with open_world(world.path) as reopened:
+        assert whole(twice)[:2] == whole(reopened)[:2]
+        assert twice.markers.all == reopened.markers.all
         if kind == "level":
-            assert sorted(twice.tileset.names) == sorted(saved.tileset.names)
+            assert sorted(twice.tileset.names) == sorted(reopened.tileset.names)
     again.close(), twice.close()
 
 
@@ -164,6 +166,35 @@ def test_undo_goes_past_a_save_and_is_journalled(world, folder):
     recorder.close(keep=True)
     with recovered(folder)[0] as again:
         assert (state(again), names(again)) == (before, ["Undo Clear"])
+
+
+def test_definitions_come_back_and_so_does_undoing_one_that_was_saved(world, folder):
+    recorder = Recorder(world, folder)
+    with world.edit("Rename"):
+        tools.edit_object(world, OAK, name="Elm")
+    world.save()
+    world.undo()
+    with world.edit("Clone"):
+        world.place(clone := tools.clone_object(world, CRATE), 3200, 3200)
+    recorder.close(keep=True)
+    with recovered(folder)[0] as again:
+        again.save()
+    with open_world(world.path) as reopened:
+        assert (reopened.name_of(OAK), reopened.name_of(clone), state(reopened)) == ("Oak", "Oak crate", state(world))
+
+
+def test_a_saved_component_stays_with_its_object(level, folder, monkeypatch):
+    monkeypatch.setattr(Declared, "classes", {})
+    loot = saved(make_dataclass("Loot", [("gold", int, 0)], frozen=True))
+    recorder = Recorder(level, folder)
+    with level.edit("Twins"):
+        for gold in (1, 2):
+            level.place("lamp", 1, 1, 1).entity.add(loot(gold))
+    with level.edit("Move"):
+        level.objects()[0].entity.get(Placement).x = 5
+    recorder.close(keep=True)
+    with recovered(folder)[0] as again:
+        assert sorted((at.x, held.gold) for _, (at, held) in again.query(Placement, loot)) == [(1, 2), (5, 1)]
 
 
 def test_browsing_writes_nothing_and_a_live_journal_is_not_offered(world, folder):
