@@ -54,8 +54,10 @@ class SelectionSystem(ViewSystem):
 class HighlightSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         hovered, selection = view.hovered if view.highlight_hovered else 0, view.selection
-        view.picture = view.highlighter.target if (hovered or selection) and view.frames_drawn else view.finished
-        if view.picture is not view.finished and self.changed(view, (view.frames_drawn, hovered, selection.version)):
+        wanted = (hovered or selection or view.highlighter.marks) and view.frames_drawn
+        view.picture = view.highlighter.target if wanted else view.finished
+        inputs = view.frames_drawn, hovered, selection.version, view.highlighter.markings
+        if view.picture is not view.finished and self.changed(view, inputs):
             tile = 0 if selection.tile is None else view.world.scenery.pick_of(selection.tile)
             view.highlighter.draw(view.finished, view.target, hovered, tile, max(round(view.pixel_ratio), 1))
             heights = view.scene.height_field.heights if view.world.scenery.ground else None

@@ -88,6 +88,9 @@ class Scenery(Protocol):
 
     def pick_of(self, tile: Index) -> int: ...
 
+    def picks_of(self, cells: Array) -> Array:
+        """For many (n, 3) cells. A large tile has the id of its root."""
+
     def tile_of(self, pick: int) -> Index | None: ...
 
     def occupied(self, box: Box) -> Box:

@@ -18,6 +18,7 @@ from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.grid import LINKS, ROTATIONS, TILES
 from tilewright.engine.blocks.large_tiles import NO_CELLS, cells_where
 from tilewright.engine.blocks.ledger import ERASED
+from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.blocks.sources import Source
 from tilewright.engine.blocks.tileset import empty_tileset
 from tilewright.engine.blocks.world import BlockWorld
@@ -34,6 +35,7 @@ def merge_map_files(paths: Sequence[Path], texts: Sequence[bytes]) -> tuple[byte
     base = read_contents(texts[0], paths[0]) if texts[0].strip() else _emptied(ours)
     if any(contents.tiles is None for contents in (base, ours, theirs)):
         raise TilewrightError(f'Only maps whose "format" is "{FORMAT}" are merged for git. Merge this one by hand.')
+    _learn_shapes(ours, theirs)
     tileset = theirs.tileset if ours.tileset == base.tileset else ours.tileset
     names = sorted({link.prefab for contents in (base, ours, theirs) for link in contents.links} | {tileset or ""})
     places = {name: paths[1].absolute() / str(number) for number, name in enumerate(names)}  # nothing can be there
@@ -45,6 +47,15 @@ def merge_map_files(paths: Sequence[Path], texts: Sequence[bytes]) -> tuple[byte
         if theirs.tileset not in (base.tileset, tileset):
             outcome.notes.append(f'Theirs names the tile set "{theirs.tileset}". Ours, "{tileset}", is kept.')
         return encoded(worlds[1], paths[1].parent), outcome
+
+
+def _learn_shapes(ours: Contents, theirs: Contents) -> None:
+    """A file records the shapes of only the tiles that it uses."""
+    assert ours.tiles is not None and theirs.tiles is not None
+    used, theirs_used = (numbers_in(each.runs[TILES].values, each.objects["id"]) for each in (ours, theirs))
+    known = {theirs.tiles[number - 1].name: theirs.tiles[number - 1] for number in theirs_used}
+    known |= {ours.tiles[number - 1].name: ours.tiles[number - 1] for number in used}
+    ours.tiles = [known.get(tile.name, tile) for tile in ours.tiles]
 
 
 def _emptied(model: Contents) -> Contents:

@@ -97,6 +97,10 @@ class BlockScenery:
     def pick_of(self, tile: Index) -> int:
         return TILE_PICK | int(np.ravel_multi_index(self._world.root_of(tile), self._world.size, mode="clip"))
 
+    def picks_of(self, cells: Array) -> Array:
+        inside = cells[self._world.bounds.holds_each(cells)]
+        return TILE_PICK | np.ravel_multi_index(tuple(inside.T), self._world.size)
+
     def tile_of(self, pick: int) -> Index | None:
         width, height, depth = self._world.size
         rest, z = divmod(pick & ~TILE_PICK, depth)

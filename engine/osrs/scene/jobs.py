@@ -96,11 +96,12 @@ class CensusJob:
     keys: dict[int, Key]
     key: Index
     additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
+    edited: Region | None = field(default=None, kw_only=True)
 
     def __call__(self, workshop: Workshop) -> Census:
         reader = Reader.of(workshop, self.folder, self.keys)
         reader.library.definitions.take(self.additions)
-        region = reader.region(self.key)
+        region = self.edited or reader.region(self.key)
         if region.chunk is None:
             return Census(0, 0, region.problem)
         box, rows = Box.of_chunk(self.key, REGION_SHAPE), region.chunk.tables[OBJECTS]

@@ -105,6 +105,9 @@ class OsrsScenery:
     def pick_of(self, tile: Index) -> int:
         return TILE_PICK | tile[0] << 28 | tile[1] << 14 | tile[2]
 
+    def picks_of(self, cells: Array) -> Array:
+        return TILE_PICK | cells.astype(np.int64) @ (1 << 28, 1 << 14, 1)
+
     def tile_of(self, pick: int) -> Index | None:
         return (pick >> 28 & 3, pick >> 14 & 0x3FFF, pick & 0x3FFF) if pick & TILE_PICK else None
 
@@ -130,7 +133,11 @@ class OsrsScenery:
         )
 
     def census(self, key: Index) -> CensusJob:
-        return CensusJob(self._world.files.cache.folder, self._keys([key]), key, additions=self._world.assets.additions)
+        world, edited = self._world, None
+        if key in world.store.touched:
+            edited = replace(world.read_regions[region_id(key)], chunk=world.store.written(key).copy())
+        folder = world.files.cache.folder
+        return CensusJob(folder, self._keys([key]), key, additions=world.assets.additions, edited=edited)
 
     def _keys(self, chunks: list[Index]) -> dict[int, Key]:
         keys = self._world.files.keys
