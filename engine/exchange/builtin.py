@@ -12,6 +12,7 @@ FORMATS: tuple[Format, ...] = (
     scenes.OBJ,
     scenes.GODOT,
     scenes.GODOT_GLB,
+    scenes.FLAT_MAP,
     prefabs.PREFAB,
     prefabs.MAP,
     model_format.TILE,

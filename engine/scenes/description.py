@@ -1,7 +1,7 @@
 """A scene as plain arrays, in metres with Y up. Shapes, and arrays within them, are shared by being one object."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -20,8 +20,6 @@ from tilewright.engine.world.marker import Colour, Marker
 MOST_POSES = 64
 HOLE = 0.45  # the alpha below which a texture is cut out, as in `shaders/scene.frag`
 LAMP_COLOUR = (1.0, 0.85, 0.65)
-
-Report: TypeAlias = Callable[[float], None]  # takes the share that is done, and raises to cancel
 
 
 class Progress(Protocol):
@@ -60,7 +58,7 @@ class Image:
     def png(self) -> bytes:
         from PIL.Image import fromarray
 
-        fromarray(self.pixels).save(file := BytesIO(), "png")
+        fromarray(self.pixels).save(file := BytesIO(), "png", compress_level=3)
         return file.getvalue()
 
 
@@ -109,20 +107,17 @@ class Node(Struct, gc=False):
 @dataclass
 class Scene:
     name: str
-    nodes: list[Node]
+    nodes: Generator[Node, None, None]  # built as they are asked for, so that writing one overlaps building the next
     baked: bool  # whether light is in the colours. If not, shapes have normals
     extras: dict[str, Any] = field(default_factory=dict)
 
-    def leaves(self) -> Iterator[Node]:
-        return _leaves(self.nodes)
 
-
-def _leaves(nodes: Iterable[Node]) -> Iterator[Node]:
+def leaves(nodes: Iterable[Node]) -> Iterator[Node]:
     for node in nodes:
         if node.children is None:
             yield node
         else:
-            yield from _leaves(node.children)
+            yield from leaves(node.children)
 
 
 def group(name: str, nodes: list[Node]) -> list[Node]:

@@ -15,14 +15,18 @@ from tilewright.engine.errors import TilewrightError
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTICES, _INDICES = 34962, 34963
 _LEVELS = np.arange(256) / 255
-_LINEAR = np.rint(65535 * np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4))
+_SHARES = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+_LINEAR = np.rint(65535 * _SHARES).astype(np.uint16)
+_AT_ONCE = 1 << 13
 
 Chunks = list[bytes | memoryview]
 
 
 def _linear(colours: Array) -> Array:
     """Sixteen bits, since eight would band in the dark."""
-    linear = _LINEAR.astype(np.uint16)[colours]
+    linear = np.empty(colours.shape, np.uint16)
+    for start in range(0, len(colours), _AT_ONCE):  # a lookup widens its indexes, which should stay in the cache
+        _LINEAR.take(colours[start : start + _AT_ONCE], out=linear[start : start + _AT_ONCE], mode="wrap")
     linear[:, 3] = colours[:, 3] * np.uint16(257)
     return linear
 
@@ -53,8 +57,8 @@ class _Accessor(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
     normalized: bool = False
     byte_offset: int = 0
     count: int = 0
-    min: list[float] | None = None
-    max: list[float] | None = None
+    min: tuple[float, ...] | None = None
+    max: tuple[float, ...] | None = None
 
 
 @dataclass
@@ -120,7 +124,10 @@ class GltfFile:
         view = self.view(rows.data.cast("B"), **more, **({"byteStride": stride} if role.target == _VERTICES else {}))
         columns = [(starts * stride).tolist(), counts.tolist()]
         if role.bounded:
-            columns += [end.reduceat(rows, starts).tolist() for end in (np.minimum, np.maximum)]
+            columns += [
+                list(zip(*(end.reduceat(axis, starts).tolist() for axis in rows.T), strict=True))
+                for end in (np.minimum, np.maximum)
+            ]
         kind, accessors = f"VEC{role.width}" if role.width > 1 else "SCALAR", self.lists["accessors"]
         component, normalized = _COMPONENTS[rows.dtype.name], role.convert is not None
         for number, own in zip(pool.numbers.values(), zip(*columns, strict=True), strict=True):

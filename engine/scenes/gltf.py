@@ -10,7 +10,18 @@ from msgspec import Struct
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.scenes import glb
-from tilewright.engine.scenes.description import HOLE, LAMP_COLOUR, Image, Material, Motion, Node, Report, Scene, Shape
+from tilewright.engine.scenes.description import (
+    HOLE,
+    LAMP_COLOUR,
+    Faces,
+    Image,
+    Material,
+    Motion,
+    Node,
+    Progress,
+    Scene,
+    Shape,
+)
 from tilewright.engine.scenes.glb import Chunks
 
 UNLIT, LIGHTS = "KHR_materials_unlit", "KHR_lights_punctual"
@@ -40,17 +51,22 @@ class _Node(Struct, omit_defaults=True, gc=False):
 
 
 class GltfWriter:
-    def __init__(self, scene: Scene, report: Report) -> None:
+    def __init__(self, scene: Scene, job: Progress) -> None:
+        self.nodes = self.triangles = 0  # of what is seen
         self._file, self._baked = glb.GltfFile(), scene.baked
-        self._meshes: dict[int, int] = {}  # by the identity of the shape
+        self._nodes, self._mesh_list = self._file.lists["nodes"], self._file.lists["meshes"]
+        self._shapes: list[Shape] = []  # kept, so that no other object takes their identities
+        self._meshes: dict[int, tuple[int, int]] = {}  # by the identity of a shape: its number and its triangles
+        self._faces: dict[int, tuple[list[tuple[int, int, bool]], int]] = {}  # the same, for lists of faces
         self._materials: dict[Material, int] = {}
         self._textures: dict[Image, int] = {}
         self._lights: dict[float, int] = {}
         self._moving: dict[str, list[tuple[int, Motion]]] = defaultdict(list)
         roots = []
-        for place, node in enumerate(scene.nodes):
-            report(place / len(scene.nodes))
-            roots.append(self._node(node))
+        for node in scene.nodes:
+            with job.aside():
+                roots.append(self._node(node))
+        job.progress(None, "Writing")
         for name, moving in sorted(self._moving.items()):
             self._animation(name, moving)
         self._file.add("scenes", name=scene.name, nodes=roots, extras=scene.extras)
@@ -72,17 +88,17 @@ class GltfWriter:
         return more | ({"extensions": {LIGHTS: {"lights": lights}}} if lights else {})
 
     def _node(self, node: Node) -> int:
-        entry, nodes = _Node(node.name, None, None, node.extras), self._file.lists["nodes"]
-        nodes.append(entry)
-        number = len(nodes) - 1
+        entry, number = _Node(node.name, None, None, node.extras), len(self._nodes)
+        self._nodes.append(entry)
         if node.children:
             entry.children = [self._node(child) for child in node.children]
             return number
         entry.translation = node.position
         if shape := node.shape:
-            if (mesh := self._meshes.get(id(shape))) is None:
-                mesh = self._meshes[id(shape)] = self._mesh(shape)
-            entry.mesh = mesh
+            entry.mesh, triangles = self._meshes.get(id(shape)) or self._mesh(shape)
+            if node.collision != "colonly":
+                self.nodes += 1
+                self.triangles += triangles
             if shape.motion:
                 self._moving[shape.motion.name].append((number, shape.motion))
         if node.turns:
@@ -94,24 +110,34 @@ class GltfWriter:
             entry.extensions = {LIGHTS: {"light": self._lights.setdefault(node.light, len(self._lights))}}
         return number
 
-    def _mesh(self, shape: Shape) -> int:
+    def _mesh(self, shape: Shape) -> tuple[int, int]:
         accessor, primitives = self._file.accessor, []
-        plain = {"POSITION": accessor(glb.POSITIONS, shape.positions)}
+        plain = textured = {"POSITION": accessor(glb.POSITIONS, shape.positions)}
         if shape.colours is not None:
             plain["COLOR_0"] = accessor(glb.COLOURS, shape.colours)
         if shape.normals is not None:
             plain["NORMAL"] = accessor(glb.NORMALS, shape.normals)
         targets = shape.motion and [{"POSITION": accessor(glb.POSITIONS, shift)} for shift in shape.motion.shifts]
-        for material, triangles in shape.faces:
-            attributes = plain
-            if material.image and shape.uvs is not None:
-                attributes = plain | {"TEXCOORD_0": accessor(glb.UVS, shape.uvs)}
+        groups, triangles = self._faces.get(id(shape.faces)) or self._groups(shape.faces)
+        for indices, material, has_image in groups:
+            if has_image and textured is plain and shape.uvs is not None:
+                textured = plain | {"TEXCOORD_0": accessor(glb.UVS, shape.uvs)}
+            primitives.append(_Primitive(textured if has_image else plain, indices, material, targets))
+        self._meshes[id(shape)] = found = len(self._shapes), triangles
+        self._mesh_list.append(_Mesh(shape.name, primitives))
+        self._shapes.append(shape)
+        return found
+
+    def _groups(self, faces: Faces) -> tuple[list[tuple[int, int, bool]], int]:
+        groups, count = [], 0
+        for material, triangles in faces:
             if (number := self._materials.get(material)) is None:
                 number = self._materials[material] = self._material(material)
-            indices = accessor(glb.SHORT_INDEXES if triangles.itemsize == 2 else glb.LONG_INDEXES, triangles)
-            primitives.append(_Primitive(attributes, indices, number, targets or None))
-        self._file.lists["meshes"].append(_Mesh(shape.name, primitives))
-        return len(self._meshes)
+            role = glb.SHORT_INDEXES if triangles.itemsize == 2 else glb.LONG_INDEXES
+            groups.append((self._file.accessor(role, triangles), number, material.image is not None))
+            count += len(triangles)
+        self._faces[id(faces)] = groups, count
+        return groups, count
 
     def _material(self, material: Material) -> int:
         surface: dict[str, Any] = {"metallicFactor": 0}

@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.names import unused_name
-from tilewright.engine.scenes.description import Image, Material, Report, Scene, Shape, turn_matrix
+from tilewright.engine.scenes.description import Image, Material, Node, Progress, Scene, Shape, leaves, turn_matrix
 
 MOST_TRIANGLES = 10_000_000
 _OPACITY_STEPS = 16
@@ -21,11 +21,19 @@ def plain_word(name: str) -> str:
 
 class ObjWriter:
     def __init__(self, scene: Scene) -> None:
-        self._shown = [(node, node.shape) for node in scene.leaves() if node.shape and node.collision != "colonly"]
+        self._shown, self.triangles = list[tuple[Node, Shape]](), 0
         self._materials: dict[tuple[Material, float], str] = {}
-        if (count := sum(len(each) for _, shape in self._shown for _, each in shape.faces)) > MOST_TRIANGLES:
+        for node in leaves(scene.nodes):
+            if node.shape:
+                self._add(node, node.shape)
+        self.nodes = len(self._shown)
+
+    def _add(self, node: Node, shape: Shape) -> None:
+        self._shown.append((node, shape))
+        self.triangles += sum(len(each) for _, each in shape.faces)
+        if self.triangles > MOST_TRIANGLES:
             raise TilewrightError(
-                f"That is {count:,} triangles, and an OBJ is written with at most {MOST_TRIANGLES:,}. "
+                f"An OBJ is written with at most {MOST_TRIANGLES:,} triangles. "
                 "Export less, or export it as .glb, which stores a repeated mesh once."
             )
 
@@ -34,11 +42,11 @@ class ObjWriter:
         used = (material.image for _, shape in self._shown for material, _ in shape.faces)
         return [image for image in dict.fromkeys(used) if image]
 
-    def geometry(self, library: str, report: Report) -> Iterator[bytes]:
+    def geometry(self, library: str, job: Progress) -> Iterator[bytes]:
         yield f"# Written by Tilewright. Metres, Y up.\nmtllib {library}\n".encode()
         firsts = np.ones(3, np.int64)  # the next position, UV and normal
         for place, (node, shape) in enumerate(self._shown):
-            report(place / len(self._shown))
+            job.progress(place / len(self._shown), "Writing")
             turn, count = turn_matrix(node.turns), len(shape.positions)
             colours = np.ones((count, 3)) if shape.colours is None else shape.colours[:, :3] / 255
             points = np.hstack([shape.positions @ turn + node.position, colours])

@@ -3,7 +3,6 @@
 import numpy as np
 
 from tilewright.engine.arrays import Array, mix
-from tilewright.engine.models.mesh import unit
 
 _OWNER_SHIFT = 40
 
@@ -24,12 +23,19 @@ def weld(owner: Array, *columns: Array) -> tuple[Array, Array]:
 
 
 def face_normals(positions: Array, triangles: Array) -> Array:
-    a, b, c = (positions.take(corner, 0) for corner in triangles.T)
-    return unit(np.cross(b - a, c - a))
+    a, b, c = (positions.T.take(corner, 1) for corner in triangles.T)
+    (ux, uy, uz), (vx, vy, vz) = b - a, c - a
+    return _unit(np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx], np.float32))
 
 
 def vertex_normals(positions: Array, triangles: Array, families: Array) -> Array:
     """Vertices of one family share a normal."""
     normals, family = face_normals(positions, triangles).repeat(3, 0), families[triangles.ravel()]
     sums = [np.bincount(family, column, int(families.max(initial=0)) + 1) for column in normals.T]
-    return unit(np.stack(sums, 1)[families])
+    return _unit(np.array(sums, np.float32)).take(families, 0)
+
+
+def _unit(axes: Array) -> Array:
+    """(n, 3) from (3, n). Those with no direction point up."""
+    axes[1, np.square(axes).sum(0) < 1e-20] = 1
+    return np.ascontiguousarray((axes / np.sqrt(np.square(axes).sum(0))).T)

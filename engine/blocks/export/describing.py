@@ -1,5 +1,6 @@
 """A block map as a scene. The faces of cubes that show are one mesh for each chunk, and every other piece a node."""
 
+from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,19 +30,22 @@ _BIAS_LIFT = 1 / 4096  # cells; stands in for the depth bias that keeps overlapp
 def describe(world: "BlockWorld", request: Request, job: Progress) -> Scene:
     """The map's own origin is the scene's."""
     metres = request.metres or contents.kit_scale(world)
-    nodes, lamps = [], [np.empty(0, contents.THING)]
+    return Scene(world.path.name, _nodes(world, request, metres, job), request.baked, {"metres": metres})
+
+
+def _nodes(world: "BlockWorld", request: Request, metres: float, job: Progress) -> Generator[Node, None, None]:
+    lamps = [np.empty(0, contents.THING)]
     with contents.part_of(world, request) as part:
         describer, keys = _Describer(world, part, request, metres, job), part.chunk_keys()
         for done, key in enumerate(keys):
             job.progress(done / len(keys), "Building chunks")
             things = contents.things_in(part, key)
             lamps.append(contents.lamps_among(part, things))
-            nodes += describer.chunk(key, things)
-    nodes += group("Lamps", contents.lamp_nodes(world, np.concatenate(lamps), metres, job))
-    nodes += group("Markers", contents.marker_nodes(world, request, metres))
+            yield from describer.chunk(key, things)
+    yield from group("Lamps", contents.lamp_nodes(world, np.concatenate(lamps), metres, job))
+    yield from group("Markers", contents.marker_nodes(world, request, metres))
     for warning in world.warnings:
         job.warn(warning)
-    return Scene(world.path.name, nodes, request.baked, {"metres": metres})
 
 
 def describe_alone(world: "BlockWorld", wanted: str, request: Request) -> list[Node]:

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 MOST_REGIONS = 144
 PLANE_HEIGHT = 240 / TILE  # of a marker, for each plane that it spans
 _JOBS_AHEAD = 6
+# These workers live for seconds. Left to itself, glibc hands each large array back and faults the next one in afresh.
+_KEEPING_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
 _COLUMNS = "id", "plane", "x", "y", "shape", "rotation"
 
 
@@ -69,21 +71,28 @@ def describe(world: "OsrsWorld", request: Request, job: Progress) -> Scene:
     if len(keys) > MOST_REGIONS:
         raise TilewrightError(f"One scene can hold {MOST_REGIONS} regions, not {len(keys):,}. Export them in parts.")
     _, west, south = request.box.low
-    gatherer, nodes = Gatherer(request, origin := np.array([west, 0, -south])), []
+    nodes = _nodes(world, keys, request, np.array([west, 0, -south]), job)
+    return Scene(world.path.name, nodes, request.baked, {"origin": [west, south], "metres": request.metres or 1})
+
+
+def _nodes(
+    world: "OsrsWorld", keys: list[Index], request: Request, origin: Array, job: Progress
+) -> Generator[Node, None, None]:
+    gatherer = Gatherer(request, origin)
     with closing(_parcels(world, keys, request, job)) as parcels:
         for key, parcel in zip(keys, parcels, strict=True):
-            with job.aside():
-                nodes += gatherer.region(key, parcel)
             if parcel.problem:
                 job.warn(parcel.problem)
-    nodes += group("Markers", _markers(world, request, origin))
-    return Scene(world.path.name, nodes, request.baked, {"origin": [west, south], "metres": request.metres or 1})
+            with job.aside():
+                nodes = gatherer.region(key, parcel)
+            yield from nodes
+    yield from group("Markers", _markers(world, request, origin))
 
 
 def _parcels(world: "OsrsWorld", keys: list[Index], request: Request, job: Progress) -> Generator[Parcel, None, None]:
     """In order, so that whatever a parcel leaves out has come in an earlier one."""
     futures: deque[Future[Parcel]] = deque()
-    with closing(Workers(None if len(keys) > 1 else 0, urgent=True)) as workers:
+    with closing(Workers(None if len(keys) > 1 else 0, _KEEPING_MEMORY, urgent=True)) as workers:
         for done in range(len(keys)):
             for key in keys[done + len(futures) : done + _JOBS_AHEAD]:
                 box = Box.of_chunk(key, REGION_SHAPE)

@@ -1,6 +1,7 @@
 """Models as indexed vertices. How corners join follows from the model alone, so all its turns and lights share it."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,14 @@ from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.meshes import Mesh
 from tilewright.engine.osrs.scene.surfaces import COLOUR, LIGHTING, OPACITY, SMOOTH
-from tilewright.engine.scenes.description import MOST_POSES, Motion, indexes
+from tilewright.engine.scenes.description import MOST_POSES, Motion, indexes, turn_matrix
 from tilewright.engine.scenes.welding import face_normals, vertex_normals, weld
 from tilewright.engine.world.batch import TEXTURE_BITS, TICKS_PER_SECOND, UV_ONE
 
 TO_VIEW = np.array([1, -1, -1], np.float32) / TILE
 PRIORITY_LIFT = 1 / 1024  # tiles; stands in for the order in which the client paints faces that lie in one plane
+_STEPS = 2048  # to a tile; round positions have short bounds in the JSON
+_LIFT = TO_VIEW * TILE * PRIORITY_LIFT * _STEPS
 
 
 class Outline(NamedTuple):
@@ -30,7 +33,7 @@ class Form(NamedTuple):
     outline: Outline
     points: Array  # for each vertex, the model's
     smooth: Array
-    lifts: Array | None
+    lifts: Array | None  # in view space, before the model is mirrored and turned
     colours: Array  # RGBA words, with no light
 
 
@@ -41,7 +44,7 @@ def forms_of(meshes: Sequence[Mesh]) -> list[Form]:
     corners = np.concatenate([mesh.part.corners[:count] for mesh, count in drawn])
     opacities = np.concatenate([_opacities(mesh)[:count] for mesh, count in drawn])
     owner, smooth = owners(counts), faces[LIGHTING] == SMOOTH
-    slants, lifts = _planes(meshes, owner, faces, corners[:, 0, 1] >> TEXTURE_BITS)
+    normals, slants, lifts = _planes(meshes, owner, faces, corners[:, 0, 1] >> TEXTURE_BITS)
     corners[..., 1] &= (1 << TEXTURE_BITS) - 1
     looks = mix(faces[COLOUR] << 10 | opacities << 2 | faces[LIGHTING] & 3, slants * ~smooth, lifts)
     corners = corners.reshape(-1, 4)
@@ -61,7 +64,7 @@ def forms_of(meshes: Sequence[Mesh]) -> list[Form]:
             Outline(indexes(triangles[own], at.stop - at.start), codes[own], uvs[at] if textured[place] else None),
             points[at],
             smooth[at],
-            lifts[at] if lifted[place] else None,
+            normals[face[at]] * (lifts[at, None] * _LIFT) if lifted[place] else None,
             colours[at].view("<u4")[:, 0],
         )
         for place, (own, at) in enumerate(zip(slices_of(counts), slices_of(vertex_counts), strict=True))
@@ -80,29 +83,32 @@ def _opacities(mesh: Mesh) -> Array:
     return opacities
 
 
-def _planes(meshes: Sequence[Mesh], owner: Array, faces: Array, priorities: Array) -> tuple[Array, Array]:
-    """For each face, a number for its direction, and how far its priority is above the lowest in its plane."""
+def _planes(meshes: Sequence[Mesh], owner: Array, faces: Array, priorities: Array) -> tuple[Array, Array, Array]:
+    """For each face: its normal, a number for that, and how far its priority is above the lowest in its plane."""
     models = [mesh.part.surface.model.vertices for mesh in meshes]
     points = np.concatenate(models, dtype=np.float32)
     triangles = faces[:COLOUR].T + starts_of(np.array([len(model) for model in models]))[owner, None]
-    normals = face_normals(points, triangles)
+    sides = np.array([1 - 2 * mesh.part.mirrored for mesh in meshes], np.float32)  # a mirrored part winds backwards
+    normals = face_normals(points, triangles) * sides[owner, None]
     slants = np.rint(normals * 64) @ np.array([1, 256, 65536], np.float32)
     depths = np.rint(np.einsum("ij,ij->i", normals, points.take(triangles[:, 0], 0)))
     samples, plane = weld(owner, slants.astype(np.int64) << 20 ^ depths.astype(np.int64))
     lowest = np.full(len(samples), 0xFFFF, np.uint16)
     np.minimum.at(lowest, plane, priorities)
-    return slants.astype(np.int64), priorities - lowest[plane]
+    return normals, slants.astype(np.int64), priorities - lowest[plane]
 
 
 def positions_of(mesh: Mesh, form: Form) -> Array:
     points = mesh.poses.vertices[:, 0] if mesh.poses else mesh.vertices
     positions = np.multiply(points.take(form.points, 1).T, TO_VIEW, dtype=np.float32, order="C")
     if form.lifts is not None:
-        triangles = form.outline.triangles[form.lifts[form.outline.triangles[:, 0]] > 0]
-        normals = np.zeros_like(positions)
-        normals[triangles] = face_normals(positions, triangles)[:, None]
-        positions += np.rint(normals * form.lifts[:, None] * 4) * (PRIORITY_LIFT / 4)
+        positions += np.rint(form.lifts @ _orientation(mesh.part.mirrored, mesh.turns + mesh.diagonal / 2)) / _STEPS
     return positions
+
+
+@cache
+def _orientation(mirrored: bool, turns: float) -> Array:
+    return (np.diag([1, 1, 1 - 2 * mirrored]) @ turn_matrix(turns)).astype(np.float32)
 
 
 def normals_of(form: Form, positions: Array) -> Array:
