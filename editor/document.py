@@ -40,7 +40,6 @@ class Document:
         self.plane = 0  # the one that tools work on
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
-        self.run_systems: Callable[[float], None] = esper.process  # the window puts its own here
         self.systems: tuple[tuple[esper.Processor, str], ...] = ()  # with their stages; in force from the next frame
         self._installed = self.systems
         self._shows_above = True
@@ -201,13 +200,13 @@ class Document:
         eye, extent = (x, high[1] + SMALL, z), (width / 2, length / 2)
         self.view.shot.camera = Camera(eye, 0, math.pi / 2, extent=extent, depth=height + 2 * SMALL)
 
-    def frame(self, seconds: float) -> None:
+    def frame(self, seconds: float, run_systems: Callable[[float], None] = esper.process) -> None:
         """Runs every system once."""
         with self.world.entities.current():
             if self._installed is not self.systems:
                 self._installed = self.systems
                 install_systems(self.systems)
-            self.run_systems(seconds)
+            run_systems(seconds)
 
     def catch_up(self, *, draw: bool = False) -> None:
         """Runs only the systems that show the world, until all of it is on the GPU."""

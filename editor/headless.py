@@ -1,7 +1,8 @@
 """The application without its window, for pictures and measurements."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from tilewright.editor.app import App
 from tilewright.editor.plugins import blaming_plugins, load_plugins
@@ -23,7 +24,11 @@ def headless_app(plugins: Sequence[str] = ()) -> Iterator[App]:
     try:
         register(app)
         load_plugins(app, plugins)
-        with blaming_plugins(app):
+        with ExitStack() as stack, blaming_plugins(app):
+            if app.plugin_systems and "imgui_bundle" in sys.modules:
+                from tilewright.editor.shell.blank import blank_interface
+
+                stack.enter_context(blank_interface())
             yield app
     finally:
         app.close_all()

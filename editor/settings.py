@@ -39,6 +39,7 @@ class Settings(msgspec.Struct):
     recent: list[Recent] = []
     window: tuple[int, int] = (1440, 900)
     closed_panels: list[str] = []
+    opened_panels: list[str] = []  # of those that start closed
     layout: str = ""  # in Dear ImGui's own format
     display: Display = Display()
     keys: dict[str, tuple[str, ...]] = {}  # those that the user has changed, by `Command.id`

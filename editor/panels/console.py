@@ -87,7 +87,9 @@ def _completed(app: App, text: str) -> str:
     shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*found, strict=False))
     common = "".join(letters[0] for letters in shared) or word
     if len(found) > 1 and common == word:
-        session.transcript.add("  ".join(each.rpartition(".")[2].rstrip("() :") for each in found), "output")
+        choices = "  ".join(each.rpartition(".")[2].rstrip("() :") for each in found)
+        if not session.transcript.lines or session.transcript.lines[-1][0] != choices:
+            session.transcript.add(choices, "output")
     return text.removesuffix(word) + common
 
 
@@ -131,7 +133,7 @@ def draw(app: App) -> None:
     prompt, transcript = app.state(Prompt), app.state(Session).transcript
     gap = imgui.get_style().item_spacing
     with code.font():
-        imgui.begin_child("transcript", (0, -prompt.height() - gap.y))
+        imgui.begin_child("transcript", (0, -prompt.height() - gap.y - 2))
         _transcript(app)
         imgui.end_child()
         widgets.bar_text(">>>", theme.DIM)

@@ -39,7 +39,10 @@ def draw(app: App) -> None:
     widgets.heading(f"Entity {int(entity)}", "")
     part: object
     for part in esper.components_for_entity(entity):
-        if imgui.collapsing_header(widgets.literal(type(part).__name__), imgui.TreeNodeFlags_.default_open):
+        imgui.push_style_color(imgui.Col_.header, theme.CONTROL)
+        shown = imgui.collapsing_header(widgets.literal(type(part).__name__), imgui.TreeNodeFlags_.default_open)
+        imgui.pop_style_color()
+        if shown:
             for name, value in list(_fields(world, part).items())[:MOST_FIELDS]:
                 _field(name, _text(value))
 

@@ -7,6 +7,8 @@ import sysconfig
 import time
 import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import product
 from types import FrameType
 
 from tilewright.editor.app import App
@@ -136,7 +138,10 @@ class Plugins:
     def _stop(self, app: App, plugin: Plugin) -> None:
         if plugin.running:
             self._arrangement.note(app, plugin)
-        plugin.running = False
+            plugin.running = False
+            for watch, handler in product(app.watches, app.ledger.held_by(plugin, app.handlers["closed"])):
+                with suppress(Exception, SystemExit), watch.world.entities.current():  # it is going anyway
+                    handler(app, watch.world)
         unload(app, plugin)
 
     def _among(self, frames: Iterable[FrameType]) -> Plugin | None:

@@ -31,6 +31,7 @@ class Plugin:
     running: bool = False
     failure: str = ""  # the traceback that switched it off
     stamps: dict[Path, tuple[int, int]] = field(default_factory=dict)  # of its files, as they were imported
+    _modules_seen: int = 0
 
     @classmethod
     def of_file(cls, path: Path, origin: Origin) -> "Plugin":
@@ -74,7 +75,9 @@ class Plugin:
 
     def has_changed(self) -> bool:
         """A missing file is no change, since many text editors save by removing it first."""
-        self.note_files()  # it may import more of itself at any time
+        if self._modules_seen != len(sys.modules):  # it may import more of itself at any time
+            self._modules_seen = len(sys.modules)
+            self.note_files()
         return any(_stamp(file) not in (stamp, None) for file, stamp in self.stamps.items())
 
     def forget_code(self) -> None:

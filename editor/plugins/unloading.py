@@ -44,6 +44,7 @@ class Arrangement:
         held, toolbox = app.ledger.held_by, app.state(Toolbox)
         for panel in held(plugin, app.panels):
             panel.open = self._open.get(panel.title, panel.open)
+            panel.wants_focus |= panel.open and app.active is not None and panel.title not in self._open
         for system, _ in held(plugin, app.systems):
             app.pause(system, type(system).__name__ in self._paused.get(plugin, ()))
         in_hand = self._in_hand.pop(plugin, None)

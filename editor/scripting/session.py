@@ -16,7 +16,7 @@ from types import ModuleType
 import numpy as np
 
 from tilewright.editor.app import App
-from tilewright.editor.plugins.faults import their_traceback
+from tilewright.editor.plugins.faults import summary, their_traceback
 from tilewright.editor.scripting.transcript import Transcript
 from tilewright.engine.progress import showing_progress
 
@@ -52,7 +52,9 @@ class Session:
         except SystemExit:
             self.transcript.add("The console stays open. File > Quit ends the editor.", "error")
         except Exception as error:
-            self.transcript.add(their_traceback(error), "error")
+            told = their_traceback(error)
+            is_plain = told.count('  File "') == 1 and "\n" not in source and not isinstance(error, SyntaxError)
+            self.transcript.add(summary(error) if is_plain else told, "error")
 
     def completions(self, app: App, text: str) -> tuple[str, list[str]]:
         """The dotted name with which a text ends, and what it may become."""

@@ -24,13 +24,16 @@ class Transcript(StringIO):
         super().__init__()
         self.lines: deque[tuple[str, Kind]] = deque(maxlen=MOST_LINES)
         self.version = 0
-        self._unended = False
+        self._unended = ""
 
     def write(self, text: str) -> int:
-        *whole, rest = ((self.lines.pop()[0] if self._unended else "") + text).replace("\r\n", "\n").split("\n")
+        if self._unended:
+            self.lines.pop()
+        *whole, rest = (self._unended + text).split("\n")
         # A progress bar draws over itself.
-        self._keep([line.rpartition("\r")[2] for line in [*whole, rest][: len(whole) + bool(rest)]], "output")
-        self._unended = bool(rest)
+        shown = [line.rstrip("\r").rpartition("\r")[2] for line in [*whole, rest]]
+        self._keep(shown if rest else shown[:-1], "output")
+        self._unended = _clipped(shown[-1]) + "\r" * rest.endswith("\r")
         return len(text)
 
     def add(self, text: str, kind: Kind) -> None:
@@ -46,7 +49,7 @@ class Transcript(StringIO):
     def _keep(self, lines: list[str], kind: Kind) -> None:
         self.lines.extend((_clipped(line), kind) for line in lines[-MOST_LINES:])
         self.version += 1
-        self._unended = False
+        self._unended = ""
 
 
 def _clipped(line: str) -> str:

@@ -44,7 +44,7 @@ def scopes_now() -> Scopes:
 def guarded(app: App, suspect: object = None) -> Iterator[None]:
     """Reports an error, takes back the edit that it interrupted, and closes any ImGui scopes that it left open.
 
-    `suspect` is the panel or tool that is drawing, which must also end all that it begins.
+    `suspect` is the panel, tool or overlay that is drawing, which must also end all that it begins.
     """
     scopes = scopes_now()
     try:
@@ -80,6 +80,9 @@ def report(app: App, error: BaseException, suspect: object = None) -> None:
     elif isinstance(suspect, Panel):
         suspect.open = False  # or it would fail in every frame, and cancel every drag
         text = f"The panel {suspect.title} failed and was closed. The Window menu opens it again. {describe(error)}"
+    elif any(suspect is overlay for overlay in app.overlays):
+        app.ledger.strike(next(entry for entry in app.ledger.entries if entry.item is suspect))  # likewise
+        text = f"An overlay failed and was removed. {describe(error)}"
     else:
         text = f"Something went wrong, and your edits are safe. {describe(error)}"
     text += " Help > Error log has the details."

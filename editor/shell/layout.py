@@ -23,9 +23,9 @@ class Layout:
         if self._stale or imgui.internal.dock_builder_get_node(DOCK_SPACE) is None:
             self._stale = False
             _build(app)
-        elif not self._has_bottom:
+        elif not self._has_bottom and imgui.internal.dock_builder_get_central_node(DOCK_SPACE):  # after one frame
+            self._has_bottom = True
             _add_bottom(app)
-        self._has_bottom = True
         _follow_width()
         imgui.dock_space_over_viewport(DOCK_SPACE, flags=imgui.DockNodeFlags_.no_docking_over_central_node)
 
@@ -43,7 +43,8 @@ class Layout:
 def _add_bottom(app: App) -> None:
     """A remembered layout may have no place under the viewport."""
     builder, titles = imgui.internal, [panel.title for panel in app.panels.values() if panel.dock == "bottom"]
-    if not any(builder.find_window_settings_by_id(builder.im_hash_str(title)) for title in titles):
+    saved = (builder.find_window_settings_by_id(builder.im_hash_str(title)) for title in titles)
+    if not any(saved):
         middle = builder.dock_builder_get_central_node(DOCK_SPACE).id_
         _, bottom, _ = builder.dock_builder_split_node_py(middle, imgui.Dir.down, BOTTOM_SHARE)
         for title in titles:

@@ -17,7 +17,7 @@ from tilewright.editor.panels import plugins as plugin_panel
 from tilewright.editor.plugins import load_plugins
 from tilewright.editor.scripting.session import Session
 from tilewright.editor.settings import Settings, save_settings
-from tilewright.editor.shell import code, theme
+from tilewright.editor.shell import blank, code, theme
 from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.editor.shell.events import KEYS, Events
 from tilewright.editor.shell.guard import guarded, report
@@ -46,8 +46,7 @@ class Shell:
         io.set_ini_filename(None)
         io.config_flags |= imgui.ConfigFlags_.docking_enable
         io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors
-        io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
-        io.config_error_recovery_enable_debug_log = True
+        blank.forgive_mistakes()
         io.config_windows_move_from_title_bar_only = True
         self._context.config_nav_windowing_key_next = self._context.config_nav_windowing_key_prev = 0  # frees Ctrl+Tab
         imgui.load_ini_settings_from_memory(settings.layout)
@@ -67,11 +66,13 @@ class Shell:
     def start(self, world: World, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]) -> None:
         app = self.app
         builtin.register(app)
-        load_plugins(app, plugins)
-        for title in app.state(Settings).closed_panels:
-            if title in app.panels:
-                app.panels[title].open = False
-        app.adopt(world, at, radius)
+        settings = app.state(Settings)
+        imgui.backends.opengl3_new_frame()
+        with blank.blank_frame():
+            load_plugins(app, plugins)
+            for title, panel in app.panels.items():
+                panel.open = title in settings.opened_panels or (panel.open and title not in settings.closed_panels)
+            app.adopt(world, at, radius)
 
     def run(self) -> None:
         self._looping = True
@@ -94,25 +95,24 @@ class Shell:
         settings.window = round(size.x), round(size.y)
         settings.layout = imgui.save_ini_settings_to_memory()
         settings.closed_panels = [panel.title for panel in self.app.panels.values() if not panel.open]
+        settings.opened_panels = [each.title for each in self.app.panels.values() if each.open and not each.starts_open]
         save_settings(settings)
 
     def frame(self, seconds: float) -> None:
         """One whole frame, short of putting it on the screen."""
         app, io = self.app, imgui.get_io()
         app.wants_frames = app.animating = False
-        try:
-            self._between_frames()
-        except Exception as error:
-            report(app, error)
         self._measure_window()
         io.delta_time = max(seconds, 1e-5)
         app.state(Viewport).seconds = min(seconds, 1 / 60 if self.asleep else LONGEST_MOTION)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
+        with blank.tidied(), guarded(app):  # inside ImGui's frame, since a console entry or a handler may call it
+            self._between_frames()
         # ImGui takes events a few at a time. While it has a backlog nothing is drawn, so slow frames never queue up.
         app.document.view.visible = not self.has_backlog or not app.document.view.frames_drawn
         with guarded(app):
-            app.document.frame(seconds)
+            app.document.frame(seconds, partial(run_systems, app))
         imgui.render()
         if self.has_backlog:
             return
@@ -150,7 +150,6 @@ class Shell:
         app.announce()
         if self._shown is not app.document:
             self._shown, view = app.document, app.document.view
-            app.document.run_systems = partial(run_systems, app)
             view.shot.background, view.thumbnails.background = theme.SKY, theme.STAGE
             view.playing |= view.seconds is None
         caption = f"{file_actions.title(app, app.document)}{' *' if app.document.world.modified else ''} - Tilewright"

@@ -93,8 +93,8 @@ class Viewport:
             painter.add_image(imgui.ImTextureRef(view.picture.colour), self.corner, far, (0, 1), (1, 0))
         painter.push_clip_rect(self.corner, far, True)
         overlay = Overlay(painter, view.camera, self.corner, self.size)
-        with guarded(app):
-            for draw in (*app.overlays, app.state(Toolbox).tool(app).overlay):
+        for draw in (*app.overlays, app.state(Toolbox).tool(app).overlay):
+            with guarded(app, draw):
                 draw(app, overlay)
         overlay.messages(app)
         painter.pop_clip_rect()

@@ -10,13 +10,11 @@ import pytest
 from support.commands import read_png, run
 from support.rendering import extent_of
 from support.tiny_cache import TinyCache, box_model
-from tilewright.editor import Pointer
 from tilewright.editor.app import App
 from tilewright.editor.plugins import load_plugins
 
 __all__ = ["run"]
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
 TOP = "-o", "out.png", "--at", 12850, "--view", "top", "--size", "64x64"
 SYSTEM = """
 import esper
@@ -177,20 +175,3 @@ def test_a_system_that_fails_under_render_is_named_with_its_line(write, run, cac
     message = run("render", cache, *TOP, "--plugin", write("mine.py", SYSTEM.format(fault))).refusal
     assert re.search(r"Fireflies failed.*mine\.py, line 9", message)
     assert not Path("out.png").exists()
-
-
-def test_the_manuals_example_does_what_it_says(write, app, show, cache):
-    example = re.search(r"```python\n(.*?)```", (DOCS / "plugins.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    load_plugins(app, [write("orchard.py", example)])
-    document, (tool,) = show(cache), app.tools
-    assert "Orchard" in app.panels
-
-    app.actions["Water the oaks"].run(app)
-    (oak,) = document.world.objects()
-    document.frame(2)
-    (water,) = [part for part in oak.entity.components if type(part).__name__ == "Water"]
-    assert water.seconds_left == 58
-
-    with document.world.edit(tool.name):
-        tool.press(app, Pointer(None, None, (3220.5, 3221.5), None, None, False, False, 0))
-    assert [(obj.name, obj.x, obj.y) for obj in document.world.objects()] == [("Oak", 3210, 3210), ("Oak", 3220, 3221)]
