@@ -50,7 +50,7 @@ class CheckSystem(esper.Processor):
                 listing.live.work(SECONDS_A_FRAME)
             except CheckFailedError as error:
                 app.report(error.__cause__ or error, error.check)
-            app.wants_frames = True
+            app.animating |= listing.live.busy
 
 
 def listed(document: Document) -> list[Problem]:

@@ -14,9 +14,10 @@ def waves(seen: Array, seeds: Array, onward: Callable[[Array], Array]) -> Iterat
 
     `seen` is int32 and starts as UNSEEN. It ends up holding how many places were offered before each one.
     """
-    offered, count = seeds, 0
-    while len(offered := offered.compress(seen.take(offered) == UNSEEN)):
+    offered, count, fresh = seeds, 0, seen == UNSEEN  # a quarter the size, so it stays in the processor's cache
+    while len(offered := offered.compress(fresh.take(offered))):
         turns = np.arange(count, count := count + len(offered), dtype=np.int32)
         seen[offered[::-1]] = turns[::-1]  # of several writes to one place, numpy keeps the last
-        yield (wave := offered.compress(seen.take(offered) == turns))
+        fresh[wave := offered.compress(seen.take(offered) == turns)] = False
+        yield wave
         offered = onward(wave)

@@ -1,6 +1,7 @@
 """Every place in part of a map where a character could stand, and which of them it can get to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
 RANGE = 96  # cells each way from the start
-SLAB = 16  # cells along x that are surveyed between pauses
+SLAB = 8  # cells along x that are surveyed between pauses
 # A place is `column << BITS | height`. Each column has a false floor at height 0, the abyss, so that none is empty.
 BITS, GROUND = 20, 1 << 12
 HEIGHT = (1 << BITS) - 1
-WAVES_A_TURN = 8
+WAVES_A_TURN, LEAPS_A_TURN = 8, 4096
 
 
 @dataclass
@@ -73,41 +74,54 @@ class Floors:
                 if len(reached) % WAVES_A_TURN == 0:
                     yield
             fresh, landings = np.concatenate(reached), [seeds[:0]]
-            for start in range(0, len(fresh), 1 << 13):
-                landings.append(self._leaps(fresh[start : start + (1 << 13)]))
+            for start in range(0, len(fresh), LEAPS_A_TURN):
+                landings.append(self._leaps(seen, fresh[start : start + LEAPS_A_TURN]))
                 yield
             seeds = np.concatenate(landings)
 
     def _ways(self) -> Array:
         return np.array([-self.length, -1, 1, self.length], np.int64) << BITS
 
+    @cached_property
+    def _topmost(self) -> Array:
+        """For each column."""
+        return np.append(np.flatnonzero(self.places & HEIGHT == 0)[1:], len(self.places)) - 1
+
+    def _under(self, places: Array) -> Array:
+        """The floor at or below each. Columns have few, so going down them beats a binary search."""
+        floors = self._topmost.take(places >> BITS)
+        high = np.flatnonzero(self.places.take(floors) > places)
+        while len(high):
+            floors[high] -= 1
+            high = high.compress(self.places.take(floors.take(high)) > places.take(high))
+        return floors
+
     def _entered(self, places: Array, ceilings: Array, rise: float) -> tuple[Array, Array]:
         """From heights in the next column, under a ceiling: the floor that is come to, and whether there is room."""
         heights, tall = places & HEIGHT, round(self.build.height * RISE)
-        floors = (
-            np.searchsorted(self.places, places + np.minimum(round(rise * RISE), ceilings - tall - heights), "right")
-            - 1
-        )
+        floors = self._under(places + np.minimum(round(rise * RISE), ceilings - tall - heights))
         return floors, self.ceilings.take(floors) >= np.maximum(heights, self.places.take(floors) & HEIGHT) + tall
 
     def _onward(self, wave: Array) -> Array:
-        beside, ceilings = self.places.take(wave) + self._ways()[:, None], self.ceilings.take(wave)
+        beside, ceilings = (self.places.take(wave) + self._ways()[:, None]).ravel(), np.tile(self.ceilings[wave], 4)
         floors, room = self._entered(beside, ceilings, self.build.step)
-        higher, fits = self._entered(beside, ceilings, self.build.step + self.build.jump)
-        return self.real(np.concatenate([floors[room], higher[fits & (higher != floors)]]))
+        rise = self.build.step + self.build.jump
+        ledges = np.flatnonzero(self.places.take(floors + 1, mode="clip") - beside <= rise * RISE + 1)
+        higher, fits = self._entered(beside[ledges], ceilings[ledges], rise)
+        return self.real(np.concatenate([floors.compress(room), higher.compress(fits)]))
 
-    def _leaps(self, starts: Array) -> Array:
+    def _leaps(self, seen: Array, starts: Array) -> Array:
         """Straight out from each edge, for as long as there is air at its own height."""
         ways, places = np.repeat(self._ways(), len(starts)), np.tile(self.places[starts], 4)
         ceilings, landings = np.tile(self.ceilings[starts], 4), [starts[:0]]
         for _ in range(round(self.build.leap * ACROSS) + 1):
             places = places + ways
             floors, room = self._entered(places, ceilings, self.build.jump)
-            landings.append(floors[room])
-            x, z = np.divmod(places >> BITS, self.length)
-            on = room & (self.places[floors] < places - self.build.step * RISE)
-            on &= (x > 0) & (x <= self.box.shape[0] * ACROSS) & (z > 0) & (z < self.length - 1)
-            ways, places, ceilings = ways[on], places[on], np.minimum(ceilings, self.ceilings[floors])[on]
+            landings.append(floors.compress(room & (seen.take(floors) == UNSEEN)))
+            on = np.flatnonzero(room & (self.places.take(floors) < places - round(self.build.step * RISE)))
+            x, z = np.divmod(places[on] >> BITS, self.length)
+            on = on[(x > 0) & (x <= self.box.shape[0] * ACROSS) & (z > 0) & (z < self.length - 1)]
+            ways, places, ceilings = ways[on], places[on], np.minimum(ceilings[on], self.ceilings[floors[on]])
         return self.real(np.concatenate(landings))
 
 

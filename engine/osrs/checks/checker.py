@@ -7,25 +7,29 @@ from tilewright.engine.osrs.assets import DEFINITIONS, MODELS_ADDED
 from tilewright.engine.osrs.checks import ground, markers, objects
 from tilewright.engine.osrs.checks.looks import Looks
 from tilewright.engine.osrs.grid import REGION_SHAPE, all_planes
+from tilewright.engine.osrs.heights import STORED
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Bounds, Check
 from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
+FLOORS, WALKING = ("underlays", "overlays"), (OBJECTS, "flags", MARKERS)
+
 
 class OsrsChecker:
     checks = (
-        Check("Keys", objects.locked_regions, reach=0),
-        Check("Definitions and models", objects.unsound_looks, reach=0),
-        Check("Slots", objects.shared_slots, reach=0),
-        Check("Crowding", objects.crowded_tiles, reach=objects.LARGEST_FOOTPRINT),
-        Check("Decorations", objects.loose_decorations, reach=1),
-        Check("Bridges", ground.misplaced_bridges, reach=ground.STRETCH),
-        Check("Borders", ground.border_cliffs, reach=ground.STRETCH),
-        Check("Spawns", markers.blocked_spawns, reach=objects.LARGEST_FOOTPRINT, inherited=False),
-        Check("Reach", markers.unreachable_objects, reach=None),
+        Check("Keys", objects.locked_regions, reach=0, reads=()),
+        Check("Definitions and models", objects.unsound_looks, reach=0, reads=(OBJECTS,)),
+        Check("Slots", objects.shared_slots, reach=0, reads=(OBJECTS,)),
+        Check("Crowding", objects.crowded_tiles, reach=objects.LARGEST_FOOTPRINT, reads=(OBJECTS,)),
+        Check("Decorations", objects.loose_decorations, reach=1, reads=(OBJECTS,)),
+        Check("Bridges", ground.misplaced_bridges, reach=ground.STRETCH, reads=("flags", *FLOORS)),
+        Check("Borders", ground.border_cliffs, reach=ground.STRETCH, reads=(STORED, *FLOORS)),
+        Check("Spawns", markers.blocked_spawns, reach=objects.LARGEST_FOOTPRINT, inherited=False, reads=WALKING),
+        Check("Reach", markers.unreachable_objects, reach=None, reads=WALKING),
     )
 
     def __init__(self, world: "OsrsWorld", key_file: Path | None) -> None:

@@ -84,16 +84,19 @@ def shared_slots(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
 
 
 def crowded_tiles(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
-    rows = world.rows_in(world.box_of(bounds).grown((0, LARGEST_FOOTPRINT, LARGEST_FOOTPRINT)))
-    rows = rows.compress(SLOTS[rows["shape"]] == shapes.SCENERY_SLOT)
-    traits, large = (
-        traits_of(rows, world.definitions),
-        np.isin(rows["shape"], (shapes.SCENERY, shapes.DIAGONAL_SCENERY)),
-    )
-    owners, east, north = grid_cells(*(np.where(large, traits[side], 1) for side in ("width", "length")))
-    tiles = _tiles(rows)[owners] + (east << 16) + north
-    _, places, counts = np.unique(tiles, return_inverse=True, return_counts=True)
-    crowded = counts[places] > shapes.MOST_SCENERY_ON_A_TILE
+    (_, west, south), high = world.box_of(bounds)
+    box = Box((0, west - LARGEST_FOOTPRINT, south - LARGEST_FOOTPRINT), high)
+    rows, sizes = _scenery(world, box)
+    if not len(rows):
+        return
+    own = (rows["x"] >= west) & (rows["y"] >= south)
+    ends = 0, int((rows["x"] + sizes[0])[own].max(initial=0)), int((rows["y"] + sizes[1])[own].max(initial=0))
+    if (wider := box.union(Box(box.low, ends))) != box:
+        rows, sizes = _scenery(world, wider)
+    owners, east, north = grid_cells(*sizes)
+    _, places, counts = np.unique(_tiles(rows)[owners] + (east << 16) + north, return_inverse=True, return_counts=True)
+    if not (crowded := counts[places] > shapes.MOST_SCENERY_ON_A_TILE).any():
+        return
     owners, places, standing = owners[crowded], places[crowded], np.zeros_like(counts)
     suspects = np.unique(owners)
     for number in suspects[np.lexsort((_tiles(rows)[suspects], rows["id"][suspects]))].tolist():
@@ -105,11 +108,22 @@ def crowded_tiles(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
             yield problem_with(row, "crowded-tile", "warning", message, removal(row))
 
 
+def _scenery(world: "OsrsWorld", box: Box) -> tuple[Array, Array]:
+    """With the widths and lengths that they cover. Only ordinary objects cover more than a tile."""
+    rows = world.rows_in(box)
+    rows = rows.compress(SLOTS[rows["shape"]] == shapes.SCENERY_SLOT)
+    large = (rows["shape"] == shapes.SCENERY) | (rows["shape"] == shapes.DIAGONAL_SCENERY)
+    traits, sizes = traits_of(rows.compress(large), world.definitions), np.ones((2, len(rows)), np.intp)
+    sizes[:, large] = traits["width"], traits["length"]
+    return rows, sizes
+
+
 def loose_decorations(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
     """One hangs on any wall of its own tile, or on the back of a wall of the tile that it faces."""
-    rows = world.rows_in(world.box_of(bounds).grown((0, 1, 1)))
+    rows = world.rows_in(world.box_of(bounds))
     if not len(hung := rows.compress(SLOTS[rows["shape"]] == shapes.DECORATION_SLOT)):
         return
+    rows = world.rows_in(Box.around(world.cells_of(hung)).grown((0, 1, 1)))
     walls = rows.compress((rows["shape"] <= shapes.SQUARE_POST) | (rows["shape"] == shapes.DIAGONAL_WALL))
     tiles, shape, rotation = _tiles(walls), walls["shape"], walls["rotation"]
     straight, bent = (shape == shapes.STRAIGHT_WALL) | (shape == shapes.L_WALL), shape == shapes.L_WALL

@@ -53,9 +53,9 @@ class Routes:
         return np.full(self.box.volume, UNSEEN, np.int32)
 
     def onward(self, wave: Array) -> Array:
-        leads = self._leads.take(self._moves.take(wave), 0)
-        leads += wave[:, None]
-        return leads.ravel()
+        leads = self._leads.take(self._moves.take(wave), 0).ravel()
+        leads += wave.repeat(len(STEPS))
+        return leads
 
     def path(self, start: Index, goal: Index, ends: Array | None = None) -> Array:
         """The (n, 3) cells stepped on. As in the game, it ends nearby if it must, and is empty if it cannot.
@@ -80,8 +80,9 @@ class Routes:
 
     def _came_from(self, seen: Array, tile: int) -> int:
         """The first tile taken from the queue that can step here."""
-        sources = (tile - offset for offset in self.offsets.tolist())
-        return min((each for bit, each in enumerate(sources) if self._moves[each] >> bit & 1), key=seen.__getitem__)
+        moves = self._moves.data
+        sources = [tile - offset for bit, offset in enumerate(self.offsets.tolist()) if moves[tile - offset] >> bit & 1]
+        return min(sources, key=seen.data.__getitem__)
 
     def _nearest(self, seen: Array, trail: list[Array], goal: Index) -> int | None:
         near = Box.of_cell(goal).grown((0, NEAR_MISS, NEAR_MISS)).overlap(self.box)

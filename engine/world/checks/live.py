@@ -41,7 +41,7 @@ class LiveProblems:
         self._tasks: dict[Slot, Box] = {}
         self._running: tuple[Slot, Work[None]] | None = None
         self._lists: dict[bool, list[Problem]] = {}
-        self._changed: dict[Index, Box] = {}
+        self._changed: dict[tuple[str, Index], Box] = {}  # by layer, table or value, and chunk
         self._all_changed = False
         self._state = self._history_state()
         self._start = start_of(world.markers)
@@ -77,15 +77,19 @@ class LiveProblems:
         if self._start != (start := start_of(world.markers)):
             self._start = start
             self._forget(lambda slot: slot[1] is None)
+            self._queue_global(checks)
         for check in checks:
-            for box in changed.values() if check.reach is not None else ():
-                around = world.checker.around(box, check.reach or 0)
+            boxes = {box for (source, _), box in changed.items() if check.minds(source)}
+            if check.reach is None:
+                if boxes or all_changed:
+                    self._queue((check, None), world.bounds)
+                continue
+            for around in {world.checker.around(box, check.reach) for box in boxes}:
                 for key in around.chunk_keys(world.store.shape):
                     self._queue((check, key), around.overlap(box_for(world, key)))
         if all_changed:
             self._covered.update(shown, world.store.touched, (key for _, key in self._found if key))
             self._queue_whole(checks, sorted(self._covered))
-        self._queue_global(checks)
 
     def work(self, seconds: float) -> None:
         """Goes on for about this long. What is near the edits comes before checks of the whole world."""
@@ -153,10 +157,11 @@ class LiveProblems:
     def _note(self, change: Change) -> None:
         world, shape = self.world, self.world.store.shape
         if isinstance(change, CellsChanged):
-            boxes = [change.box]
+            source, boxes = change.layer, [change.box]
         elif isinstance(change, RowsChanged):
+            source = change.table
             boxes = [Box.around(world.cells_of(rows)) for rows in (change.removed, change.added) if len(rows)]
-        elif change.name == CHUNKS:
+        elif (source := change.name) == CHUNKS:
             boxes = [Box.of_chunk(key, shape) for key in change.before ^ change.after]
         elif change.name == MARKERS:
             boxes = [Box.of_cell(world.markers.cells_of(each).low) for each in set(change.before) ^ set(change.after)]
@@ -167,4 +172,4 @@ class LiveProblems:
         for box in boxes:
             for key in box.chunk_keys(shape):
                 part = box.overlap(Box.of_chunk(key, shape))
-                self._changed[key] = part.union(self._changed.get(key, part))
+                self._changed[source, key] = part.union(self._changed.get((source, key), part))

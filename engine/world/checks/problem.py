@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.object_table import whole_number
 
 Severity: TypeAlias = Literal["error", "warning"]
@@ -54,6 +55,10 @@ class Check:
     kinds: tuple[str, ...] | None = None
     reach: int | None = USUAL_REACH  # how far from a change its problems can come or go; None is anywhere
     inherited: bool = True  # whether the game's own maps can have its problems
+    reads: tuple[str, ...] | None = None  # the stored layers, tables and values that matter to it; None is all
+
+    def minds(self, source: str) -> bool:
+        return self.reads is None or source in self.reads or source == CHUNKS
 
     def suits(self, kind: str) -> bool:
         return self.kinds is None or kind in self.kinds
