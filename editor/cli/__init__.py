@@ -18,6 +18,7 @@ from tilewright.editor.cli.projects import build, project
 from tilewright.editor.cli.render import render
 from tilewright.editor.cli.run import run
 from tilewright.editor.cli.saves import compact, restore
+from tilewright.editor.cli.ship import ship
 from tilewright.engine import TilewrightError
 
 BAD_INPUT = 2
@@ -48,6 +49,7 @@ class EditorByDefault(click.Group):
         render,
         export,
         import_,
+        ship,
         project,
         build,
         diff,

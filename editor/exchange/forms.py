@@ -1,7 +1,7 @@
 """The fields that the import, export and ship dialogs share."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,11 @@ def option_fields(options: Sequence[Option], values: dict[str, Any]) -> None:
         name, value = f"##{option.name}", values.get(option.name, option.default)
         widgets.label(widgets.printable(_spelled(option.name)), LABEL_WIDTH)
         if option.choices:
-            place = option.choices.index(value) if value in option.choices else 0
-            value = option.choices[widgets.choice(name, place, dict(enumerate(map(_spelled, option.choices))))]
+            choices = list(option.choices)
+            labels = option.choices.values() if isinstance(option.choices, Mapping) else map(_spelled, choices)
+            value = choices[
+                widgets.choice(name, choices.index(value) if value in choices else 0, dict(enumerate(labels)))
+            ]
         elif isinstance(option.default, bool):
             value = imgui.checkbox(name, bool(value))[1]
         elif isinstance(option.default, int):

@@ -1,7 +1,7 @@
 """Imported regions, shown in place until the user agrees. The ghost is the import itself, as a preview."""
 
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -20,6 +20,7 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.exchange.region_piece import RegionPiece
 from tilewright.engine.osrs.grid import REGION_TILES, region_at, region_box, region_key
 from tilewright.engine.osrs.map_groups import REGION_COUNT
+from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import Prefab
 
 STEPS = {
@@ -33,7 +34,11 @@ LONGEST_NAME = 22
 
 def take_up(app: App, name: str, piece: RegionPiece) -> None:
     def hold(stamp: Prefab) -> None:
-        RegionGhost(app, widgets.printable(name), replace(piece, stamp=stamp))
+        file = widgets.printable(name), replace(piece, stamp=stamp)
+        if isinstance(ghost := app.state(Toolbox).tool(app), RegionGhost):  # several files were dropped
+            ghost.following.append(file)
+        else:
+            RegionGhost(app, *file)
 
     if lacks := osrs_world(app.document).lacking(piece.stamp):  # type: ignore[arg-type]
         ask(app, LackingDialog(piece.stamp, lacks, hold, keeping="Keep ids"))
@@ -56,7 +61,8 @@ class RegionGhost(Tool):
         self._shown: int | None = None
         self._regions: list[int] = []
         self._effect = self._refusal = ""
-        self._follow = True  # whether the camera is to go there
+        self._travels = True  # whether the camera is to go there
+        self.following: list[tuple[str, RegionPiece]] = []
         with app.ledger.owned_by(self):
             app.add_tool(self)
             app.add_overlay(self._watch)
@@ -86,7 +92,7 @@ class RegionGhost(Tool):
             imgui.same_line(spacing=3)
             corner += step * widgets.icon_button(icon, way)
         if corner != self._corner:
-            self._corner, self._follow = min(max(corner, 0), REGION_COUNT - 1), True
+            self._corner, self._travels = min(max(corner, 0), REGION_COUNT - 1), True
         free = app.document is self._document and not (app.state(Dialogs).waiting or app.state(Toolbox).dragging)
         if free and (self._shown != self._corner or not (self._world.previewing or self._refusal)):
             self._show()
@@ -128,11 +134,16 @@ class RegionGhost(Tool):
         effects = [f"replaces {part}{counted(old, 'region')}"] * bool(old)
         effects += [f"creates {counted(len(self._regions) - old, 'region')}"] * (old < len(self._regions))
         self._effect = ", ".join(effects)
-        if self._follow:
-            self._follow = False
-            low, high = region_box(min(self._regions)), region_box(max(self._regions))
-            self._document.go_to(np.add(*low.union(high))[1:] // 2)
-            self._document.look_at_box(low.union(high))
+        if self._travels:
+            self._travels = False
+            self._look_at(reduce(Box.union, map(region_box, self._regions)))
+
+    def _look_at(self, box: Box) -> None:
+        document = self._document
+        if not document.follows_camera and document.block.overlap(box) != box:
+            document.show_box(box.grown((0, 1, 1)))
+        document.go_to(np.add(*box)[1:] // 2)
+        document.look_at_box(box)
 
     def _put_down(self, app: App) -> None:
         with self._world.edit(f"Import {self._file}"):
@@ -143,6 +154,8 @@ class RegionGhost(Tool):
     def _end(self, app: App) -> None:
         toolbox = app.state(Toolbox)
         toolbox.choose(app, toolbox.tools(app)[0])
+        if self.following:
+            RegionGhost(app, *self.following[0]).following = self.following[1:]
 
     def _watch(self, app: App, canvas: Canvas) -> None:
         """Choosing another tool or tab cancels it."""

@@ -1,8 +1,8 @@
 """Writing several files so that a failure leaves all the earlier ones as they were."""
 
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -21,7 +21,8 @@ def drafting(target: Path, *, folder: bool) -> Iterator[Path]:
         home = place if folder else place.parent
         # In the nearest folder that exists, so that a failure makes no folders and renaming stays on one drive.
         nearest = next(each for each in (home, *home.parents) if each.exists())
-        scratch = Path(tempfile.mkdtemp(".tmp", ".tilewright-", nearest))
+        # Not mkdtemp: on Windows, files would keep its private permissions.
+        (scratch := nearest / f".tilewright-{secrets.token_hex(4)}.tmp").mkdir()
         try:
             (new := scratch / "new").mkdir()
             yield new if folder else new / place.name

@@ -23,7 +23,7 @@ class Option:
     name: str
     default: Value
     help: str = ""
-    choices: Sequence[str] = ()
+    choices: Sequence[str] | Mapping[str, str] = ()  # a dict also gives each its label
 
     def checked(self, value: object) -> Value:
         kind, text = type(self.default), str(value)

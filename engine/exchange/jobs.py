@@ -57,6 +57,7 @@ class Export(Job):
     area: Area
     handles: Array | None = None  # the objects, if a selection chose them
     objects_only: bool = False  # a selection of objects without their ground
+    obsolete: list[Path] = field(default_factory=list)  # files of the previous output, to remove on success
 
     @property
     def box(self) -> Box:

@@ -12,6 +12,7 @@ from tilewright.engine.exchange.drafts import drafting
 from tilewright.engine.exchange.format import Format, option_values
 from tilewright.engine.exchange.jobs import Export, Import, Watcher
 from tilewright.engine.exchange.piece import Piece
+from tilewright.engine.osrs.layouts import cache_holding
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import Prefab
@@ -41,6 +42,8 @@ def run_export(
     values, target = option_values(format.write_options, options, format.name), path.absolute()
     if target.resolve() == world.path.resolve():
         raise TilewrightError(f"{path} is the world itself. Export to another name.")
+    if cache_holding(target):
+        raise TilewrightError(f"{path} is named like a cache's own file. Export to another name.")
     world.drop_preview()
     with drafting(target, folder=format.folder) as draft:
         job = Export(
@@ -57,6 +60,11 @@ def run_export(
         if not any((draft if format.folder else draft.parent).iterdir()):
             raise TilewrightError(f"The format {format.name} wrote nothing. Its write(job) must write to job.path.")
         job.progress(1)
+    for leftover in job.obsolete:
+        try:
+            leftover.unlink(missing_ok=True)
+        except OSError as error:
+            job.warn(f"Cannot remove {leftover}: {error.strerror}. It is out of date, so remove it yourself.")
     return Outcome(dict(figures) if isinstance(figures, Mapping) else {}, job.warnings)
 
 

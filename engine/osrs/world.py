@@ -10,10 +10,12 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.files import replace_file
 from tilewright.engine.osrs import region_editing
 from tilewright.engine.osrs.assets import Assets
 from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
 from tilewright.engine.osrs.cache.store import Annex
+from tilewright.engine.osrs.changed import list_to_save
 from tilewright.engine.osrs.checks.checker import OsrsChecker
 from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
@@ -289,7 +291,7 @@ class OsrsWorld(OsrsPasting):
         if (edited := self._records.edited_files()) or beside or self._definition_writes(self.files.cache):
             # An overwrite goes on top of what is on disk now, where groups may have other ids.
             cache = Cache(self.path) if overwrite else self.files.cache
-            annex = Annex(beside, save_note(self.history.unsaved_names(), edited))
+            annex = Annex(beside | list_to_save(self, edited), save_note(self.history.unsaved_names(), edited))
             cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite, annex=annex)
             if overwrite:
                 self._switch_to(cache)
@@ -304,6 +306,8 @@ class OsrsWorld(OsrsPasting):
 
         def edits(copy: Cache) -> list[GroupChange]:
             self.side_files.copy_into(copy.path)  # so that the copy appears with its markers, or not at all
+            for name, data in list_to_save(self, edited).items():
+                replace_file(copy.path / name, data)
             return self._changes(edited, copy, True)
 
         cache = self.files.cache.copy_to(path, self._key_file.data, edits)

@@ -65,6 +65,7 @@ def test_a_failed_export_leaves_the_previous_output(run, cache, tmp_path):
         (("-o", "a.list", "--set", "fail=perhaps"), "yes or no"),
         (("-o", "a.list", "--set", "fail"), "with = between"),
         (("-o", "cache", "--format", "list"), "the world itself"),
+        (("-o", "cache/main_file_cache.dat2", "--format", "list"), "a cache's own file"),
         (("-o", "lists.py/a.list"), "Cannot write"),
     ],
 )

@@ -16,7 +16,7 @@ _ERA = Option(
     "era",
     "cache",
     "Narrow terrain is for 317 and revisions before 209, and wide for later ones.",
-    ("cache", "narrow", "wide"),
+    {"cache": "As in this cache", "narrow": "Narrow: 317, and before revision 209", "wide": "Wide: from revision 209"},
 )
 _FIX = "Store the heights that the game would generate, so that the land keeps its shape in another place."
 

@@ -186,7 +186,7 @@ def test_flat_files_that_were_not_edited_are_not_touched(path, opened):
     with world.edit("Hill"):
         world.heights[0, 3210, 3210] += 64
     world.save()
-    after = {file: data for file, data in files_in(path).items() if file.parent.name != "tilewright-saves"}
+    after = {file: data for file, data in files_in(path).items() if "tilewright-" not in str(file.relative_to(path))}
     assert after.keys() == before.keys()
     assert {file for file in after if after[file] != before[file]} == {path / "5" / "0.dat", path / "255" / "5.dat"}
 
