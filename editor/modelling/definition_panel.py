@@ -38,7 +38,8 @@ class Subject:
         document = app.document
         if (in_hand := document.state(Palette).object_id) != self.in_hand:
             self.object_id = self.in_hand = in_hand
-        rows = document.selected_rows() if len(document.selection.handles) == 1 else ()
+        handles = document.selection.handles
+        rows = document.world.rows_of(handles if len(handles) == 1 else handles[:0])
         if (selected := rows[["handle", "id"]][0].item() if len(rows) else None) != self.selected:
             self.selected, self.object_id = selected, selected[1] if selected else self.object_id
 

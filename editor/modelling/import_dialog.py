@@ -1,5 +1,6 @@
 """Shows a model file as the game would, and adds it as an object in one undo step."""
 
+import math
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -28,9 +29,9 @@ from tilewright.engine.osrs.modelling.staging import staged_rows
 from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.workers import Workers
 
-FORM_WIDTH, ROWS, MESSAGE_LINES = 290, 9, 2
+FORM_WIDTH, ROWS, MESSAGE_LINES = 300, 9, 2
+OTHER_ROWS = 5  # the room of the title, the messages and the buttons
 FRAMES_TO_SHOW = 4  # from a result until its picture is on the screen
-ZOOM = 0.8  # the tiles' corners may leave the picture
 
 
 class ImportModelDialog:
@@ -49,7 +50,6 @@ class ImportModelDialog:
         self._shown: Converted | None = None
         self._rows: Array | None = None
         self._problem = ""
-        document.state(Turntable).zoom = ZOOM
         self._frames_owed = 0
         self._agreed = False  # which waits for the latest choices to be converted
 
@@ -64,7 +64,8 @@ class ImportModelDialog:
         return finished
 
     def _draw(self, app: App, workers: Workers) -> bool:
-        typing, height = imgui.get_io().want_text_input, ROWS * imgui.get_frame_height_with_spacing()
+        typing, line = imgui.get_io().want_text_input, imgui.get_frame_height_with_spacing()
+        height = min(ROWS * line, imgui.get_main_viewport().work_size.y - OTHER_ROWS * line)
         flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
         imgui.begin_child("picture", (-FORM_WIDTH - theme.GAP, height), window_flags=flags)
         self._picture()
@@ -91,7 +92,9 @@ class ImportModelDialog:
         if self._job and self._job.done():
             job, self._job = self._job, None
             try:
-                self._shown, self._problem = job.result(), ""
+                before, self._shown, self._problem = self._shown, job.result(), ""
+                if not before or before.size != self._shown.size:
+                    self._document.state(Turntable).zoom = _zoom(self._shown)
                 self._rows = staged_rows(self._world.definitions, self._shown)
                 self._world.scenery.forget_files()  # or every try would stay in memory
             except TilewrightError as error:
@@ -140,3 +143,10 @@ class ImportModelDialog:
         self._document.state(Palette).choose(self._world, imported.object, SCENERY)
         app.state(Toolbox).choose_kind(app, Place)
         app.notify(f"{title} is object {imported.object}, with model {imported.model}. Click to place it.")
+
+
+def _zoom(converted: Converted) -> float:
+    """The turntable frames a square around the circle that the tiles turn in, which is far more than they fill."""
+    (width, length), height = converted.footprint, converted.size[2] / 2
+    radius = math.hypot(width / 2 + 1, length / 2)
+    return math.hypot(0.75 * radius, height) / math.hypot(radius, radius, height)

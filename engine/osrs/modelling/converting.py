@@ -102,7 +102,7 @@ def _model(surface: Surface, fit: Fit, choices: Choices) -> Model:
     points = np.rint(fit.placed(surface.points)).astype(np.int64)
     fronts = np.flatnonzero(face_normals(points, surface.triangles).any(1))
     if not len(fronts):
-        raise TilewrightError(f"At a scale of {fit.scale:g} it shrinks to nothing. Use a larger scale.")
+        raise TilewrightError(f"At a scale of {fit.scale:g} it shrinks to nothing. Use a larger one, or another pivot.")
     faces = np.concatenate([fronts, fronts[_backed(surface, choices)[fronts]]])
     is_back = np.arange(len(faces)) >= len(fronts)
     flat = surface.flat[faces] if choices.shading == "file" else np.full(len(faces), choices.shading == "flat")
