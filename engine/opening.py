@@ -9,15 +9,12 @@ from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import layouts
 from tilewright.engine.osrs.project import MANIFEST, is_project
-from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
     from tilewright.engine.models import Mesh
+    from tilewright.engine.world.any_world import AnyWorld
     from tilewright.engine.world.prefab import Prefab
-
-    class AnyWorld(World, Any):  # type: ignore[misc]
-        """To a type checker it is a `World` that also passes for either kind."""
 
     class AnyPrefab(Prefab, Any):  # type: ignore[misc]
         """The same, for a `Prefab`."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakValueDictionary
 
 import esper
@@ -21,6 +21,7 @@ from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.store import Change, RowsChanged
 
 if TYPE_CHECKING:
+    from tilewright.engine.world.any_world import AnyWorld
     from tilewright.engine.world.world import World
 
 __all__ = ["Entities", "Entity", "current_world"]
@@ -175,8 +176,8 @@ class Entities:
                 esper.try_remove_component(self._chunks[key], Chunk)
 
 
-def current_world() -> "World":
+def current_world() -> "AnyWorld":
     """The world for which a system is running."""
     if (world := _open.get(esper.current_world)) is None:
         raise TilewrightError("No world is current. Call current_world() from a system's process().")
-    return world
+    return cast("AnyWorld", world)

@@ -13,7 +13,7 @@ from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 
 if TYPE_CHECKING:
-    from tilewright.engine.opening import AnyWorld
+    from tilewright.engine.world.any_world import AnyWorld
 
 
 class Cancelled(BaseException):

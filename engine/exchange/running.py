@@ -20,7 +20,7 @@ from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:
-    from tilewright.engine.opening import AnyWorld
+    from tilewright.engine.world.any_world import AnyWorld
 
 
 @dataclass

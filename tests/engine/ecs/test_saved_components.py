@@ -159,3 +159,10 @@ def test_the_file_beside_a_cache_reads_as_users_save_it_and_is_kept_when_broken(
     assert FILE in again.warnings[0] and again.query(Loot) == []
     again.save()
     assert file.read_bytes() == broken
+
+
+def test_a_project_holds_them(world, opened, tmp_path):
+    with world.edit("Fill"):
+        world.objects(id=OAK)[0].entity.add(Loot(5))
+    world.save_as_project(tmp_path / "project")
+    assert gold_by_x(opened(tmp_path / "project")) == [(3210, 5)]
