@@ -56,6 +56,8 @@ def _pattern(shapes: Shapes, placing: int) -> Array:
     """Meshes are hollow, so what lies within a cell's height of the next surface above is filled."""
     if not len(points := _points_on(shapes[placing].triangles)):
         return NO_SPANS
+    if shapes[placing].contained:  # a face that looks in from the side of its cell has been moved out of it
+        points = points.clip(0, (1 - INSET, 1, 1 - INSET))
     marks = np.unique(np.column_stack([np.floor(points[:, ::2] * ACROSS), np.rint(points[:, 1] * RISE)]), axis=0)
     steps = np.diff(marks, axis=0)
     ends = np.flatnonzero(steps[:, :2].any(1) | (steps[:, 2] > RISE))
