@@ -31,7 +31,7 @@ class Resources:
     def write(self, name: str, contents: str | bytes) -> str:
         """Gives its address."""
         (path := self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        path.write_bytes(contents.encode(errors="replace") if isinstance(contents, str) else contents)
         self._written.add(name)
         return f"{self._address}/{name}"
 

@@ -1,5 +1,6 @@
 extends CharacterBody3D
-## A click takes the mouse and Esc frees it. WASD walks and Space jumps. Tilewright never rewrites this file.
+## A click takes the mouse and Esc frees it. WASD walks and Space jumps.
+## Tilewright never rewrites this file.
 
 const TURN_A_PIXEL := 0.003
 
