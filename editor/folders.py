@@ -3,11 +3,9 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path, user_documents_path, user_pictures_path
+from platformdirs import user_documents_path, user_pictures_path
 
-
-def home() -> Path:
-    return Path(os.environ.get("TILEWRIGHT_HOME") or user_data_path("Tilewright", appauthor=False))
+from tilewright.engine.paths import home as home
 
 
 def maps_folder() -> Path:

@@ -22,6 +22,13 @@ _KINDS = {
 _UNESCAPED = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
+def home() -> Path:
+    """The user's own folder. TILEWRIGHT_HOME moves it."""
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("TILEWRIGHT_HOME") or user_data_path("Tilewright", appauthor=False))
+
+
 def cache_folder() -> Path:
     """For what can be made again, and so is safe to delete. TILEWRIGHT_HOME moves it."""
     from platformdirs import user_cache_path

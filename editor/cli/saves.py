@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures
+from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures, print_warnings
 
 
 @click.command()
-@click.argument("path", metavar="CACHE", type=FILE)
+@click.argument("path", metavar="PATH", type=FILE)
 @click.option("--list", "listing", is_flag=True, help="Show the saves, and change nothing.")
 @click.option("--to", "number", type=click.IntRange(0), metavar="N", help="Go to the state that save N left.")
 @json_option
@@ -17,12 +17,12 @@ from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin
 def restore(
     path: Path, listing: bool, number: int | None, as_json: bool, keys: Path | None, plugins: tuple[str, ...]
 ) -> None:
-    """Take the last save of a cache back, or go to another."""
-    from tilewright.engine.osrs.cache import saves
+    """Take the last save of a cache or a block map back, or go to another."""
+    from tilewright.engine.earlier_saves import keeper_of
 
     if listing and number is not None:
         raise click.UsageError("Give either --list or --to.")
-    folder = _cache(path, plugins)
+    saves = keeper_of(folder := _world(path, plugins))
     before = saves.saves_of(folder)
     if not listing:
         saves.restore(folder, number)
@@ -35,9 +35,9 @@ def restore(
             click.echo(f"{'*' if save.current else ' '} {save.number:>4}  {save.when:<17}  {save.note}")
         click.echo("* is the present state." if after else f"{folder} has no record of an earlier save.", err=True)
     else:
-        was, now = (next((save for save in each if save.current), each[-1]) for each in (before, after))
+        was, now = (next((save for save in each if save.current), after[0]) for each in (before, after))
         state = f"as save {now.number} left it, on {now.when}" if now.time else "as it was before its recorded saves"
-        click.echo(f"{folder} is {state}." + f" To reverse this, use --to {was.number}." * (was != now))
+        click.echo(f"{folder} is {state}." + f" To reverse this, use --to {was.number}." * (was.number != now.number))
 
 
 @click.command()
@@ -49,19 +49,16 @@ def compact(path: Path, as_json: bool, keys: Path | None, plugins: tuple[str, ..
     """Free the room that a cache's earlier saves take. They can no longer be restored."""
     from tilewright.engine.osrs.cache import saves
 
-    freed = saves.compact(folder := _cache(path, plugins))
+    freed = saves.compact(folder := _world(path, plugins))
     if as_json:
         print_figures({"freed_bytes": freed}, True)
     else:
         click.echo(f"Freed {freed:,} bytes in {folder}.")
 
 
-def _cache(path: Path, plugins: tuple[str, ...]) -> Path:
-    from tilewright.editor.cli.options import print_warnings
+def _world(path: Path, plugins: tuple[str, ...]) -> Path:
     from tilewright.editor.plugins import try_plugins
     from tilewright.engine.opening import world_path
-    from tilewright.engine.osrs.cache import Cache
 
     print_warnings(try_plugins(plugins))
-    Cache(folder := world_path(path)).close()  # which refuses anything else
-    return folder
+    return world_path(path)

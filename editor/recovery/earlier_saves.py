@@ -11,14 +11,16 @@ from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask, buttons
 from tilewright.engine import TilewrightError
+from tilewright.engine.earlier_saves import keeper_of
 from tilewright.engine.osrs.cache import saves
 from tilewright.engine.osrs.layouts import Layout, layout_of
+from tilewright.engine.world.saves import Save
 
 HEIGHT = 260
 TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
 
 
-def keeps_saves(app: App) -> bool:
+def is_compactable(app: App) -> bool:
     return layout_of(app.document.world.path) not in (None, Layout.FLATCACHE)
 
 
@@ -32,8 +34,9 @@ class EarlierSaves:
 
     def __init__(self, document: Document) -> None:
         self._document, self._path = document, document.world.path
-        self._saves = saves.saves_of(self._path)
-        self._chosen: saves.Save | None = None
+        self._keeper = keeper_of(self._path)
+        self._saves = self._keeper.saves_of(self._path)
+        self._chosen: Save | None = None
 
     def draw(self, app: App) -> bool:
         if self._saves:
@@ -74,9 +77,9 @@ class EarlierSaves:
                     imgui.text_unformatted(text)
         imgui.end_table()
 
-    def _restore(self, save: saves.Save) -> str:
-        saves.restore(self._path, save.number)
-        return f"Restored save {save.number}. {self._document.world.after_saving}"
+    def _restore(self, save: Save) -> str:
+        self._keeper.restore(self._path, save.number)
+        return f"Restored save {save.number}. {self._document.world.after_saving}".strip()
 
 
 def ask_to_compact(app: App) -> None:
@@ -114,8 +117,9 @@ def _reopened(app: App, document: Document, work: Callable[[], str]) -> None:
             new.view.shot.camera = camera
             new.view.seconds, new.view.playing = document.view.seconds, document.view.playing
             new.set_planes(document.plane, show_above=document.shows_above)
-            new.show_box(block)
-            new.follows_camera = follows
+            if new.world.scenery.ground:
+                new.show_box(block)
+                new.follows_camera = follows
         finally:
             if not app.documents:
                 app.open(demo_path())

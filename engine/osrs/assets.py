@@ -14,11 +14,11 @@ from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.changes import Change, ValueChanged
+from tilewright.engine.world.journal.values import ENTRIES, ValueCodec
 from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
-    from tilewright.engine.world.journal.values import ValueCodec
 
 DEFINITIONS, MODELS_ADDED = "definitions", "models"  # the store's values
 Files: TypeAlias = tuple[tuple[int, bytes], ...]  # by ascending id, each as this cache stores it
@@ -83,9 +83,8 @@ class Assets:
                 for id_, _ in self._world.store.values[name]:
                     self._replaced[name].setdefault(id_, read(id_))
 
-    def journal_codecs(self) -> "dict[str, ValueCodec]":
+    def journal_codecs(self) -> dict[str, ValueCodec]:
         """Undo past a save drops an entry, which a world that is opened afresh never had: it needs the old file."""
-        from tilewright.engine.world.journal.values import ENTRIES, ValueCodec
 
         def pack(replaced: Mapping[int, bytes | None], before: Files, after: Files) -> object:
             old = {id_: data for id_ in dict(before).keys() - dict(after).keys() if (data := replaced.get(id_))}

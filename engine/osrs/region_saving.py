@@ -12,6 +12,7 @@ from tilewright.engine.osrs.formats.locations import decode_locations, encode_lo
 from tilewright.engine.osrs.formats.terrain import Terrain, decode_terrain, encode_terrain
 from tilewright.engine.osrs.map_groups import FILE_IDS, LOCATIONS, MAPS, TERRAIN, WORLD_AREAS, MapGroups, file_name
 from tilewright.engine.osrs.regions import NO_LOCATIONS, Region, in_region
+from tilewright.engine.world.saves import first_few
 from tilewright.engine.world.world import OBJECTS
 
 
@@ -63,8 +64,7 @@ def group_writes(
 def save_note(names: list[str], edited: list[EditedFile]) -> str:
     """What the list of earlier saves says of one."""
     regions = [str(region) for region in dict.fromkeys(file.region.id for file in edited)]
-    what, where = (", ".join(each[:3]) + f" and {len(each) - 3} more" * (len(each) > 3) for each in (names, regions))
-    return (f"{what} in {where}" if where else what).encode(errors="replace").decode()
+    return " in ".join(filter(None, map(first_few, (names, regions))))
 
 
 def mark_saved(edited: Iterable[EditedFile]) -> None:

@@ -46,6 +46,7 @@ from tilewright.engine.osrs.tools.floors import FLOORS, floor_writes
 from tilewright.engine.osrs.traits import OsrsTraits
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
+from tilewright.engine.world.journal.values import ValueCodec
 from tilewright.engine.world.layers import Axis, Layer, Space
 from tilewright.engine.world.marker_file import MarkerFile
 from tilewright.engine.world.object_table import whole_number
@@ -244,6 +245,9 @@ class OsrsWorld(OsrsPasting):
             _, x, y = region_key(region)
             nearest = min(self.regions, key=lambda other: ((other >> 8) - x) ** 2 + ((other & 255) - y) ** 2)
             raise TilewrightError(f"Region {region} does not exist in {self.path}. The nearest that does is {nearest}.")
+
+    def _value_codecs(self) -> dict[str, ValueCodec]:
+        return self.assets.journal_codecs()
 
     def _require_objects(self, key: Index) -> None:
         if problem := self.read_regions[region_id(key)].problem:

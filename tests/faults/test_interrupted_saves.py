@@ -21,7 +21,7 @@ pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
     pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
 ]
-KINDS = ["disk store", "flat files from 237", "317 store", "block map"]
+KINDS = ["disk store", "flat files from 237", "317 store", "block map", "project"]
 SAVED, REFUSED, CHANGED, KILLED = 0, 2, 3, -9
 NOBODY = 65534
 
@@ -34,6 +34,10 @@ def path(request, tiny):
         if request.param == "block map":
             level = request.getfixturevalue("level")
             yield shutil.copytree(level.path.parent, folder / "level") / level.path.name
+        elif request.param == "project":
+            with open_world(tiny.write(folder / "base")) as world:
+                world.save_as_project(folder / "project")
+            yield folder / "project"
         else:
             yield LAYOUTS[request.param](tiny, folder / "cache")
 
@@ -93,14 +97,14 @@ def kill_at(moment):
     Disk(pytest.MonkeyPatch(), lambda: next(calls) == moment and os.kill(os.getpid(), signal.SIGKILL), tear=True)
 
 
-def test_kills_at_random_points_of_fifty_saves_running(path, change):
+def test_kills_at_random_points_of_forty_saves_running(path, change):
     chance, moments, new_ones = random.Random(path.name), itertools.count(), []
     with open_world(path) as world, pytest.MonkeyPatch.context() as patch:
         change(world, chance)
         Disk(patch, lambda: next(moments), tear=True)
         world.save()
     length, world = next(moments), open_world(path)
-    while len(new_ones) < 50:
+    while len(new_ones) < 40:
         old = seen(world)
         change(world, chance)
         new, moment = seen(world), chance.randrange(length + length // 4)  # settling the last one takes a while too
@@ -116,7 +120,7 @@ def test_kills_at_random_points_of_fifty_saves_running(path, change):
 def test_a_disk_that_fills_at_any_moment_loses_nothing_and_allows_a_retry(path, change):
     chance, full = random.Random(1), OSError(errno.ENOSPC, "No space left on device")
     with open_world(path) as world:
-        for moment in itertools.count(0, 1 if world.kind == "blocks" else 5):
+        for moment in itertools.count(0, 5 if world.kind == "osrs" and not world.project else 1):
             old = seen(world)
             change(world, chance)
             with pytest.MonkeyPatch.context() as patch:

@@ -4,7 +4,7 @@ import base64
 import json
 import struct
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from io import BytesIO
 
 import msgspec
@@ -15,17 +15,18 @@ from PIL import Image
 from support.cache_layouts import LAYOUTS, jag
 from support.kills import states_during
 from support.mutation import damaged, file_survives, mutated, mutated_tree, survives
-from support.tiny_world import HOME, KEY, OAK
+from support.tiny_world import CRATE, HOME, KEY, OAK
 from tilewright.editor.panels.objects.favourites import Favourites
 from tilewright.editor.plugins.finding import disabled
 from tilewright.editor.settings import Settings, load_settings, save_settings
 from tilewright.editor.world_map.bookmarks import add_bookmark, bookmark_file, read_bookmarks
-from tilewright.engine import load_prefab, open_world
+from tilewright.engine import load_prefab, open_world, tools
 from tilewright.engine.blocks.tileset import load_tileset
 from tilewright.engine.exchange.builtin import FORMATS
 from tilewright.engine.exchange.piece import put_fitted
 from tilewright.engine.exchange.running import run_export, run_import
 from tilewright.engine.images import decode_image
+from tilewright.engine.merging import merge_paths
 from tilewright.engine.osrs.cache import Cache, container, saves
 from tilewright.engine.osrs.cache.group import GroupFiles, join_files
 from tilewright.engine.osrs.cache.keys import read_key_file
@@ -35,6 +36,7 @@ from tilewright.engine.osrs.formats.map_elements import decode_element_sprite, d
 from tilewright.engine.osrs.formats.npcs import decode_npc
 from tilewright.engine.osrs.legacy.jag import JagArchive
 from tilewright.engine.osrs.legacy.map_index import MapIndex
+from tilewright.engine.osrs.tools.floors import add_overlay
 from tilewright.engine.osrs.world_map.places import Place
 from tilewright.engine.world.journal.file import JournalFile, beginning, framed
 from tilewright.engine.world.journal.recorder import Recorder
@@ -146,6 +148,32 @@ def test_the_journal_and_the_record_of_a_save(tiny, tmp_path, layout):
             cache.group_ids(5)
 
     assert file_survives(path / "tilewright-saves" / "000001.json", restore, 40)
+
+
+def test_a_project_with_conflicts(world, tmp_path, annotate):
+    world.save_as_project(base := tmp_path / "base")
+    for number, name in enumerate(("ours", "theirs"), 1):
+        with open_world(base) as side:
+            with side.edit(name):
+                side.heights[0, 3200, 3200] += 8 * number
+                side.overlays[0, 3201, 3200] = add_overlay(side, number)
+                side.place(tools.clone_object(side, OAK), 3200 + number, 3200)
+                side.remove(side.objects(id=CRATE)[0])
+                annotate(side, (3200, 3200 + number, 0))
+            side.save_as(tmp_path / name)
+    path = tmp_path / "merged"
+    assert merge_paths(base, tmp_path / "ours", tmp_path / "theirs", path).conflicts
+
+    def damage(data, chance):
+        with suppress(ValueError):
+            json.loads(data)
+            return damaged(data, chance)
+        lines = data.splitlines()
+        at = chance.randrange(len(lines))
+        return b"\n".join([*lines[:at], damaged(lines[at], chance), *lines[at + 1 :]])
+
+    for file in sorted(file for file in path.rglob("*.json*") if ".tilewright" not in file.parts):
+        file_survives(file, lambda: use_cache(path), 12, damage)
 
 
 def test_key_files(tmp_path):

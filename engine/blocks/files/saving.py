@@ -6,13 +6,14 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending
+from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending, saves
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
+from tilewright.engine.world.saves import first_few
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -55,6 +56,7 @@ class MapSaver:
         world, tileset = self._world, self._world.tileset
         require_writable(path)
         pending.settle(path)
+        replaced = read_file(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
         if tileset.modified:
             target = tileset.path
             if tileset.foreign:
@@ -72,6 +74,7 @@ class MapSaver:
         write_file(path, data)
         self.remember(data)
         pending.drop_pending(path)
+        saves.keep(path, replaced, data, first_few(world.history.unsaved_names()))
 
 
 def save_prefab(stamp: BlockPrefab, path: Path) -> None:

@@ -23,7 +23,7 @@ def test_the_next_start_offers_the_finished_strokes(editor, drive):
     assert editor.dialog == "Recover unsaved edits" and editor.shows("1 edit not saved")
     editor.keys("Esc")
     assert not editor.world.modified
-    editor.menu("File", "Recover unsaved edits...")
+    editor.menu("File", "Restore", "Recover unsaved edits...")
     editor.click("Recover")
     assert (state(editor.world), editor.history, editor.dialog) == (expected, history, None)
     assert len(list(recovery_folder().glob("*.journal"))) == 1  # so a second kill loses nothing either
@@ -49,6 +49,11 @@ def test_a_map_that_was_never_saved_is_recovered_with_its_tiles_wherever_it_has_
     editor.click(moved.name, times=2)
     assert (editor.world.path, contents(editor.world)) == (moved, expected)
     assert editor.world.tileset.definition("Lava").light == 9
+    editor.keys("Ctrl+S")
+    editor.menu("File", "Restore", "Earlier saves...")
+    editor.click(editor.find("0", "saves").point())
+    editor.click("Restore")
+    assert editor.world.tiles[1, 1, 1] == 0
 
 
 def test_an_earlier_save_is_restored_and_the_cache_compacted(editor):
@@ -59,12 +64,12 @@ def test_an_earlier_save_is_restored_and_the_cache_compacted(editor):
         editor.keys("Ctrl+S")
         states.append(state(editor.world))
     eye, size = editor.document.camera.eye, data.stat().st_size
-    editor.menu("File", "Earlier saves...")
+    editor.menu("File", "Restore", "Earlier saves...")
     assert editor.shows("Raise ground in 12850")
     editor.click(editor.find("1", "saves").point())
     editor.click("Restore")
     assert (state(editor.world), editor.document.camera.eye, len(editor.app.documents)) == (states[0], eye, 1)
-    editor.menu("File", "Compact the cache...")
+    editor.menu("File", "Restore", "Compact the cache...")
     editor.click("Compact")
     assert state(editor.world) == states[0] and data.stat().st_size < size
 

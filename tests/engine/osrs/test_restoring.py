@@ -6,6 +6,7 @@ import struct
 
 import pytest
 
+from support.block_maps import block_map
 from support.cache_layouts import LAYOUTS, WRITABLE
 from support.commands import run  # noqa: F401
 from support.kills import states_during
@@ -174,3 +175,21 @@ def test_the_commands(path, run):  # noqa: F811
     assert [save["current"] for save in listed] == [False, False, False, True] and seen(path) == states[0]
     assert json.loads(run("compact", path, "--json").out)["freed_bytes"] > 0 and seen(path) == states[0]
     assert "does not exist" in run("compact", "nowhere").refusal
+
+
+def test_a_block_map_is_restored_and_what_another_program_wrote_is_kept(tmp_path, run):  # noqa: F811
+    with block_map(tmp_path / "level") as level:
+        path, states = level.path, [level.path.read_bytes()]
+        assert "nothing to restore" in run("restore", path).refusal
+        for tile in (1, 2, 1):
+            with level.edit(f"Tile {tile}"):
+                level.tiles[0, 0, 0] = tile
+            level.save()
+            states.append(path.read_bytes())
+    for number in (2, 1, 0):
+        assert f"--to {number + 1}" in run("restore", path.parent).out and path.read_bytes() == states[number]
+    assert "has been taken back" in run("restore", path).refusal
+    path.write_bytes(theirs := states[2] + b"\n")
+    assert "--to 4" in run("restore", path, "--to", 1).out and path.read_bytes() == states[1]
+    assert run("restore", path, "--to", 4).status == 0 and path.read_bytes() == theirs
+    assert sorted(file.name for file in path.parent.iterdir()) == ["test.map.json", "tiles.json"]

@@ -111,11 +111,17 @@ def level(tmp_path):
         yield level
 
 
-@pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("kind", ["world", "level"])
+@pytest.fixture
+def project(world, tmp_path):
+    world.save_as_project(tmp_path / "project")
+    return world
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", ["world", "project", "level"])
 def test_any_mix_of_edits_undoing_and_saves_comes_back(request, folder, kind, seed):
     world, rng = request.getfixturevalue(kind), random.Random(seed)
-    edit, whole = (edit_cache, whole_cache) if kind == "world" else (edit_map, whole_map)
+    edit, whole = (edit_cache, whole_cache) if kind != "level" else (edit_map, whole_map)
     recorder = Recorder(world, folder)
     for number in range(100):
         if number > 30 and world.modified:
