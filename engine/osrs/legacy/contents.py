@@ -1,5 +1,6 @@
 """A 317 store under Old School's indexes and groups. A map's group is twice its region, plus 1 for the locations."""
 
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -72,6 +73,9 @@ class LegacyContents:
             return self._files.checksum(MAP_FILES, self._map_file(group))
         if index in _FILE_INDEXES:
             return self._files.checksum(_FILE_INDEXES[index], group)
+        if index == osrs.CONFIGS and group in self._configs:  # they share an archive, which any new object changes
+            with suppress(TilewrightError):
+                return zlib.crc32(b"".join(self._files.entry(CONFIG, name) for name in self._configs[group][1]))
         return self.index_checksum(index)
 
     def index_checksum(self, index: int) -> int:

@@ -6,6 +6,7 @@ import pytest
 from support.tiny_world import CRATE, FLAG, HOME, OAK, rows
 from tilewright.editor.palette import Palette
 from tilewright.editor.panels.objects.search import Search
+from tilewright.engine.osrs.world import OsrsWorld
 
 X, Y = 3236, 3226
 TREE, FENCE, TORCH = 4, 5, 6
@@ -38,6 +39,7 @@ def test_categories_offer_only_shapes_with_models(browser):
     assert found(browser) == [OAK, TREE]
     browser.menu("Category", "Walls", "Fence")
     assert browser.document.state(Palette).shape == 0
+    browser.settle()  # the tool bar changes its height with the tool
     browser.fill("search", "fence", enter=False)
     browser.click(browser.find("shape", "Objects").point())
     assert [item.name for item in browser.seen.items if item.in_popup] == ["Any shape", "0  Wall", "9  Diagonal wall"]
@@ -86,6 +88,7 @@ def test_enter_waits_for_the_catalogue(browser):
 @pytest.mark.parametrize(("shown", "started"), [(set(), False), ({(0, 50, 50)}, True)])
 def test_the_catalogue_is_read_once_the_nearest_region_shows(shown, started):
     document = mock.Mock(**{"view.busy": True, "view.stream.shown": shown})
+    document.world.__class__ = OsrsWorld
     document.view.workers.submit.return_value.done.return_value = False
     Palette().catalogue(document)
     assert document.view.workers.submit.called == started

@@ -21,6 +21,7 @@ def test_a_dropped_model_is_previewed_imported_placed_and_saved(editor, tmp_path
     assert editor.shows("cannot store 'С'") and not editor.world.modified  # noqa: RUF001
     editor.fill("Name", "Blue chest")
     editor.click("Import")
+    editor.settle()  # the tool bar changes its height with the tool
     editor.click(editor.tile(3233, 3230))
     editor.keys("Ctrl+S")
     with open_world(editor.world.path) as saved:
