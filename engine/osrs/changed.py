@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import msgspec
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.loose_json import read_json
+from tilewright.engine.loose_json import parse_json
+from tilewright.engine.osrs.cache import Cache
+from tilewright.engine.osrs.cache.records import journal_path
 from tilewright.engine.osrs.definitions import OVERLAYS, UNDERLAYS
 from tilewright.engine.osrs.region_saving import EditedFile
+from tilewright.engine.paths import read_file
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
@@ -52,10 +55,15 @@ def changed_by(world: "OsrsWorld", edited: Iterable[EditedFile]) -> Changed:
 
 
 def saved_changes(folder: Path) -> Changed:
-    if not os.path.isfile(path := folder / NAME):  # noqa: PTH113 (never raises)
+    path, pending = folder / NAME, dict[str, bytes | None]()
+    if os.path.lexists(journal_path(folder)):  # a save that was cut off may have yet to write it
+        with closing(Cache(folder)) as cache:
+            pending = dict(cache.pending_beside())
+    data = pending.get(NAME, read_file(path) if os.path.isfile(path) else None)  # noqa: PTH113 (never raises)
+    if data is None:
         return Changed()
     try:
-        return Changed() | msgspec.convert(read_json(path), _File)
+        return Changed() | msgspec.convert(parse_json(data, str(path)), _File)
     except msgspec.ValidationError as error:
         raise TilewrightError(f"{path}: {error}. Mend it, or delete it to forget the earlier changes.") from error
 

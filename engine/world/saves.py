@@ -31,7 +31,7 @@ class Save(NamedTuple):
         return self.time.strftime("%d %b %Y %H:%M") if self.time else ""
 
 
-def now() -> str:
+def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 

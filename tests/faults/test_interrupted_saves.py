@@ -13,9 +13,10 @@ import pytest
 
 from support.block_maps import contents
 from support.cache_layouts import LAYOUTS
-from support.kills import Disk, failing
+from support.kills import Disk, failing, states_during
 from support.tiny_world import CRATE, EAST, state
 from tilewright.engine import ChangedOnDiskError, TilewrightError, open_world
+from tilewright.engine.osrs.changed import saved_changes
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
@@ -115,6 +116,16 @@ def test_kills_at_random_points_of_forty_saves_running(path, change):
         new_ones += [found == new] * (status == KILLED)
     world.close()
     assert set(new_ones) == {False, True}
+
+
+@pytest.mark.parametrize("path", ["disk store"], indirect=True)
+def test_the_list_of_changed_regions_is_part_of_the_save(path):
+    with open_world(path) as world:
+        with world.edit("Flag"):
+            world.flags[0, 3300, 3200] = 1
+        for folder in states_during(world.save, path, tear=False):
+            with open_world(folder) as found:
+                assert saved_changes(folder).regions == (EAST,) * found.flags[0, 3300, 3200]
 
 
 def test_a_disk_that_fills_at_any_moment_loses_nothing_and_allows_a_retry(path, change):

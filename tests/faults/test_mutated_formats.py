@@ -109,7 +109,7 @@ def test_a_reference_table(world):
     ("layout", "names"),
     [
         ("disk store", ["main_file_cache.dat2", "main_file_cache.idx5", "main_file_cache.idx255", "xteas.json"]),
-        ("disk store", ["tilewright-markers.json", "tilewright-components.json"]),
+        ("disk store", ["tilewright-markers.json", "tilewright-components.json", "tilewright-changes.json"]),
         ("flat files from 237", ["255/5.dat", f"5/{HOME}.dat"]),
         ("317 store", ["main_file_cache.dat", "main_file_cache.idx0", "main_file_cache.idx4"]),
         ("flatcache", ["5.flatcache", "2.flatcache"]),

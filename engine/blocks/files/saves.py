@@ -16,7 +16,7 @@ from tilewright.engine.blocks.files import pending
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.paths import MOST_FILE_BYTES, home, read_file
-from tilewright.engine.world.saves import FIRST_NOTE, Save, all_taken_back, no_such_save, nothing_to_restore, now
+from tilewright.engine.world.saves import FIRST_NOTE, Save, all_taken_back, no_such_save, nothing_to_restore, timestamp
 from tilewright.engine.world.turns import saving_turn
 
 VERSION, SUFFIX = 1, ".save"
@@ -45,7 +45,7 @@ def keep(path: Path, replaced: bytes | None, data: bytes, note: str) -> None:
     if replaced is not None and replaced != data:
         with suppress(TilewrightError, OSError):
             heads = _heads(path)
-            _add(path, heads, data, now(), note, _kept(path, heads, replaced))
+            _add(path, heads, data, timestamp(), note, _kept(path, heads, replaced))
             _trim(path, heads)
 
 
@@ -75,7 +75,7 @@ def _kept(path: Path, heads: dict[int, _Head], data: bytes) -> int:
         return number
     if not heads:
         return _add(path, heads, data, "", FIRST_NOTE, None)
-    return _add(path, heads, data, now(), "Changed by another program", next(iter(heads)))
+    return _add(path, heads, data, timestamp(), "Changed by another program", next(iter(heads)))
 
 
 def _number_of(data: bytes, heads: dict[int, _Head]) -> int | None:

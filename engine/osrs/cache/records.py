@@ -1,7 +1,7 @@
 """What is kept of each save in a cache's folder, whatever its layout."""
 
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -13,6 +13,7 @@ from tilewright.engine.files import replace_file, sync_folder
 from tilewright.engine.osrs.cache.errors import SupersededError
 from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.layouts import names_in, number_in
+from tilewright.engine.world.saves import timestamp
 
 SAVES_FOLDER = "tilewright-saves"
 FORMAT_VERSION = 1
@@ -36,7 +37,7 @@ class Record(Versioned, frozen=True, kw_only=True, omit_defaults=True):
     def fields(folder: Path, annex: Annex) -> dict[str, Any]:
         return {
             "version": FORMAT_VERSION,
-            "time": datetime.now(UTC).isoformat(timespec="seconds"),
+            "time": timestamp(),
             "note": annex.note,
             "beside": {name: (read_beside(folder, name), data) for name, data in annex.beside.items()},
             "restored": annex.restored,
@@ -129,9 +130,14 @@ def before_all(changes: Iterable[tuple[_Key, _Value, _Value]], now: Callable[[_K
     return {place: value for place, value in earlier.items() if value != now(place)}
 
 
-def annex_before(records: Iterable[Record], folder: Path, annex: Annex) -> Annex:
-    changes = ((name, *contents) for record in records for name, contents in record.beside.items())
-    return annex._replace(beside=before_all(changes, partial(read_beside, folder)))
+def annex_before(records: Sequence[Record], folder: Path, annex: Annex) -> Annex:
+    """A file that someone has changed since is left as it is."""
+    beside: dict[str, bytes | None] = {}
+    for name in {name for record in records for name in record.beside}:
+        changes = ((name, *record.beside[name]) for record in records if name in record.beside)
+        with suppress(SupersededError):
+            beside |= before_all(changes, partial(read_beside, folder))
+    return annex._replace(beside=beside)
 
 
 def write_journal(folder: Path, journal: Versioned) -> None:

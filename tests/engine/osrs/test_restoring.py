@@ -119,6 +119,14 @@ def test_another_programs_work_is_never_restored_away(path):
 
 
 @pytest.mark.parametrize("layout", ["disk store"])
+def test_markers_that_were_edited_by_hand_are_left_as_they_are(path):
+    states, file = save_three(path), path / "tilewright-markers.json"
+    file.write_bytes(theirs := file.read_bytes() + b"\n")
+    saves.restore(path, 0)
+    assert (seen(path), file.read_bytes()) == (states[0], theirs)
+
+
+@pytest.mark.parametrize("layout", ["disk store"])
 @pytest.mark.parametrize("change", [saves.restore, saves.compact])
 def test_an_editor_that_is_open_meanwhile_goes_on_reading_and_overwrites_nothing(path, opened, change):
     states, world = save_three(path), opened(path)
