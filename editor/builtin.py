@@ -6,6 +6,7 @@ from tilewright.editor import (
     headless,
     markers,
     modelling,
+    projects,
     recovery,
     top_down,
     view_actions,
@@ -49,6 +50,7 @@ FEATURES = (
     recovery,
     modelling,
     exchange,
+    projects,
     problems,
     walking,
 )

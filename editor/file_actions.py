@@ -16,6 +16,7 @@ from tilewright.editor.shell.widgets import printable
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
 from tilewright.engine.osrs.layouts import is_archive
+from tilewright.engine.osrs.project import BaseMovedError
 
 Then = Callable[[], object]
 
@@ -67,7 +68,11 @@ def save(app: App, document: Document, then: Then | None = None, *, overwrite: b
         document.world.save(overwrite=overwrite)
     except ChangedOnDiskError as error:
         anyway = partial(save, app, document, then, overwrite=True)
-        ask(app, Question("Changed on disk", str(error), {"Save As...": elsewhere, "Overwrite": anyway}))
+        from tilewright.editor.projects.merging import onto_disk
+
+        merge = partial(app.later, partial(onto_disk, app, document, then))
+        text = f"{error}\n\nMerge keeps both: it puts your edits onto what is there now, and lists any conflicts."
+        ask(app, Question("Changed on disk", text, {"Merge": merge, "Save As...": elsewhere, "Overwrite": anyway}))
     except TilewrightError as error:
         again = partial(save, app, document, then, overwrite=overwrite)
         ask(app, Question("Not saved", str(error), {"Retry": again, "Save As...": elsewhere}))
@@ -121,7 +126,7 @@ def _when_safe(app: App, document: Document, then: Then) -> None:
 def _browse(app: App) -> None:
     def choose(path: Path) -> None:
         if not is_world(world_path(path)) and not os.path.isfile(path):  # noqa: PTH113 (never raises)
-            raise TilewrightError(f"{path} is not a world. Choose a map, or the folder with main_file_cache.dat2.")
+            raise TilewrightError(f"{path} is not a world. Choose a map, a project, or a cache's folder.")
         open_path(app, path)
 
     ask(app, FileBrowser("Open", "Open", app.document.world.path.parent, choose, is_world))
@@ -134,6 +139,10 @@ def _open_now(app: App, path: Path, keys: Path | None) -> None:
             return
     try:
         app.open(path, keys)
+    except BaseMovedError as error:
+        from tilewright.editor.projects.commands import ask_for_base
+
+        ask_for_base(app, error, keys)
     except TilewrightError as error:
         ask(app, Question("Not opened", str(error), {}))
     else:

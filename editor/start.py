@@ -9,16 +9,23 @@ from tilewright.editor.error_log import logging_crashes
 from tilewright.editor.settings import load_settings
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
+from tilewright.engine.osrs.project import BaseMovedError
 
 
 def run_editor(
     path: Path | None, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
 ) -> None:
     """Without a path, the demo village opens under the start screen."""
-    with open_world(path or demo_path(), keys) as world, logging_crashes():
+    moved = None
+    try:
+        world = open_world(path or demo_path(), keys)
+    except BaseMovedError as error:  # the window asks where it is
+        world, moved, at = open_world(demo_path()), error, None
+    with world, logging_crashes():
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
+        from tilewright.editor.projects.commands import ask_for_base
         from tilewright.editor.recovery.journals import Journals
         from tilewright.editor.shell.shell import Shell
         from tilewright.editor.shell.sizing import fit_window
@@ -28,7 +35,10 @@ def run_editor(
         shell = Shell(window, settings)
         try:
             shell.start(world, at, radius, plugins)
-            settings.remember(world.path, keys and keys.absolute())
+            if moved:
+                ask_for_base(shell.app, moved, keys)
+            else:
+                settings.remember(world.path, keys and keys.absolute())
             if warning:
                 shell.app.notify(warning, "warning")
             if path is None:

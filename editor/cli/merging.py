@@ -65,7 +65,8 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
     outcome = merge_paths(base, ours, theirs, output, keys)
     print_lines(moved_lines(outcome), "", None)
     print_lines(outcome.notes, "Not taken from theirs:")
-    print_lines(list(map(conflict_line, outcome.conflicts)), f"Conflicts: {len(outcome.conflicts):,}")
+    lines = [conflict_line(conflict, outcome.words) for conflict in outcome.conflicts]
+    print_lines(lines, f"Conflicts: {len(outcome.conflicts):,}")
     if outcome.conflicts:
         click.echo("The result has ours there. Open it in the editor to settle each conflict.")
     elif not outcome.notes:

@@ -49,5 +49,6 @@ def build(folder: Path, output: Path, base: Path | None, keys: Path | None, plug
     print_lines(moved_lines(built.outcome), "", None)
     print_lines([f"region {region}" for region in sorted(built.updated)], "The update also changed:", None)
     print_lines(built.outcome.notes, "", None)
-    print_lines(list(map(conflict_line, conflicts)), f"Conflicts, built as the project has them: {len(conflicts):,}")
+    lines = [conflict_line(conflict, built.outcome.words) for conflict in conflicts]
+    print_lines(lines, f"Conflicts, built as the project has them: {len(conflicts):,}")
     return FOUND if conflicts or built.outcome.notes else 0

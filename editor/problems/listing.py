@@ -34,7 +34,7 @@ class CheckSystem(esper.Processor):
     def process(self, dt: float) -> None:
         app, document = self.app, self.app.document
         world, listing, stream = document.world, document.state(Listing), document.view.stream
-        if world.store.editing and not world.previewing:
+        if (world.store.editing and not world.previewing) or world.preview_lasts:
             return
         if listing.live is None:
             if stream.absent and not world.history.edits:

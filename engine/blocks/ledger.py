@@ -9,7 +9,19 @@ import msgspec
 import numpy as np
 
 from tilewright.engine.blocks import grid, refitting
-from tilewright.engine.blocks.grid import FILLS, OBJECT, PIECES, ROTATIONS, SIZE, TILES
+from tilewright.engine.blocks.grid import (
+    COLLIDABLE,
+    FILLS,
+    FLAGS,
+    OBJECT,
+    OFFSETS,
+    PIECES,
+    ROTATIONS,
+    SIZE,
+    TILES,
+    TINTS,
+    WHITE,
+)
 from tilewright.engine.blocks.map_tables import SETTINGS, map_tables
 from tilewright.engine.blocks.objects import MOST_OFFSET, OFFSET_COLUMNS, OFFSET_DECIMALS
 from tilewright.engine.blocks.pieces import KnownTile, Pieces, numbers_in
@@ -69,6 +81,15 @@ class BlockLedger(WorldLedger):
         if column in OFFSET_COLUMNS:
             return round(number, OFFSET_DECIMALS)
         return number % ERASED if column in (ROTATIONS, "rotation") else number
+
+    def words(self, column: str, written: Any) -> str:
+        if column in NAMED:
+            return str(written or "empty")
+        if column in (TINTS, "tint") and type(written) is int:
+            return "" if written == WHITE else f"tint #{written:08x}"
+        usual = (0, COLLIDABLE) if column == FLAGS else (0,) if column not in self.cell_columns else ()
+        name = "rotation" if column == ROTATIONS else column
+        return "" if written in usual or column == OFFSETS else f"{name} {written}"
 
     def number(self, column: str, written: Any) -> Any:
         if column in NAMED and isinstance(written, str) and (written or column == TILES):

@@ -100,6 +100,10 @@ class CacheLedger(_OverCache, WorldLedger):
         else:
             yield _AsRead(self.world)
 
+    def named(self, column: str, written: Any) -> str:
+        name = self.world.name_of(written) if column == "id" and type(written) is int else "null"
+        return self.words(column, written) if name == "null" else f"{name} ({written})"
+
     def baseline(self) -> AbstractContextManager[Ledger]:
         return nullcontext(_AsRead(self.world))
 

@@ -8,6 +8,7 @@ import numpy as np
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, region_id
+from tilewright.engine.osrs.heights import UNIT
 from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
 from tilewright.engine.osrs.regions import OBJECT
 from tilewright.engine.osrs.shapes import SLOTS
@@ -62,6 +63,14 @@ class RegionLedger(Ledger):
 
     def number(self, column: str, written: Any) -> int:
         return storable(column, written)
+
+    def words(self, column: str, written: Any) -> str:
+        if column == "height_bytes" and type(written) is int:
+            return "the default height" if written < 0 else f"height {written * UNIT * (written > 1)}"
+        if column in ("underlays", "overlays"):
+            return f"no {column[:-1]}" if written == -1 else f"{column[:-1]} {written}"
+        name = column.removeprefix("overlay_").removesuffix("s") if column.startswith("overlay_") else column
+        return "" if written == 0 and name in ("plane", "shape", "rotation") else f"{name} {written}"
 
     def holds(self, cell: Index) -> bool:
         return cell[0] < PLANES and self.store.chunk(chunk_of(self, cell)) is not None

@@ -36,7 +36,7 @@ def carry(
 
     Without `base`, a chunk that one side has deleted or both have made is as the difference has it, with a note.
     """
-    store = target.store
+    store, outcome.words = target.store, target.words
     with store.announcing_later():
         with target.receiving(difference, outcome) as ours:
             # Components follow their objects, so entries go before those change and come afterwards.

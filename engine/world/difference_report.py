@@ -12,7 +12,8 @@ from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.conflicts import CHUNK, Conflict
 from tilewright.engine.world.difference import Difference, Entry
 from tilewright.engine.world.entries import ABSENT
-from tilewright.engine.world.ledger import Ledger, Outcome, Row
+from tilewright.engine.world.ledger import Ledger, Outcome, Row, Words
+from tilewright.engine.world.markers import PLACE_IN_AT
 from tilewright.engine.world.object_merging import in_place
 from tilewright.engine.world.object_table import OBJECTS
 
@@ -89,15 +90,24 @@ def conflict_title(conflict: Conflict) -> str:
     return _line(f"{name} at {', '.join(map(str, conflict.at))}" if conflict.at else f"{name}: {conflict.key}")
 
 
-def conflict_side(conflict: Conflict, side: str) -> str:
+def conflict_side(conflict: Conflict, side: str, words: Words) -> str:
     text = getattr(conflict, side)
     if conflict.what == CHUNK:
         return "deleted" if text == "false" else "edited"
-    return _line(_words(msgspec.json.decode(text)))
+    value = msgspec.json.decode(text)
+    if not conflict.at or not value:
+        return _line(_words(value))
+    things = []
+    for thing in value if isinstance(value, list) else [value]:
+        pairs = thing.items() if isinstance(thing, dict) else ()
+        stays = all(conflict.at[PLACE_IN_AT[name]] == each for name, each in pairs if name in PLACE_IN_AT)
+        said = (words(name, each) for name, each in pairs if not (stays and name in PLACE_IN_AT))
+        things.append(", ".join(filter(None, said)))
+    return _line("; ".join(things))
 
 
-def conflict_line(conflict: Conflict) -> str:
-    ours, theirs = (conflict_side(conflict, side) for side in ("ours", "theirs"))
+def conflict_line(conflict: Conflict, words: Words) -> str:
+    ours, theirs = (conflict_side(conflict, side, words) for side in ("ours", "theirs"))
     return f"{conflict_title(conflict)}. Ours: {ours}. Theirs: {theirs}."
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tilewright.engine.world.world import World
 
 Row: TypeAlias = tuple[Any, ...]  # an object's columns without its handle; the id is first
+Words: TypeAlias = Callable[[str, Any], str]
 Renumbering: TypeAlias = Mapping[str, Callable[[Array], Array]]  # by layer, and under "id" for objects
 
 
@@ -74,6 +75,14 @@ class Ledger(ABC):
     def written(self, column: str, number: Any) -> Any:
         """A value of a layer or an object's column, in a form that means the same in another world."""
         return number
+
+    def words(self, column: str, written: Any) -> str:
+        """A written value for users to read, or nothing if it goes without saying."""
+        return f"{column.replace('_', ' ')} {written}"
+
+    def named(self, column: str, written: Any) -> str:
+        """The same, with any name that the open world has for it."""
+        return self.words(column, written)
 
     def holds(self, cell: Index) -> bool:
         return True
@@ -146,6 +155,7 @@ class Outcome:
         self.edits_win = edits_win  # whether the difference is "ours", and not the world that it is put on
         self.conflicts: list[Conflict] = []
         self.moved: dict[str, dict[int, int]] = {}  # by table: the new ids that were taken, and those given instead
+        self.words: Words = "{} {}".format  # see `Ledger.words`
         self.notes: list[str] = []  # what could not be carried as it was
 
     def clash(self, what: str, at: tuple[int, ...], key: str, base: str, present: str, carried: str) -> None:

@@ -22,6 +22,7 @@ class Undoable:
         self.history = History()
         self.closed = False
         self.previewing = False
+        self.preview_lasts = False  # set after `preview`, to keep work in the background from taking it back
         self._implied = self._one_step = False  # see `scripted`
 
     @contextmanager
@@ -89,7 +90,7 @@ class Undoable:
 
     def drop_preview(self) -> None:
         if self.previewing:
-            self.previewing = False
+            self.previewing = self.preview_lasts = False
             self.store.roll_back()
 
     def undo(self) -> bool:

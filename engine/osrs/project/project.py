@@ -97,6 +97,7 @@ class Project:
     def save(self, overwrite: bool) -> None:
         store = self._world.store
         keys = [key for key, writes in store.touched.items() if writes != self._writes.get(key)]
+        keys += [] if self._values else map(region_key, self.updated)
         tables = any(value is not self._values.get(name) for name, value in store.values.items())
         texts = self._texts(keys, set(self._conflicts) ^ set(store.values[CONFLICTS]), tables=tables)
         if changed := {name: text for name, text in texts.items() if text != self._files.get(name)}:

@@ -107,7 +107,7 @@ def test_mutated_files_give_a_world_or_a_refusal(project, tmp_path, rounds=300):
                 (tmp_path / "merged").unlink(missing_ok=True)
                 merge_paths(project / name, project / name, out / name, tmp_path / "merged")
             with open_world(out) as world, world.edit("Settle"):
-                assert all(map(conflict_line, world.store.values["conflicts"]))
+                assert all(conflict_line(each, world.ledger.named) for each in world.store.values["conflicts"])
                 settle(world.ledger, world.store.values["conflicts"], "theirs")
         except TilewrightError:
             refused += 1
