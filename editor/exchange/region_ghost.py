@@ -142,7 +142,7 @@ class RegionGhost(Tool):
         document = self._document
         if not document.follows_camera and document.block.overlap(box) != box:
             document.show_box(box.grown((0, 1, 1)))
-        document.go_to(np.add(*box)[1:] // 2)
+        document.go_to((np.add(*box)[1:] // 2).tolist())
         document.look_at_box(box)
 
     def _put_down(self, app: App) -> None:

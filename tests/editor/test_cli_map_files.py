@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import struct
 
 import numpy as np
@@ -11,8 +12,11 @@ from support.commands import run
 from support.real_data import digest, facts, real, writable_copy
 from support.tiny_cache import TinyCache
 from support.tiny_world import CRATE, EAST, HOME, NORTH, OAK, WALL, rows, state, tiny
-from tilewright.engine import open_world
+from tilewright.engine import TilewrightError, open_world
+from tilewright.engine.exchange.piece import put_fitted
+from tilewright.engine.exchange.running import run_import
 from tilewright.engine.osrs.cache import Cache
+from tilewright.engine.osrs.exchange import JMAP, LOOSE, PACK
 
 __all__ = ["run", "tiny"]
 
@@ -156,6 +160,24 @@ def test_bad_files_are_named_and_change_nothing(run, cache, tmp_path):
     assert "--at" in run("import", "late.pack", cache).refusal
     assert "off the map" in run("import", "late.pack", cache, "--at", 255).refusal
     assert bytes_of(cache) == before
+
+
+def test_mutated_files_are_imported_or_refused(cache, tmp_path):
+    tile = {"x": 1, "y": 2, "z": 1, "tileHeight": -80, "overlayId": 2, "wallId": 2, "wallConfig": 3}
+    samples = [(PACK, pack((0, 1, LOCATIONS, NARROW))), (LOOSE, LOCATIONS), (JMAP, json.dumps([tile]).encode())]
+    dice, path, outcomes = random.Random(7), tmp_path / "sample", set()
+    with open_world(cache) as world:
+        before = state(world)
+        for format, data in samples * 40:
+            mutated = bytearray(data)
+            mutated[dice.randrange(min(len(data), 90))] = dice.choice([*b"0189-", 0, 1, 3, 127, 255])
+            path.write_bytes(mutated)
+            try:
+                put_fitted(world, run_import(world, format, path).piece, [HOME], {}, True)
+                outcomes.add(world.undo())
+            except TilewrightError:
+                outcomes.add(None)
+        assert state(world) == before and outcomes >= {True, None}
 
 
 def digests(world, region):

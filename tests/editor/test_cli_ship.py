@@ -8,12 +8,14 @@ import struct
 import numpy as np
 import pytest
 
+from support.cache_layouts import LAYOUTS
 from support.commands import read_png, run
 from support.real_data import facts, real, writable_copy
 from support.tiny_world import CRATE, EAST, HOME, KEY, NORTH, SHORE, tiny
 from tilewright.engine import Colour, open_world
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.shipping import content
+from tilewright.engine.osrs.shipping.shipping import ship
 from tilewright.engine.osrs.tools.floors import add_underlay
 
 __all__ = ["run", "tiny"]
@@ -100,6 +102,21 @@ def test_every_output(run, cache, tmp_path):
 def test_keys_come_in_the_servers_dialect(run, cache, tmp_path, dialect, name, part):
     assert run("ship", cache, "-o", "server", "--key-file", dialect).status == 0
     assert part in (tmp_path / "server" / name).read_bytes()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_ships_its_unsaved_edits(tiny, tmp_path, monkeypatch, layout):
+    monkeypatch.setenv("TILEWRIGHT_HOME", str(tmp_path / "home"))
+    with open_world(LAYOUTS[layout](tiny, tmp_path / "user" / "cache")) as world:
+        with world.edit("Change"):
+            world.create_region(NEW)
+            world.delete_region(SHORE)
+            world.place(CRATE, 3201, 3330)
+        ship(world, tmp_path / "server", {"content": "both"})
+        assert world.modified
+    assert (tmp_path / "server/maps/l50_52.dat").read_bytes() == bytes([2, 67, 40, 0, 0])
+    with open_world(tmp_path / "server/cache") as served:
+        assert (served.regions, len(served.objects(id=CRATE))) == ([HOME, NORTH, NEW, EAST], 2)
 
 
 def test_keys_that_only_the_server_has_are_kept(run, cache, tmp_path):

@@ -64,7 +64,7 @@ class RegionPiece(Piece):
 
     def put(self, world: PrefabWorld[Any], at: Sequence[int] | None) -> dict[str, Any]:
         osrs, regions = cast("OsrsWorld", world), self.regions_at(corner := self._corner(at))
-        created = [region for region in regions if not world.store.exists(region_key(region))]
+        created = [region for region in regions if not osrs.store.exists(region_key(region))]
         with world.store.announcing_later(), world.store.all_or_nothing():
             for region, (east, north) in zip(regions, self.offsets, strict=True):
                 if region in created:
@@ -93,7 +93,8 @@ class RegionPiece(Piece):
 
 
 def piece_of(job: Import, parts: Sequence[Part], home: int | None) -> RegionPiece:
-    shape = PLANES, *((max(part[axis] for part in parts) + 1) * REGION_TILES for axis in (0, 1))
+    offsets = tuple((part.east, part.north) for part in parts)
+    shape = PLANES, *(np.max(offsets, 0) + 1) * REGION_TILES
     empty, pieces = Terrain.empty(wide=True), []
     layers = {name: np.full(shape, getattr(empty, name).flat[0]) for name in STORED_LAYERS}
     for east, north, terrain, locations in parts:
@@ -110,7 +111,7 @@ def piece_of(job: Import, parts: Sequence[Part], home: int | None) -> RegionPiec
     rows = np.concatenate([np.zeros(0, OBJECT), *pieces], dtype=OBJECT)
     return RegionPiece(
         OsrsPrefab(layers, rows, {}, all_names(job.world.definitions, layers, rows)),
-        offsets=tuple(part[:2] for part in parts),
+        offsets=offsets,
         has_terrain=parts[0].terrain is not None,
         has_objects=parts[0].locations is not None,
         home=home,

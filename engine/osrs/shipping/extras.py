@@ -41,9 +41,9 @@ def write_minimaps(shipment: Shipment) -> None:
     world = shipment.world
     for region in shipment.each(_reached(shipment), "Drawing minimaps"):
         chunk = world.require_region(region)
-        floored = ((chunk.layers["underlays"] >= 0) | (chunk.layers["overlays"] >= 0)).any((1, 2))
+        floored = (chunk.layers["underlays"] >= 0) | (chunk.layers["overlays"] >= 0)
         for plane in range(PLANES):
-            if not plane or floored[plane] or plane in chunk.tables[OBJECTS]["plane"]:
+            if not plane or floored[plane].any() or plane in chunk.tables[OBJECTS]["plane"]:
                 pixels = world.scenery.minimap(region_box(region), plane)
                 Image.fromarray(pixels).save(data := io.BytesIO(), "PNG")
                 path = shipment.write(f"{MINIMAPS}/{region}_{plane}.png", data.getvalue())
