@@ -14,7 +14,12 @@ from tilewright.engine.world.checks.problem import Problem
 from tilewright.engine.world.checks.running import CheckFailedError, cell_of
 from tilewright.engine.world.height_map import PLANES, UNITS
 
-SECONDS_A_FRAME = 0.004
+LEAST_SECONDS, MOST_SECONDS = 0.004, 0.1
+
+
+def allowance(frame_seconds: float, *, continuing: bool) -> float:
+    """How long background work may take in this frame. Where frames are slow it gets more, or it would never end."""
+    return min(max(frame_seconds / 4 * continuing, LEAST_SECONDS), MOST_SECONDS)
 
 
 @dataclass
@@ -41,13 +46,14 @@ class CheckSystem(esper.Processor):
                 return  # the picture comes first
             world.checker.original(None)  # before a save can replace it
             listing.live = LiveProblems(world)
+        continuing = listing.live.busy
         listing.live.follow(app.checks.values(), stream.shown - stream.far)
         if listing.everything:
             listing.live.cover(stream.shown - stream.far)
         if listing.live.busy:
             world.drop_preview()
             try:
-                listing.live.work(SECONDS_A_FRAME)
+                listing.live.work(allowance(dt, continuing=continuing))
             except CheckFailedError as error:
                 app.report(error.__cause__ or error, error.check)
             app.animating |= listing.live.busy

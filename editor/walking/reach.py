@@ -11,7 +11,7 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
 from tilewright.editor.markers.spaces import space_of
-from tilewright.editor.problems.listing import SECONDS_A_FRAME
+from tilewright.editor.problems.listing import allowance
 from tilewright.editor.problems.start import aimed_place
 from tilewright.editor.tool import Canvas
 from tilewright.editor.toolbox import Toolbox
@@ -89,7 +89,8 @@ def label(app: App, canvas: Canvas) -> None:
             point[:, space.level] += 0.5
             foot = space.to_view(point)[0]
             canvas.line(np.array([foot, top := foot + np.array([0, 2, 0])]), COLOUR)
-            canvas.text(top, spelled(app, f"Reachable from here ({{{SHOW}}})"), COLOUR)
+            text = "Finding the ways..." if app.document.state(Reach).work else f"Reachable from here ({{{SHOW}}})"
+            canvas.text(top, spelled(app, text), COLOUR)
 
 
 class ReachSystem(esper.Processor):
@@ -101,9 +102,9 @@ class ReachSystem(esper.Processor):
         world, reach, highest = document.world, document.state(Reach), document.view.shot.plane_limit
         if reach.start is None or (world.store.editing and not world.previewing):
             return
+        deadline = time.perf_counter() + 2 * allowance(dt, continuing=reach.work is not None)
         if (inputs := (world.history.last, world.history.amendment, highest)) != reach.inputs:
             reach.inputs, reach.work = inputs, reach.refresh(world, reach.start, highest)
-        deadline = time.perf_counter() + 2 * SECONDS_A_FRAME
         while reach.work and time.perf_counter() < deadline:
             world.drop_preview()
             self.app.animating = True

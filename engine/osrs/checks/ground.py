@@ -35,7 +35,7 @@ def misplaced_bridges(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
         plane, x, y = own[0].tolist()
         tiles = "A tile has" if len(own) == 1 else f"{len(own)} tiles have"
         message = f"{tiles} the bridge flag on plane {plane}. The client reads it only from plane 1."
-        decked = (_floors(world, own * (0, 1, 1) + (1, 0, 0))).all()
+        decked = bool(_floors(world, own * (0, 1, 1) + (1, 0, 0)).all())
         fix = Fix("Move the flag to plane 1" if decked else "Clear the flag", partial(_move_flags, own, decked))
         yield Problem("bridge-flag", "warning", (x, y, plane), message, fix)
 

@@ -11,7 +11,7 @@ from tilewright.engine.osrs.checks.objects import problem_with, title_of
 from tilewright.engine.osrs.grid import REGION_TILES, region_at, region_key
 from tilewright.engine.osrs.walking.district import is_blocked, survey
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.checks.problem import Bounds, Fix, Problem
+from tilewright.engine.world.checks.problem import Bounds, Fix, Problem, Severity
 from tilewright.engine.world.checks.starts import start_of
 from tilewright.engine.world.flood import UNSEEN
 from tilewright.engine.world.marker import SPAWN, Marker
@@ -33,7 +33,7 @@ def blocked_spawns(world: "OsrsWorld", bounds: Bounds) -> Iterator[Problem]:
     for marker in near:
         if blocked[world.markers.cells_of(marker).overlap(box).within(box)].all():
             fix = Fix("Move to a free tile", partial(_move_clear, marker))
-            severity = "error" if marker.npc is None else "warning"
+            severity: Severity = "error" if marker.npc is None else "warning"
             yield Problem("blocked-spawn", severity, marker.at, f'The spawn "{marker.name}" is on a blocked tile.', fix)
 
 

@@ -31,7 +31,7 @@ def finished(work: Work[T]) -> T:
         while True:
             next(work)
     except StopIteration as end:
-        return end.value  # type: ignore[no-any-return]
+        return end.value
 
 
 def cell_of(world: "World", problem: Problem) -> Index:

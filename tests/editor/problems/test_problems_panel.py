@@ -75,3 +75,14 @@ def test_the_command_fails_only_for_errors(run, tiny, tmp_path):
     (tmp_path / "bad.py").write_text("def register(app):\n    app.add_check('Bad', lambda *_: 1 / 0)")
     assert "bad.py, line 2" in run("check", cache, "--plugin", "bad.py").refusal
     assert "does not exist" in run("check", cache, "--at", 5).refusal
+
+
+def test_a_project_answers_only_for_its_own_edits(run, opened, tiny, tmp_path):
+    tiny.place(500, 3240, 3240)
+    run("project", "mine", "--base", tiny.write(tmp_path / "base"))
+    with (world := opened(tmp_path / "mine")).edit("Hang"):
+        world.place(OAK, 3241, 3240, shape=4)
+    world.save()
+    outcome = run("check", "mine", "--json")
+    assert (outcome.status, [each["at"] for each in json.loads(outcome.out)["problems"]]) == (0, [[3241, 3240, 0]])
+    assert run("check", "mine", "--all").status == 1
