@@ -172,13 +172,15 @@ class App(Registries):
         return document
 
     def close(self, document: "Document") -> None:
-        self.announce()
-        self.tell("closed", document.world)
-        self.watches = [watch for watch in self.watches if watch.world is not document.world]
-        self.documents.remove(document)
-        document.close()
-        if self.active is document:
-            self.active = self.documents[-1] if self.documents else None
+        try:
+            self.announce()
+            self.tell("closed", document.world)
+        finally:
+            self.watches = [watch for watch in self.watches if watch.world is not document.world]
+            self.documents.remove(document)
+            document.close()
+            if self.active is document:
+                self.active = self.documents[-1] if self.documents else None
 
     def close_all(self) -> None:
         while self.documents:

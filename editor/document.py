@@ -41,7 +41,7 @@ class Document:
         self.view = View(world, Workers(workers if world.scenery.needs_workers else 0))
         self.closers: set[Callable[[], None]] = set()  # for what panels keep that must be let go, such as textures
         self.systems: tuple[tuple[esper.Processor, str], ...] = ()  # with their stages; in force from the next frame
-        self._installed = self.systems
+        self._installed: object = None
         self._shows_above = True
         self._selected: tuple[int, Array] | None = None  # asked for several times a frame
         self._state: dict[type, Any] = {}

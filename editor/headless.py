@@ -30,6 +30,7 @@ def headless_app(plugins: Sequence[str] = ()) -> Iterator[App]:
 
                 stack.enter_context(blank_interface())
             yield app
+            app.close_all()  # which plugins hear
     finally:
         app.close_all()
         window.close()

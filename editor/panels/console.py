@@ -52,7 +52,7 @@ class Prompt:
         return imgui.get_frame_height() + min(self.text.count("\n"), TALLEST - 1) * imgui.get_text_line_height()
 
     def _take_keys(self, app: App, field: imgui.InputTextCallbackData) -> int:
-        raw, pressed = field.buf.encode(), imgui.is_key_pressed
+        raw, pressed = str(field.buf).encode(), imgui.is_key_pressed
         now = before, after = raw[: field.cursor_pos].decode(), raw[field.cursor_pos :].decode()
         if field.event_flag == imgui.InputTextFlags_.callback_completion:
             before = _completed(app, before)
@@ -132,8 +132,9 @@ def _rows(line: str, columns: int) -> list[str]:
 def draw(app: App) -> None:
     prompt, transcript = app.state(Prompt), app.state(Session).transcript
     gap = imgui.get_style().item_spacing
+    imgui.begin_child("console", window_flags=imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse)
     with code.font():
-        imgui.begin_child("transcript", (0, -prompt.height() - gap.y - 2))
+        imgui.begin_child("transcript", (0, -prompt.height() - gap.y))
         _transcript(app)
         imgui.end_child()
         widgets.bar_text(">>>", theme.DIM)
@@ -145,6 +146,7 @@ def draw(app: App) -> None:
     imgui.same_line()
     if widgets.icon_button(icons.ICON_FA_BROOM, "Clear the output"):
         transcript.clear()
+    imgui.end_child()
 
 
 def _show(app: App) -> None:

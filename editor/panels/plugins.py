@@ -117,6 +117,7 @@ def _additions(app: App, plugin: Plugin) -> dict[str, list[str]]:
         "Panels": [panel.title for panel in held(app.panels)],
         "Actions": [action.name for action in held(app.actions)],
         "Formats": [each.name for each in held(app.formats)],
+        "Checks": [check.name for check in held(app.checks)],
         "Overlays": [getattr(each, "__name__", "overlay") for each in held(app.overlays)],
         "Hears": [event for event, handlers in app.handlers.items() if held(handlers)],
     }

@@ -175,3 +175,9 @@ def test_a_system_that_fails_under_render_is_named_with_its_line(write, run, cac
     message = run("render", cache, *TOP, "--plugin", write("mine.py", SYSTEM.format(fault))).refusal
     assert re.search(r"Fireflies failed.*mine\.py, line 9", message)
     assert not Path("out.png").exists()
+
+
+@pytest.mark.parametrize("event", ["opened", "closed"])
+def test_a_handler_that_fails_under_render_is_named_with_its_line(write, run, cache, event):
+    plugin = write("mine.py", f"def register(app):\n    app.on({event!r}, lambda app, world: 1 / 0)")
+    assert re.search(r"plugin mine failed.*mine\.py, line 2", run("render", cache, *TOP, "--plugin", plugin).refusal)
