@@ -1,12 +1,15 @@
 """Loading, and finished frames."""
 
+import statistics
 import time
+from ctypes import byref
 from typing import Any
 
 from pyglet import gl
 
 from tilewright.editor.bench.setup import Setup, median_ms
 from tilewright.editor.headless import headless_app
+from tilewright.engine.gpu.names import generate
 
 FRAMES = 9
 
@@ -24,9 +27,15 @@ def measure(setup: Setup) -> dict[str, Any]:
         picture = view.target.read_colours()
         view.playing = True
 
+        timer, gpu_times = generate(gl.glGenQueries), []
+
         def frame(_: int) -> None:
+            gl.glBeginQuery(gl.GL_TIME_ELAPSED, timer)
             document.frame(1 / 60)
+            gl.glEndQuery(gl.GL_TIME_ELAPSED)
             gl.glFinish()
+            gl.glGetQueryObjectui64v(timer, gl.GL_QUERY_RESULT, byref(nanoseconds := gl.GLuint64()))
+            gpu_times.append(nanoseconds.value / 1e6)
 
         return {
             "renderer": gl.gl_info.get_renderer(),
@@ -35,6 +44,8 @@ def measure(setup: Setup) -> dict[str, Any]:
             "draw_calls": view.renderer.draw_calls,
             "gpu_mb": round(view.gpu_bytes / (1 << 20), 1),
             "triangles_drawn": int(view.renderer.drawn.counts.sum()) // 3,
+            "vertices_drawn": int(view.renderer.drawn.counts.sum()),
             "frame_ms": median_ms(frame, FRAMES, warm_up=1),
+            "gpu_ms": round(statistics.median(gpu_times[1:]), 3),
             "picture": picture,
         }

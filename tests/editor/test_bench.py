@@ -19,7 +19,7 @@ def register(app):
     print("registering")
     app.add_system(Watcher())
 """
-TIMES = ("load_s", "scene_ms", "ui_ms", "stroke_ms", "frame_ms", "baseline_frame_ms", "yardstick_s")
+TIMES = ("load_s", "scene_ms", "ui_ms", "stroke_ms", "frame_ms", "gpu_ms", "baseline_frame_ms", "yardstick_s")
 
 
 def test_bench_prints_one_object_with_every_figure_and_leaves_the_cache_alone(tmp_path):
