@@ -140,7 +140,8 @@ def _put_terrain(world: "OsrsWorld", region: int, layers: Mapping[str, Array]) -
 def _put_objects(world: "OsrsWorld", region: int, rows: Array) -> None:
     if problem := world.read_regions[region].problem:
         raise TilewrightError(f"{problem} Until then, its objects cannot be replaced.")
-    if max(world.definitions.objects.files, default=0) <= LONGEST_OLD_STEP:
+    longest = np.diff(np.unique(rows["id"]), prepend=-1).max(initial=0)
+    if longest > LONGEST_OLD_STEP >= max(world.definitions.objects.files, default=0):
         _require_none("object", rows["id"][rows["id"] > LONGEST_OLD_STEP], region)
     for axis, start in zip("xy", region_box(region).low[1:], strict=True):
         rows[axis] = rows[axis] % REGION_TILES + start
