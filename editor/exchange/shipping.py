@@ -50,6 +50,7 @@ class ShipDialog:
             if not self._folder.strip():
                 return False
             start(app, folder, self._options)
+            remember(app.document.world.path, folder, self._options)  # now, in case the checks stop it
         return pressed is not None
 
     def _matters(self, name: str) -> bool:
@@ -94,7 +95,6 @@ def start(app: App, folder: Path, options: dict[str, Any]) -> None:
         tell(app, f"Shipped {changed or 'it'} to {folder}. All of it read back the same.", outcome)
         if problems:
             app.notify(f"The checks found {counted(len(problems), 'problem')} in what was shipped.", "warning")
-        remember(world.path, folder, options)
 
     run_behind(app, "Checking", partial(shipping.problems_to_ship, world, app.checks.values()), checked, "Not shipped")
 
