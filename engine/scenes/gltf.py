@@ -81,7 +81,7 @@ class GltfWriter:
     def _extensions(self) -> dict[str, Any]:
         used = [UNLIT] * any(self._baked or each.glows for each in self._materials) + [LIGHTS] * bool(self._lights)
         lights = [
-            {"name": "Lamp", "type": "point", "color": LAMP_COLOUR, "range": reach, "intensity": (reach / 2) ** 2}
+            {"name": "Lamp", "type": "point", "color": LAMP_COLOUR, "range": reach, "intensity": (reach / 4) ** 2}
             for reach in self._lights
         ]
         more: dict[str, Any] = {"extensionsUsed": used} if used else {}
@@ -165,7 +165,7 @@ class GltfWriter:
 
     def _animation(self, name: str, moving: list[tuple[int, Motion]]) -> None:
         numbers: dict[tuple[int, bytes, bytes], int] = {}
-        samplers, channels = [], []
+        samplers, channels = list[dict[str, Any]](), []
         for node, motion in moving:
             key = len(motion.shifts), motion.times.tobytes(), motion.poses.tobytes()
             if key not in numbers:

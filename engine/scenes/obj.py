@@ -64,7 +64,7 @@ class ObjWriter:
 
     def library(self, folder: str) -> bytes:
         """The MTL, once the geometry is written. `folder` holds the images."""
-        lines = []
+        lines: list[str] = []
         for (material, opacity), name in self._materials.items():
             lines += f"newmtl {name}", "Kd 1 1 1", "Ks 0 0 0", f"d {opacity:g}", "illum 1"
             if material.image:

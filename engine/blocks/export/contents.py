@@ -47,8 +47,10 @@ def part_of(world: "BlockWorld", request: Request) -> Iterator["BlockWorld"]:
         with part.store.filling():
             if area:
                 part.paste(world.copy(area), area.box.low, layers=("tiles",))
-            if request.rows is not None or area:
-                part.add_rows(world.rows_on(area) if request.rows is None and area else request.rows)
+            if request.rows is not None:
+                part.add_rows(request.rows)
+            elif area:
+                part.add_rows(world.rows_on(area))
         yield part
 
 

@@ -26,13 +26,13 @@ def cube_faces(
     name: str, world: "BlockWorld", box: Box, records: Array, shapes: Shapes, light: Shading | None
 ) -> Shape:
     """`records` are the mesher's."""
-    place, rest, colours, _ = records.reshape(-1, 4).T.astype(np.int64)
+    place, rest, words, _ = records.reshape(-1, 4).T.astype(np.int64)
     cells = np.stack([place & 4095, rest & 4095, place >> 12 & 4095], 1)
     sides, turns = place >> 24 & 7, place >> 27 & 3
     normals = (DIRECTIONS @ TURNS)[turns, sides].repeat(4, 0)
     leans, corners = (_LEANS @ TURNS[:, None])[turns, sides].reshape(-1, 3), cells.repeat(4, 0)
     positions = ((corners - box.low + 0.5 + normals / 2 + leans) * shapes.metres).astype(np.float32)
-    colours = colours.astype("<u4").repeat(4).view(np.uint8).reshape(-1, 4)
+    colours = words.astype("<u4").repeat(4).view(np.uint8).reshape(-1, 4)
     colours[:, 3] = 255
     if light:
         colours[:, :3] = (
@@ -43,7 +43,10 @@ def cube_faces(
     looks, look = np.unique(numbers.astype(np.intp) * 6 + sides, return_inverse=True)
     materials: dict[Material, int] = {}
     cubes = ((world.pieces[each // 6].cube, each % 6) for each in looks.tolist())
-    own = [materials.setdefault(shapes.material(cube and cube.pictures[side]), len(materials)) for cube, side in cubes]
+    own = [
+        materials.setdefault(shapes.material(cube.pictures[side] if cube else None), len(materials))
+        for cube, side in cubes
+    ]
     owner, quads = np.array(own)[look], np.arange(0, len(positions), 4)[:, None, None] + _TRIANGLES
     faces = [(each, indexes(quads[owner == n].reshape(-1, 3), len(positions))) for each, n in materials.items()]
     uvs = np.tile(_UVS * (1 - 2 * _INSET) + _INSET, (len(cells), 1)) if any(each.image for each in materials) else None

@@ -1,5 +1,6 @@
 """Regions or a selection as a scene. Regions are built in workers, as they are for the window."""
 
+import gc
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, wait
@@ -40,8 +41,11 @@ _COLUMNS = "id", "plane", "x", "y", "shape", "rotation"
 class _RegionJob:
     build: BuildJob
     request: Request
+    in_worker: bool
 
     def __call__(self, workshop: Workshop) -> Parcel:
+        if self.in_worker:  # it ends with the export, and nearly all that it makes is kept until then
+            gc.disable()
         reader, window = self.build.prepared(workshop)
         box, library, request = self.build.box, reader.library, self.request
         layout = Layout.of(relevant(window.rows(), box, library), window, library, share_light=request.baked)
@@ -49,7 +53,8 @@ class _RegionJob:
         cells = np.stack([rows["plane"], rows["x"], rows["y"]], 1)
         own, floors = box.holds_each(cells), {}
         if request.rows is not None:
-            own &= np.isin(*(mix(*(each[column] for column in _COLUMNS)) for each in (rows, request.rows)))
+            drawn, chosen = (mix(*(each[column] for column in _COLUMNS)) for each in (rows, request.rows))
+            own &= np.isin(drawn, chosen)
         elif request.area:
             own &= request.area.holds_each(cells)
         if request.area:
@@ -97,7 +102,7 @@ def _parcels(world: "OsrsWorld", keys: list[Index], request: Request, job: Progr
             for key in keys[done + len(futures) : done + _JOBS_AHEAD]:
                 box = Box.of_chunk(key, REGION_SHAPE)
                 own = replace(request, area=request.area and request.area.cut_to(box))
-                region = _RegionJob(world.scenery.job(key, box, Known()), own)
+                region = _RegionJob(world.scenery.job(key, box, Known()), own, workers.count > 0)
                 with job.aside():
                     futures.append(workers.submit(region))
             while True:

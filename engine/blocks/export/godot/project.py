@@ -1,6 +1,6 @@
 """The files of the project. Those in `tilewright/` are written every time, and the others only at first."""
 
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -105,7 +105,7 @@ def _library(pieces: Pieces, items: Items, resources: Resources, job: Progress) 
 
 def _add_objects(scene: Document, objects: Array, pieces: Pieces, resources: Resources, job: Progress) -> None:
     parent, positions = scene.node("Objects", "Node3D", "."), contents.centres_of(objects) * resources.metres
-    collider_of = cache(partial(resources.collider, scene))
+    collider_of = cache(lambda number: resources.collider(scene, pieces[number]))
     columns = (objects[name].tolist() for name in ("number", "cell", "turns", "tint", "solid"))
     for done, (number, cell, turns, tint, solid) in enumerate(zip(*columns, strict=True)):
         job.progress(done / len(objects), "Writing objects")
@@ -113,7 +113,7 @@ def _add_objects(scene: Document, objects: Array, pieces: Pieces, resources: Res
         mesh = resources.mesh(scene, number, piece, tint)
         properties = {"transform": transform(positions[done], turns), "mesh": mesh, "metadata/tile": piece.name}
         node = scene.node(contents.name_at(piece.name, cell), "MeshInstance3D", parent, properties)
-        if solid and (collider := collider_of(piece)):
+        if solid and (collider := collider_of(number)):
             scene.node("Shape", "CollisionShape3D", scene.node("Body", "StaticBody3D", node), {"shape": collider})
 
 
