@@ -42,7 +42,7 @@ class Row(NamedTuple):
 def sections() -> Iterator[tuple[str, list[Row]]]:
     """Each module's exports, and then the members of what they are or give."""
     listed = {_found(path) for path, _ in MEMBERS.values()} | {_found("engine:World")}
-    classes = {}
+    classes: dict[str, type] = {}
     for module in map(import_module, MODULES):
         exports = {name: getattr(module, name) for name in module.__all__}
         yield f"## {module.__name__}", [_row(name, each, each in listed) for name, each in exports.items()]

@@ -23,10 +23,11 @@ from tilewright.engine import Look, Npc, Spawned, open_world, workers
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def test_every_example_is_run_here_and_listed_in_the_manual():
+def test_every_example_is_run_and_listed_in_the_manual():
     manual = (EXAMPLES.parent / "docs" / "examples.md").read_text(encoding="utf-8")
+    tests = "".join(file.read_text(encoding="utf-8") for file in Path(__file__).parent.rglob("*.py"))
     for file in EXAMPLES.glob("*.py"):
-        assert f'"{file.name}"' in Path(__file__).read_text(encoding="utf-8") and file.name in manual
+        assert file.name in tests and file.name in manual
 
 
 def test_midnight_is_noon_times_the_colour_of_night(run, tiny, tmp_path):

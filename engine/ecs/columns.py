@@ -135,7 +135,8 @@ class Columns:
         values = np.empty(len(cells), np.int64)
         for _, places in by_chunk(cells, self._world.store.shape):
             box = Box.around(cells[places])
-            values[places] = self._world.layers[name][tuple(map(slice, *box))][tuple((cells[places] - box.low).T)]
+            a, b, c = map(slice, *box)
+            values[places] = self._world.layers[name][a, b, c][tuple((cells[places] - box.low).T)]
         return values
 
     def _rows(self) -> Array:

@@ -1,6 +1,7 @@
 """How entities are shown apart from what the map says: a row of columns for each that has been given a look."""
 
 import sys
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tilewright.engine.arrays import Array
 TILE, SPAWNED = 1 << 60, 1 << 61
 NO_ROW = NO_FIGURE = 0
 WHITE = 0xFFFFFFFF
-ROW = {
+ROW: dict[str, Any] = {
     "position": np.zeros(3, np.float32),
     "rotation": np.float32(0),
     "scale": np.float32(1),

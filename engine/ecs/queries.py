@@ -1,6 +1,6 @@
 """Finding entities by component and area."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import prod
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +36,7 @@ def query(world: "World", components: Sequence[type], box: Box | None) -> list[t
         for number in numbers if Look in components else ():
             if not esper.has_component(number, Look) and (key := key_of(number)):
                 esper.add_component(number, Look(world.display, key))
-        found = ((number, esper.try_components(number, *components)) for number in numbers)
+        found: Iterator[tuple[int, Any]] = ((number, esper.try_components(number, *components)) for number in numbers)
         return [(entities.bind(number), tuple(parts)) for number, parts in found if parts]
 
 

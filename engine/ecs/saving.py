@@ -32,7 +32,7 @@ def saved(component_type: T) -> T:
         raise TilewrightError(f"{name} cannot be saved: {error}. Use numbers, text, Colour and tuples.") from None
     Declared.classes = Declared.classes | {name: component_type}
     Declared.ever.add(component_type)
-    return component_type  # type: ignore[return-value]
+    return component_type
 
 
 def forget(component_type: type) -> None:

@@ -14,11 +14,12 @@ from tilewright.engine.ecs.entity import key_of, require_instance
 from tilewright.engine.ecs.look_table import SPAWNED
 from tilewright.engine.ecs.looks import Label, Line, Look, Spawned, checked
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.world.batch import CLUSTER_TRIANGLES
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World
 
-MOST_SPAWNED = 1_000_000
+MOST_SPAWNED, MOST_TRIANGLES = 1_000_000, 64_000_000
 
 
 def spawn(
@@ -35,6 +36,9 @@ def spawn(
             raise TilewrightError(f'A look has no "{name}". Use rotation, scale, tint, visible or plane.')
         values = {name: checked(name, given, (count,)) for name, given in look.items()} | {"position": positions}
         figure, mark = display.figure(model, animation), Spawned(model)
+        template = display.figures[figure].template
+        if template and count * sum(map(len, template.clusters)) * CLUSTER_TRIANGLES > MOST_TRIANGLES:
+            raise TilewrightError(f"These come to over {MOST_TRIANGLES:,} triangles. Spawn fewer, or a simpler model.")
         numbers = [esper.create_entity(mark, *(map(copy, components) if count > 1 else components)) for _ in positions]
         for number in numbers:
             esper.add_component(number, Look(display, SPAWNED | number))

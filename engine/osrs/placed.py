@@ -53,6 +53,9 @@ def placed_objects(world: World, rows: Array) -> list[PlacedObject]:
             columns = part["handle"], *shared, part["plane"], part["shape"], part["rotation"], names[kinds]
             made += map(_Unfrozen, [world] * len(part), *(column.tolist() for column in columns))
     finally:
+        if len(made) > AT_ONCE and not gc.get_freeze_count():  # makes them old without looking at them
+            gc.freeze()
+            gc.unfreeze()
         if collecting:
             gc.enable()
     return made

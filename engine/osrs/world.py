@@ -185,7 +185,7 @@ class OsrsWorld(OsrsPasting):
             self._require_listed(region := whole_number("A region id", region))
             area = area.overlap(region_box(region))
         rows = self._matching(area, name, {"id": id, "shape": shape, "plane": plane})
-        if region is not None and not len(rows):
+        if region is not None and not len(rows) and region in self.read_regions:
             self.require_region(region)  # which says so if it cannot be read
         return placed_objects(self, rows)
 

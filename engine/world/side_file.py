@@ -38,7 +38,7 @@ class Listing:
 
     def decoded(self, data: bytes, path: Path) -> Any:
         tree = parse_json(data, str(path))
-        fields = [(self.name, list[self.entry], [])]  # type: ignore[name-defined]
+        fields: list[Any] = [(self.name, list[self.entry], [])]  # type: ignore[name-defined]
         contents = msgspec.defstruct("Contents", fields, bases=(_Head,), forbid_unknown_fields=True)
         try:
             head = msgspec.convert(tree, _Head)

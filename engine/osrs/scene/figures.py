@@ -43,7 +43,7 @@ class OsrsFigures:
         return self._world.assets.additions
 
     def picks(self, cells: Array) -> Array:
-        return TILE_PICK | cells @ (1 << 28, 1 << 14, 1)
+        return TILE_PICK | cells[:, 0] << 28 | cells[:, 1] << 14 | cells[:, 2]
 
     def template(self, model: Any, animation: Any) -> Template:
         if isinstance(model, Mesh):

@@ -86,6 +86,7 @@ def test_a_block_that_fails_changes_no_look(world):
         (lambda world: world.spawn(MESH, colour=1), 'no "colour"'),
         (lambda world: world.spawn(MESH, tint=0.5), "0xRRGGBBAA"),
         (lambda world: world.spawn_many(MESH, (1, 2, 3)), "list of points"),
+        (lambda world: world.spawn_many(make_mesh(np.eye(3), [(0, 1, 2)] * 800), np.ones((90_000, 3))), "triangles"),
         (lambda world: world.objects()[0].entity.despawn(), "part of the map"),
         (lambda world: world.entity((0, 1, 1)), "no object or tile"),
         (lambda world: world.entity(None), "no object or tile"),
