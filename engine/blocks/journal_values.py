@@ -65,7 +65,8 @@ def _entry(link: Link) -> _Link:
 
 def _unpack_links(world: "BlockWorld", present: tuple[Link, ...], packed: Any) -> tuple[Link, ...]:
     known = {_entry(link): link for link in present}
-    return tuple(known.pop(entry, None) or _link(world, entry) for entry in msgspec.convert(packed, list[_Link]))
+    entries = msgspec.convert(packed, list[_Link])
+    return tuple(known.pop(entry) if entry in known else _link(world, entry) for entry in entries)
 
 
 def _link(world: "BlockWorld", entry: _Link) -> Link:

@@ -32,7 +32,7 @@ class Holdings:
 
     def holder(self, key: Index) -> Chunk | None:
         """As `chunk`, but a sparse world gives what the chunk would hold if it were made."""
-        return self.chunk(key) or (self._blank and self._blank.chunk(key))
+        return self.chunk(key) or (self._blank.chunk(key) if self._blank else None)
 
     @property
     def chunks_seen(self) -> int:

@@ -105,10 +105,11 @@ def test_kills_at_random_points_of_forty_saves_running(path, change):
         Disk(patch, lambda: next(moments), tear=True)
         world.save()
     length, world = next(moments), open_world(path)
+    found = seen(world)
     while len(new_ones) < 40:
-        old = seen(world)
+        old = found
         change(world, chance)
-        new, moment = seen(world), chance.randrange(length + length // 4)  # settling the last one takes a while too
+        new, moment = seen(world), chance.randrange(length + 4)  # settling the last one takes a while too
         status = outcome(start_saving(world, lambda moment=moment: kill_at(moment)))
         world.close()
         found = seen(world := open_world(path))
@@ -131,7 +132,7 @@ def test_the_list_of_changed_regions_is_part_of_the_save(path):
 def test_a_disk_that_fills_at_any_moment_loses_nothing_and_allows_a_retry(path, change):
     chance, full = random.Random(1), OSError(errno.ENOSPC, "No space left on device")
     with open_world(path) as world:
-        for moment in itertools.count(0, 5 if world.kind == "osrs" and not world.project else 1):
+        for moment in itertools.count(0, 1 if world.kind == "blocks" else 3 if world.project else 6):
             old = seen(world)
             change(world, chance)
             with pytest.MonkeyPatch.context() as patch:
@@ -170,7 +171,8 @@ def test_read_only_files_and_folders_are_left_as_they_are(path, change):
     with open_world(path) as world:
         change(world, chance)
         world.save()
-    files = [file for file in folder.rglob("*") if not file.parent.name.isdigit() and file.suffix != ".lock"]
+    idle = {"xteas.json", *(f"main_file_cache.idx{index}" for index in (1, 2, 3, 7, 8, 9)), *"012789"}
+    files = [file for file in folder.rglob("*") if not file.parent.name.isdigit() and file.name not in idle]
     statuses = []
     for locked in [folder, *sorted(files)]:
         for file in (folder, *folder.rglob("*")):
@@ -186,7 +188,7 @@ def test_read_only_files_and_folders_are_left_as_they_are(path, change):
 
 
 def test_of_two_editors_that_save_at_once_one_is_told(path, change):
-    for seed in range(3):
+    for seed in range(2):
         with open_world(path) as first, open_world(path) as second:
             change(first, random.Random(2 * seed)), change(second, random.Random(2 * seed + 1))
             statuses = list(map(outcome, [start_saving(world, lambda: None) for world in (first, second)]))

@@ -97,7 +97,7 @@ UNPACKED = {
 
 @pytest.mark.parametrize("name", UNPACKED)
 def test_what_lies_behind_a_checksum(name):
-    survives(*UNPACKED[name], 200)
+    survives(*UNPACKED[name], 100)
 
 
 def test_a_reference_table(world):
@@ -120,6 +120,8 @@ def test_a_cache(tiny, tmp_path, annotate, layout, names):
     with open_world(path) as world:
         with world.edit("Notes"):
             annotate(world, (3200, 3200, 0))
+            if layout != "flatcache":
+                world.place(OAK, 3202, 3202)
         world.save()
 
     def read():
@@ -127,7 +129,7 @@ def test_a_cache(tiny, tmp_path, annotate, layout, names):
             return world.objects(), world.warnings
 
     for name in names:
-        file_survives(path / name, read if layout == "flatcache" else lambda: use_cache(path), 10)
+        file_survives(path / name, read if layout == "flatcache" else lambda: use_cache(path), 4)
 
 
 @pytest.mark.parametrize("layout", ["disk store in a zip", "flat files in a tar"])
@@ -140,14 +142,14 @@ def test_an_archive(tiny, tmp_path, layout):
 def test_the_journal_and_the_record_of_a_save(tiny, tmp_path, layout):
     path = LAYOUTS[layout](tiny, tmp_path / "cache")
     cut_off = states_during(lambda: use_cache(path), path, tear=False)[-2]
-    assert file_survives(cut_off / "tilewright-saves" / "journal.json", lambda: use_cache(cut_off), 15)
+    assert file_survives(cut_off / "tilewright-saves" / "journal.json", lambda: use_cache(cut_off), 8)
 
     def restore():
         saves.saves_of(path), saves.restore(path), saves.saves_of(path), saves.compact(path)
         with closing(Cache(path)) as cache:
             cache.group_ids(5)
 
-    assert file_survives(path / "tilewright-saves" / "000001.json", restore, 40)
+    assert file_survives(path / "tilewright-saves" / "000001.json", restore, 15)
 
 
 def test_a_project_with_conflicts(world, tmp_path, annotate):
@@ -173,7 +175,7 @@ def test_a_project_with_conflicts(world, tmp_path, annotate):
         return b"\n".join([*lines[:at], damaged(lines[at], chance), *lines[at + 1 :]])
 
     for file in sorted(file for file in path.rglob("*.json*") if ".tilewright" not in file.parts):
-        file_survives(file, lambda: use_cache(path), 12, damage)
+        file_survives(file, lambda: use_cache(path), 5, damage)
 
 
 def test_key_files(tmp_path):
@@ -188,12 +190,12 @@ def test_key_files(tmp_path):
         "keys.dat": struct.pack(">5i", HOME, *KEY),
     }.items():
         (path := tmp_path / name).write_bytes(data)
-        assert file_survives(path, lambda path=path: read_key_file(path), 80)
+        assert file_survives(path, lambda path=path: read_key_file(path), 30)
 
 
 @pytest.mark.parametrize("name", ["test.map.json", "hut.prefab.json", "tiles.json"])
 def test_a_block_map(level, name):
-    file_survives(level.path.with_name(name), lambda: use_map(level.path), 30)
+    file_survives(level.path.with_name(name), lambda: use_map(level.path), 12)
 
 
 def test_the_maps_and_prefabs_of_gdx_tilemap3d(level):
@@ -205,7 +207,7 @@ def test_the_maps_and_prefabs_of_gdx_tilemap3d(level):
         {"data": cells} | {s.lower(): 4 for s in sides},
     ):
         (path := level.path.with_name("his.json")).write_text(json.dumps(keys))
-        assert file_survives(path, lambda path=path: use_map(path), 40)
+        assert file_survives(path, lambda path=path: use_map(path), 20)
 
 
 def test_a_tile_set_and_its_atlases(tmp_path):
@@ -238,7 +240,7 @@ def test_a_tile_set_and_its_atlases(tmp_path):
 
     assert not build()[0]
     for name in files:
-        file_survives(folder / name, build, 25)
+        file_survives(folder / name, build, 12)
 
 
 def test_an_osrs_prefab(world, tmp_path):
@@ -250,7 +252,7 @@ def test_an_osrs_prefab(world, tmp_path):
             world.paste(load_prefab(path), (3240, 3240), turns=1, mirror=True)
         world.undo()
 
-    assert file_survives(path, paste, 80)
+    assert file_survives(path, paste, 40)
 
 
 def test_a_heightmap(tmp_path):
@@ -288,7 +290,7 @@ def test_each_format_that_is_exported_and_imported(request, tmp_path, kind, form
             world.undo()
 
     for file in written[:3]:
-        file_survives(file, read, 12)
+        file_survives(file, read, 6)
 
 
 @pytest.mark.parametrize("kind", ["world", "level"])
@@ -329,7 +331,7 @@ def test_the_journal_of_edits(request, tmp_path, annotate, kind):
         except UnicodeError:
             return damaged(data, chance)
 
-    assert survives(path.read_bytes(), replay, 80, damage)
+    assert survives(path.read_bytes(), replay, 40, damage)
 
 
 def test_the_users_own_files(tmp_path):

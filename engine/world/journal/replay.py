@@ -12,6 +12,7 @@ from tilewright.engine.world.chunks import by_chunk
 from tilewright.engine.world.journal.file import JournalFile
 from tilewright.engine.world.journal.steps import COUNT, Cells, Rows, Step, by_value, value_type
 from tilewright.engine.world.journal.values import codecs_of
+from tilewright.engine.world.paging import PagedStore
 from tilewright.engine.world.world import World
 
 MOST_ALIKE = 1 << 20  # objects that one patch may add beyond one of each kind
@@ -64,19 +65,22 @@ class Replay:
                 values[name] = codec.unpack(world, store.values[name], step.values[name])
                 store.set_value(name, values[name])
         bounds = bounds.union(world.bounds)
-        for key in (*step.created, *step.deleted):
-            if Box.of_chunk(key, store.shape).overlap(bounds).empty:
-                raise ValueError(f"there can be no chunk {key}")
         for key in step.created:
-            store.set_exists(key, True)
+            self._set_exists(key, True)
         for patch in step.cells:
             self._write(patch, bounds)
         for exchange in step.rows:
             self._exchange(exchange, bounds)
         for key in step.deleted:
-            store.set_exists(key, False)
+            self._set_exists(key, False)
         for name, value in values.items():  # again, since some follow the objects that they belong to
             store.set_value(name, value)
+
+    def _set_exists(self, key: Index, exists: bool) -> None:
+        store = self._world.store
+        if not isinstance(store, PagedStore) or Box.of_chunk(key, store.shape).overlap(self._world.bounds).empty:
+            raise ValueError(f"there can be no region {key}")
+        store.set_exists(key, exists)
 
     def _write(self, patch: Cells, bounds: Box) -> None:
         store, places = self._world.store, np.frombuffer(patch.places, COUNT)

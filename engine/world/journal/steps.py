@@ -15,6 +15,7 @@ from tilewright.engine.world.box import Index
 from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.history import Edit, RowPatch
 from tilewright.engine.world.journal.values import ValueCodec
+from tilewright.engine.world.paging import PagedStore
 from tilewright.engine.world.store import Store
 
 COUNT = np.dtype("<u4")
@@ -61,7 +62,8 @@ def take(store: Store, edit: Edit) -> Taken:
     cells, rows = edit.patches
     tables = [chunk.tables[p.table] if (chunk := store.chunk(p.key)) else p.after[:0] for p in rows]
     keys = (key for value in edit.values if value.name == CHUNKS for key in value.before ^ value.after)
-    return Taken(Edit(edit.name, cells, rows, edit.values), tables, {key: store.exists(key) for key in keys})
+    exist = {key: store.exists(key) for key in keys} if isinstance(store, PagedStore) else {}
+    return Taken(Edit(edit.name, cells, rows, edit.values), tables, exist)
 
 
 def packed(taken: Taken, codecs: Mapping[str, ValueCodec]) -> Step:

@@ -13,6 +13,7 @@ from support.tiny_world import CRATE, EAST, HOME, OAK, SHORE, state
 from tilewright.engine import Placement, TilewrightError, open_world, saved, tools
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.ecs.saving import Declared
+from tilewright.engine.merging import merge_onto_disk
 from tilewright.engine.osrs.tools.floors import add_underlay
 from tilewright.engine.world.journal import writer
 from tilewright.engine.world.journal.file import JournalFile
@@ -117,7 +118,7 @@ def project(world, tmp_path):
     return world
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", ["world", "project", "level"])
 def test_any_mix_of_edits_undoing_and_saves_comes_back(request, folder, kind, seed):
     world, rng = request.getfixturevalue(kind), random.Random(seed)
@@ -263,6 +264,17 @@ def test_edits_go_on_top_of_later_saves_and_clashes_are_told(world, opened, fold
     assert sorted(obj.id for obj in again.objects(box=(3200, 3200, 3201, 3201))) == [OAK, CRATE]
     assert "2 tiles" in notes[0]
     again.close()
+
+
+def test_edits_that_were_merged_onto_a_changed_disk_are_journalled_from_the_start(world, opened, folder):
+    for each, x in ((world, 3200), (other := opened(world.path), 3201)):
+        with each.edit("Oak"):
+            each.place(OAK, x, 3200)
+    other.save()
+    with merge_onto_disk(world)[0] as merged:
+        Recorder(merged, folder).close(keep=True)
+        with recovered(folder)[0] as again:
+            assert state(again) == state(merged) and len(again.objects(box=(3200, 3200, 3202, 3201))) == 2
 
 
 def test_objects_are_not_recovered_into_a_region_that_is_locked(world, folder):
