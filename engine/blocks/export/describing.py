@@ -1,6 +1,7 @@
 """A block map as a scene. The faces of cubes that show are one mesh for each chunk, and every other piece a node."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +39,8 @@ def _nodes(world: "BlockWorld", request: Request, metres: float, job: Progress) 
     with contents.part_of(world, request) as part:
         describer, keys = _Describer(world, part, request, metres, job), part.chunk_keys()
         for done, key in enumerate(keys):
-            job.progress(done / len(keys), "Building chunks")
+            describer.pause = partial(job.progress, done / len(keys), "Building chunks")
+            describer.pause()
             things = contents.things_in(part, key)
             lamps.append(contents.lamps_among(part, things))
             yield from describer.chunk(key, things)
@@ -63,7 +65,8 @@ class _Describer:
     """Light comes from the whole world, and all else from the part."""
 
     def __init__(self, world: "BlockWorld", part: "BlockWorld", request: Request, metres: float, job: Progress) -> None:
-        self._world, self._part, self._request, self._metres, self._job = world, part, request, metres, job
+        self._world, self._part, self._request, self._metres = world, part, request, metres
+        self.pause: Callable[[], None] = job.progress
         self._shapes = Shapes(metres, baked=request.baked, animations=request.animations)
         self._library = Library(part.pieces)
         self._lit: dict[tuple[int, bytes], Shape] = {}
@@ -119,7 +122,7 @@ class _Describer:
         points, normals = piece.mesh.positions @ turn, piece.mesh.normals @ turn
         step = max(_POINTS_AT_ONCE // len(points), 1)
         for start in range(0, len(placed), step):
-            self._job.progress()
+            self.pause()
             light = shading.of_copies(placed["position"][start : start + step].astype(float), points, normals)
             for copy in _shaded(shape, piece, light):
                 assert copy.colours is not None

@@ -44,7 +44,7 @@ def test_from_the_command_line(keep, run, tmp_path):  # noqa: F811
 
 def test_from_the_window(keep, drive, tmp_path):  # noqa: F811
     editor = drive(keep)
-    editor.menu("File", "Export...")
+    editor.keys("Ctrl+E")
     editor.fill("File", tmp_path / "keep")
     editor.keys("Ctrl+E")
     editor.menu("Format", "Godot 4 project")

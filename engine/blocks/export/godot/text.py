@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from tilewright.engine.arrays import Array
 from tilewright.engine.scenes.description import turn_matrix
 
+_AT_ONCE = 1 << 14  # numbers; one long join would keep the window from drawing
+
 
 class Raw(str):
     """Text that is already in Godot's notation."""
@@ -29,12 +31,14 @@ def literal(value: Any) -> str:
 def numbers(kind: str, values: ArrayLike) -> Raw:
     """Such as `Vector3(1, 2, 3)`."""
     array = np.ravel(values)
-    words = map(str, array.tolist()) if array.dtype.kind in "iu" else map("{:.9g}".format, _tidy(array))
-    return Raw(f"{kind}({', '.join(words)})")
+    runs = (_joined(array[start : start + _AT_ONCE]) for start in range(0, len(array), _AT_ONCE))
+    return Raw(f"{kind}({', '.join(runs)})")
 
 
-def _tidy(array: Array) -> list[float]:
-    return (array.astype(float).round(6) + 0.0).tolist()
+def _joined(array: Array) -> str:
+    if array.dtype.kind in "iu":
+        return ", ".join(map(str, array.tolist()))
+    return ", ".join(map("{:.9g}".format, (array.astype(float).round(6) + 0.0).tolist()))
 
 
 def transform(position: ArrayLike = (0, 0, 0), turns: float = 0) -> Raw:
