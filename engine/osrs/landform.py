@@ -47,9 +47,8 @@ def underlay_like(definitions: Definitions, rgb: int) -> int:
 
 def _unlikeness(one: int, other: int) -> float:
     """Hue counts most: a pale green is more like grass than a brown of grass's darkness is."""
-    hue, light, saturation = np.subtract(
-        *(colorsys.rgb_to_hls(*(c / 255 for c in rgb.to_bytes(3))) for rgb in (one, other))
-    )
+    first, second = (colorsys.rgb_to_hls(*(part / 255 for part in rgb.to_bytes(3))) for rgb in (one, other))
+    hue, light, saturation = np.subtract(first, second).tolist()
     return (8 * min(abs(hue), 1 - abs(hue))) ** 2 + light**2 + saturation**2
 
 
