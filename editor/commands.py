@@ -11,6 +11,7 @@ from tilewright.editor.tool import Tool
 
 CAMERA, TOOLS = "Camera", "Tools"
 PAN = "Pan while dragging"
+NEXT_TAB = "Ctrl+Tab"  # macOS keeps Cmd+Tab, so there too this means the Control key
 # These act for as long as they are held, and so take no modifier.
 CAMERA_KEYS = {
     **{"Fly forward": "W", "Fly left": "A", "Fly back": "S", "Fly right": "D", "Fly down": "Q", "Fly up": "E"},
@@ -81,7 +82,7 @@ def spelled(app: App, text: str) -> str:
 
 def shown(text: str) -> str:
     text = text.replace("PageUp", "Page Up").replace("PageDown", "Page Down").replace("Escape", "Esc")
-    return text.replace("Ctrl", "Cmd").replace("Alt", "Option") if sys.platform == "darwin" else text
+    return re.sub(r"Ctrl(?!\+Tab)", "Cmd", text).replace("Alt", "Option") if sys.platform == "darwin" else text
 
 
 def rivals(app: App, command: Command, key: str) -> list[Command]:

@@ -1,35 +1,14 @@
 """Feeds pyglet's events to ImGui."""
 
-from collections.abc import Callable
-from string import ascii_uppercase
+from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
 from pyglet.window import BaseWindow, key, mouse
 
+from tilewright.editor.shell.keyboards import KEYS, MODIFIERS, SIGNS, key_of
+
 Key = imgui.Key
 BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
-MODIFIERS = {
-    Key.mod_ctrl: (key.MOD_CTRL, key.LCTRL, key.RCTRL),
-    Key.mod_shift: (key.MOD_SHIFT, key.LSHIFT, key.RSHIFT),
-    Key.mod_alt: (key.MOD_ALT | key.MOD_OPTION, key.LALT, key.RALT, key.LOPTION, key.ROPTION),
-    Key.mod_super: (key.MOD_COMMAND, key.LCOMMAND, key.RCOMMAND),
-}
-KEYS = {
-    **{getattr(key, letter): getattr(Key, letter.lower()) for letter in ascii_uppercase},
-    **{getattr(key, f"_{digit}"): getattr(Key, f"_{digit}") for digit in range(10)},
-    **{getattr(key, f"F{number}"): getattr(Key, f"f{number}") for number in range(1, 13)},
-    **{getattr(key, way.upper()): getattr(Key, f"{way}_arrow") for way in ("left", "right", "up", "down")},
-    **{
-        getattr(key, name.upper()): getattr(Key, name)
-        for name in ("tab", "home", "end", "insert", "delete", "backspace", "space", "enter", "escape")
-    },
-    **{getattr(key, name.upper()): getattr(Key, name) for name in ("comma", "minus", "period", "slash", "equal")},
-    key.PAGEUP: Key.page_up,
-    key.PAGEDOWN: Key.page_down,
-    key.NUM_ENTER: Key.keypad_enter,
-    key.BRACKETLEFT: Key.left_bracket,
-    key.BRACKETRIGHT: Key.right_bracket,
-}
 CURSORS = {
     imgui.MouseCursor_.text_input: BaseWindow.CURSOR_TEXT,
     imgui.MouseCursor_.resize_ns: BaseWindow.CURSOR_SIZE_UP_DOWN,
@@ -39,6 +18,7 @@ CURSORS = {
     imgui.MouseCursor_.hand: BaseWindow.CURSOR_HAND,
 }
 
+SHIFTING = key.MOD_SHIFT | key.MOD_ALT | key.MOD_CTRL  # Windows reports AltGr as Ctrl+Alt
 FOCUS_FRAMES = 5  # from a key that opens a text field until the field takes text
 
 
@@ -88,7 +68,8 @@ class Events:
 
     def on_mouse_scroll(self, x: float, y: float, across: float, along: float) -> None:
         self.on_mouse_motion(x, y)
-        self._io.add_mouse_wheel_event(across, along)
+        # pyglet reverses the vertical on macOS, and the horizontal elsewhere.
+        self._io.add_mouse_wheel_event(*((across, -along) if self._io.config_mac_osx_behaviors else (-across, along)))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         self.escaped |= symbol == key.ESCAPE
@@ -102,10 +83,16 @@ class Events:
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._key(symbol, modifiers, down=False)
+        if symbol in (key.LCOMMAND, key.RCOMMAND):  # macOS sends no release while Cmd is held
+            self._release(KEYS.values())
+        elif key_of(symbol) is None:  # a sign may go down as one symbol and come up as another
+            self._release(SIGNS.values())
 
     def on_text(self, text: str) -> None:
         if text.isprintable():
             self._io.add_input_characters_utf8(text)
+            if text in SIGNS and self._modifiers & SHIFTING and not self._io.want_text_input:
+                self._tap_alone(SIGNS[text])
             self._wake()
 
     def on_activate(self) -> None:
@@ -134,11 +121,24 @@ class Events:
             if symbol in symbols:
                 modifiers = modifiers | mask if down else modifiers & ~mask
         self._set_modifiers(modifiers)
-        if symbol in KEYS:
-            self._io.add_key_event(KEYS[symbol], down)
-            if down and modifiers & key.MOD_COMMAND:  # macOS sends no release while Cmd is held
-                self._io.add_key_event(KEYS[symbol], False)
+        if (known := key_of(symbol)) is not None:
+            self._io.add_key_event(known, down)
+            if modifiers & key.MOD_COMMAND:  # so that it can be pressed again
+                self._release([known])
         self._wake()
+
+    def _tap_alone(self, sign: Key) -> None:
+        """Where "[" is AltGr+8, or "1" is Shift+&, the modifier is no part of the shortcut."""
+        held = self._modifiers
+        self._release([sign])
+        self._set_modifiers(0)
+        self._io.add_key_event(sign, True)
+        self._release([sign])
+        self._set_modifiers(held)
+
+    def _release(self, keys: Iterable[Key]) -> None:
+        for each in keys:
+            self._io.add_key_event(each, False)
 
     def _wait_frames(self, frames: int) -> None:
         """ImGui starts a new frame whenever a key changes again, so a spare key holds back what follows."""

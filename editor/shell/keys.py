@@ -6,9 +6,9 @@ from functools import cache, partial
 from imgui_bundle import imgui
 
 from tilewright.editor.app import Action, App
-from tilewright.editor.commands import CAMERA_KEYS, keys_of
-from tilewright.editor.shell.events import KEYS
+from tilewright.editor.commands import CAMERA_KEYS, NEXT_TAB, keys_of
 from tilewright.editor.shell.guard import guarded
+from tilewright.editor.shell.keyboards import KEYS
 from tilewright.editor.toolbox import Toolbox
 
 # ImGui itself swaps Ctrl and Cmd on macOS.
@@ -81,6 +81,8 @@ def _pressed(text: str) -> bool:
     keys = chord(text)
     if keys is None:
         return False
+    if text == NEXT_TAB and imgui.get_io().config_mac_osx_behaviors:
+        keys = imgui.Key.tab | imgui.Key.mod_super
     # Esc must cancel a drag whichever modifiers that drag is using.
     return (
         imgui.is_key_pressed(imgui.Key.escape, False) if keys == imgui.Key.escape else imgui.is_key_chord_pressed(keys)

@@ -19,8 +19,10 @@ from tilewright.editor.scripting.session import Session
 from tilewright.editor.settings import Settings, save_settings
 from tilewright.editor.shell import blank, code, theme
 from tilewright.editor.shell.dialogs import Dialogs
-from tilewright.editor.shell.events import KEYS, Events
+from tilewright.editor.shell.event_loop import run_loop
+from tilewright.editor.shell.events import Events
 from tilewright.editor.shell.guard import guarded, report
+from tilewright.editor.shell.keyboards import KEYS
 from tilewright.editor.shell.running import run_systems
 from tilewright.editor.shell.sizing import scale_of
 from tilewright.editor.shell.viewport import Viewport
@@ -80,7 +82,7 @@ class Shell:
             self.asleep = True
             self._wake()
             try:
-                pyglet.app.run(None)
+                run_loop(self.window)
                 break
             except Exception as error:  # in an event's handler, or in presenting a frame
                 self._failures += 1
@@ -161,7 +163,12 @@ class Shell:
         """For the console, whose long loops hold up the frames."""
         self._caption = "Running Python. Esc stops it - Tilewright"
         self.window.set_caption(self._caption)
-        self.window.dispatch_events()
+        # Dragging the window runs the clock on Windows and macOS, and no frame may start inside this one.
+        looping, self._looping = self._looping, False
+        try:
+            self.window.dispatch_events()
+        finally:
+            self._looping = looping
         return self._events.escaped
 
     def _measure_window(self) -> None:

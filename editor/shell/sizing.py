@@ -29,4 +29,6 @@ def fit_window(window: BaseWindow, points: tuple[int, int]) -> None:
     screen = window.screen.width, window.screen.height
     least = [min(round(side * units), room) for side, room in zip(SMALLEST, screen, strict=True)]
     window.set_minimum_size(*least)
-    window.set_size(*(min(max(round(points[axis] * units), least[axis]), screen[axis]) for axis in range(2)))
+    size = [min(max(round(points[axis] * units), least[axis]), screen[axis]) for axis in range(2)]
+    # On Windows, pyglet scales this size by itself, though not the least one.
+    window.set_size(*(round(side / (window.scale if sys.platform == "win32" else 1)) for side in size))
