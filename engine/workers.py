@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
@@ -53,6 +53,10 @@ class Workers:
         except TilewrightError as error:
             future.set_exception(error)
         return future
+
+    def submit_unless(self, shortcut: Callable[[], Any], job: Job) -> Future[Any]:
+        """The job runs only if the shortcut gives None. That runs on a thread, and so waits for no worker."""
+        return self._threads.submit(lambda: shortcut() or self._run(job))
 
     def close(self) -> None:
         self._closed = True

@@ -4,6 +4,7 @@ import esper
 
 from tilewright.systems.animation import AnimationSystem
 from tilewright.systems.display import DisplaySystem
+from tilewright.systems.keeping import KeepingSystem
 from tilewright.systems.lighting import LightingSystem
 from tilewright.systems.picking import PickingSystem
 from tilewright.systems.planning import PlanningSystem
@@ -17,6 +18,7 @@ def scene_systems() -> list[tuple[esper.Processor, str]]:
     return [
         (PlanningSystem(), "streaming"),
         (StreamingSystem(), "streaming"),
+        (KeepingSystem(), "streaming"),
         (TerrainSystem(), "terrain"),
         (LightingSystem(), "lighting"),
         (AnimationSystem(), "animation"),

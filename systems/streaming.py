@@ -2,14 +2,16 @@
 
 import math
 import time
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.world.batch import Batch
+from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.scenery import Job
 from tilewright.systems.planning import sections_of
 from tilewright.systems.view import Build, View, ViewSystem
 
@@ -76,7 +78,7 @@ def _still_wanted(view: View, key: Index, build: Build) -> bool:
 
 def _start_build(view: View) -> bool:
     """Edits go first. A chunk has one build at a time, so an old result never lands on a newer one."""
-    stream, scenery = view.stream, view.world.scenery
+    stream = view.stream
     if len(stream.building) >= max(view.workers.count, 1) * BUILDS_FOR_EACH_WORKER:
         return False
     key = next((key for key in chain(stream.stale, stream.absent) if key not in stream.building), None)
@@ -85,12 +87,36 @@ def _start_build(view: View) -> bool:
     box, far = stream.stale.pop(key, None), key in stream.far
     if box is None or far or key in stream.absent or key not in stream.shown:
         box = Box.of_chunk(key, view.world.store.shape)
+    arriving = key in stream.absent
     stream.absent.pop(key, None)
     if key in stream.wanted:
         ticket, known = view.scene.promise()
-        job = scenery.ground.far_job(key, known) if far and scenery.ground else scenery.job(key, box, known)
-        stream.building[key] = Build(box, ticket, view.workers.submit(job), far)
+        job = job_for(view, key, box, known)
+        stream.building[key] = Build(box, ticket, _fetch(view, key, job) if arriving else view.workers.submit(job), far)
     return True
+
+
+def job_for(view: View, key: Index, box: Box, known: Known) -> Job:
+    scenery = view.world.scenery
+    return (
+        scenery.ground.far_job(key, known)
+        if key in view.stream.far and scenery.ground
+        else scenery.job(key, box, known)
+    )
+
+
+def _fetch(view: View, key: Index, job: Job) -> Future[Any]:
+    """A whole chunk, from the disk if an earlier run has kept it there."""
+    keeper = view.world.scenery.keeper if view.workers.count else None
+    if keeper is None:
+        return view.workers.submit(job)
+
+    def recall() -> Any:
+        if (outcome := keeper.recall(job)) is None:
+            view.stream.unkept.append(key)
+        return outcome
+
+    return view.workers.submit_unless(recall, job)
 
 
 def _arrive(view: View, key: Index, build: Build, batch: Batch) -> None:

@@ -1,5 +1,6 @@
 """The component on which the built-in systems work: one world, as it is being shown."""
 
+from collections import deque
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +26,7 @@ from tilewright.engine.world.world import World
 from tilewright.systems.finishing import Finish
 
 GHOST, SPECIMEN = "ghost", "specimen"
+MOST_UNKEPT = 512  # more than can be shown at once
 
 
 @dataclass
@@ -57,6 +59,11 @@ class Stream:
     relit: bool = False  # whether the light of cells may have changed
     animated_changes: list[tuple[Array, Array]] = field(default_factory=list)  # handles that left, and arrived
     errors: dict[Index, str] = field(default_factory=dict)
+    unkept: deque[Index] = field(
+        default_factory=lambda: deque(maxlen=MOST_UNKEPT)
+    )  # not found on disk, by other threads
+    keeping: Future[Any] | None = None
+    calm_since: float = 0
 
 
 @dataclass

@@ -18,6 +18,7 @@ def measure(setup: Setup) -> dict[str, Any]:
     with headless_app(setup.plugins) as app:
         document = setup.open(app)
         document.catch_up()
+        document.view.stream.unkept.clear()  # or workers would be writing meanwhile
         figures = {"scene_ms": _scene(document), **editing.measure(document)}
     return figures | {"ui_ms": _interface(setup)}
 
@@ -44,6 +45,7 @@ def _interface(setup: Setup) -> float:
         while document.view.busy or document.view.workers.busy:
             shell.frame(FRAME)
             time.sleep(FRAME)
+        document.view.stream.unkept.clear()
         return median_ms(lambda _: shell.frame(FRAME), FRAMES, WARM_UP)
     finally:
         shell.close()

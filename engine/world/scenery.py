@@ -63,6 +63,16 @@ class Volume(Protocol):
     def take_changes(self) -> list[Box]: ...
 
 
+class Keeper(Protocol):
+    """Keeps built chunks on disk between runs. Its jobs are `Scenery.job` and `Ground.far_job` of whole chunks."""
+
+    def recall(self, job: Any) -> Any:
+        """The job's outcome if it is on disk, or else None. Any thread may ask."""
+
+    def keep_job(self, job: Any) -> Job | None:
+        """Work after which the job can be recalled."""
+
+
 class Scenery(Protocol):
     section_shape: Index
     needs_workers: bool  # false where a build is so short that it is done within a frame
@@ -72,6 +82,9 @@ class Scenery(Protocol):
 
     @property
     def volume(self) -> Volume | None: ...
+
+    @property
+    def keeper(self) -> Keeper | None: ...
 
     @property
     def figures(self) -> Figures: ...

@@ -37,6 +37,7 @@ def test_bench_prints_one_object_with_every_figure_and_leaves_the_cache_alone(tm
     assert outcome.status == 0, outcome.err[-2000:]
     figures = json.loads(outcome.out)
     assert all(figures[name] > 0 for name in TIMES)
+    assert figures["load_again_s"] > 0
     assert figures["rss_mb"] > figures["gpu_mb"] >= 1280 * 720 * 12 / 2**20  # colour, ids and depth
     assert figures["triangles"] == 2 * 64 * 64 + 2 * 12
     assert 0 < figures["draw_calls"] <= 16

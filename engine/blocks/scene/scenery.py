@@ -55,6 +55,7 @@ class BlockVolume:
 class BlockScenery:
     needs_workers = False
     ground = None
+    keeper = None
 
     def __init__(self, world: "BlockWorld") -> None:
         self.section_shape = world.store.shape

@@ -1,14 +1,17 @@
 """The work that an OSRS world hands to worker processes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, Key
 from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions, Definitions
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
+from tilewright.engine.osrs.map_groups import MAPS
 from tilewright.engine.osrs.regions import Region, RegionFiles
 from tilewright.engine.osrs.scene.builder import build
 from tilewright.engine.osrs.scene.far import build_far
@@ -26,11 +29,31 @@ MOST_MESHES_KEPT = 12_000
 MOST_REGIONS_KEPT = 128
 
 
+class WatchedCache(Cache):
+    has_failed = False  # to give a group that it lists, other than a map
+
+    def read(self, index: int, group: int, key: Key | None = None) -> bytes:
+        with self._watching(index, group):
+            return super().read(index, group, key)
+
+    def files(self, index: int, group: int, key: Key | None = None) -> Mapping[int, bytes]:
+        with self._watching(index, group):
+            return super().files(index, group, key)
+
+    @contextmanager
+    def _watching(self, index: int, group: int) -> Iterator[None]:
+        try:
+            yield
+        except TilewrightError:
+            self.has_failed |= index != MAPS and group in self.group_ids(index)
+            raise
+
+
 class Reader:
     """A worker's own view of a cache. Edited regions come with each job, so this never sees a stale one."""
 
     def __init__(self, folder: Path) -> None:
-        cache = Cache(folder)
+        self.cache = cache = WatchedCache(folder)
         self.files = RegionFiles(cache, {})
         self.library = Library(cache, Definitions(cache))
         self._regions: dict[Index, Region] = {}
@@ -74,8 +97,11 @@ class BuildJob:
     additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
     far: bool = field(default=False, kw_only=True)
 
+    def reader(self, workshop: Workshop) -> Reader:
+        return Reader.of(workshop, self.folder, self.keys, self.varps)
+
     def prepared(self, workshop: Workshop) -> tuple[Reader, Window]:
-        reader = Reader.of(workshop, self.folder, self.keys, self.varps)
+        reader = self.reader(workshop)
         reader.library.definitions.take(self.additions)
         chunks = {key: chunk for key in self.stored if (chunk := reader.region(key).chunk)} | self.edited
         return reader, Window.around(self.box, chunks.get)

@@ -18,6 +18,7 @@ from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import BLEND_AFTER
 from tilewright.engine.osrs.scene.instances import instance_bounds
 from tilewright.engine.osrs.scene.jobs import BuildJob, CensusJob, Outcome
+from tilewright.engine.osrs.scene.keeping import OsrsKeeper
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
@@ -76,6 +77,13 @@ class OsrsScenery:
     def __init__(self, world: "OsrsWorld") -> None:
         self._world = world
         self.ground = OsrsGround(world)
+        self._keeper: OsrsKeeper | None = None
+
+    @property
+    def keeper(self) -> OsrsKeeper:
+        if self._keeper is None or self._keeper.maps is not self._world.files:  # it has been saved elsewhere
+            self._keeper = OsrsKeeper(self._world)
+        return self._keeper
 
     @cached_property
     def figures(self) -> Figures:

@@ -1,7 +1,5 @@
 """Coarse sheets kept between runs. Each is named by all that it was drawn from, so none is ever out of date."""
 
-import hashlib
-import os
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file
+from tilewright.engine.kept_files import KeptFiles, name_for
 from tilewright.engine.osrs.definitions import CONFIGS, OBJECT_DEFINITIONS, OVERLAYS, SPRITES, TEXTURES, UNDERLAYS
 from tilewright.engine.osrs.grid import region_key
 from tilewright.engine.osrs.map_groups import MAPS
@@ -35,50 +33,37 @@ DRAWN_FROM = {
 
 @dataclass
 class SheetFiles:
-    """Nothing here raises: a file that cannot be read or written only costs the time to draw it again."""
-
     folder: Path
     source: RegionFiles
 
     def read(self, sheet: Sheet, plane: int) -> tuple[Array, dict[int, bool]] | None:
         """The pixels, and whether each region is locked."""
-        path, size, unpacker = self._path_of(sheet, plane), PICTURE_BYTES + COARSE**2, zlib.decompressobj()
+        size, unpacker = PICTURE_BYTES + COARSE**2, zlib.decompressobj()
         try:
-            with path.open("rb") as file:
-                data = unpacker.decompress(file.read(2 * size), size + 1)
-        except (OSError, zlib.error):
+            data = unpacker.decompress(self._files.read(self._name_of(sheet, plane), 2 * size) or b"", size + 1)
+        except zlib.error:
             return None
         if len(data) != size or not unpacker.eof:
             return None
-        with suppress(OSError):
-            os.utime(path)  # marks it as in use
         locked = dict(zip(regions_in(sheet.box), map(bool, data[PICTURE_BYTES:]), strict=True))
         return np.frombuffer(data, np.uint8, PICTURE_BYTES).reshape(SIDE, SIDE, 4), locked
 
     def write(self, sheet: Sheet, plane: int, pixels: Array, locked: dict[int, bool]) -> None:
         flags = bytes(locked.get(region, False) for region in regions_in(sheet.box))
-        with suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            replace_file(self._path_of(sheet, plane), zlib.compress(pixels.tobytes() + flags, 1))
+        self._files.write(self._name_of(sheet, plane), zlib.compress(pixels.tobytes() + flags, 1))
 
     def trim(self) -> None:
-        """Deletes the sheets unused for longest, until the rest are within the bound."""
-        found = []
-        with suppress(OSError):
-            for path in self.folder.glob(f"*{SUFFIX}*"):  # with the drafts that a kill left behind
-                with suppress(OSError):
-                    found.append((path.stat(), path))
-        total = 0
-        for facts, path in sorted(found, key=lambda each: -each[0].st_mtime):
-            if (total := total + facts.st_size) > MOST_BYTES:
-                with suppress(OSError):
-                    path.unlink()
+        self._files.trim(MOST_BYTES)
 
-    def _path_of(self, sheet: Sheet, plane: int) -> Path:
+    @property
+    def _files(self) -> KeptFiles:
+        return KeptFiles(self.folder, SUFFIX)
+
+    def _name_of(self, sheet: Sheet, plane: int) -> str:
         files = self.source
         regions = [region for region in regions_in(sheet.box, 1) if files.exists(region_key(region))]
         maps = [(region, files.fingerprint(region), files.keys.get(region)) for region in regions]
-        return self.folder / f"{_digest(VERSION, tuple(sheet), plane, self._common, maps)}{SUFFIX}"
+        return name_for(VERSION, tuple(sheet), plane, self._common, maps)
 
     @cached_property
     def _common(self) -> str:
@@ -88,8 +73,4 @@ class SheetFiles:
             with suppress(TilewrightError):
                 listed = [group for group in cache.group_ids(index).tolist() if groups is None or group in groups]
                 parts.append([(index, group, cache.identity(index, group)) for group in listed])
-        return _digest(parts, len(cache.group_ids(MAPS)) - len(cache.stored_ids(MAPS)))
-
-
-def _digest(*contents: object) -> str:
-    return hashlib.sha256(repr(contents).encode()).hexdigest()[:32]
+        return name_for(parts, len(cache.group_ids(MAPS)) - len(cache.stored_ids(MAPS)))
