@@ -50,7 +50,7 @@ def read_folder(folder: Path, names: Callable[[], Iterable[str]]) -> dict[str, b
         before = moment()
         try:
             files = {name: _read(folder / name) for name in names()}
-            files |= {name: draft and read_file(draft) for name, draft in _unfinished(folder)}
+            files |= {name: read_file(draft) if draft else None for name, draft in _unfinished(folder)}
         except TilewrightError:
             if moment() == before:
                 raise

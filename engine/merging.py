@@ -11,7 +11,6 @@ from tilewright.engine.osrs.project import FORMAT, MANIFEST
 from tilewright.engine.paths import read_file
 from tilewright.engine.world.carrying import merge
 from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.difference import Difference, compare
 from tilewright.engine.world.ledger import Outcome
 from tilewright.engine.world.world import World
 
@@ -25,11 +24,6 @@ def require_alike(*worlds: World) -> None:
                 f"{worlds[0].path} and {other.path} are different kinds of world. "
                 "Use caches and projects with each other, and block maps with block maps."
             )
-
-
-def difference_between(before: World, after: World) -> Difference:
-    require_alike(before, after)
-    return compare(before.ledger, after.ledger, tables=[name for name in before.ledger.tables if name != CONFLICTS])
 
 
 def merge_paths(base: Path, ours: Path, theirs: Path, out: Path, keys: Path | None = None) -> Outcome:

@@ -31,13 +31,14 @@ def print_lines(lines: Sequence[str], heading: str, most: int | None = MOST_LINE
 def diff(first: Path, second: Path, keys: Path | None, plugins: tuple[str, ...], as_json: bool) -> int:
     """List how B differs from A. Each is a cache or a project, or both are block maps."""
     from tilewright.editor.plugins import try_plugins
-    from tilewright.engine import open_world
-    from tilewright.engine.merging import difference_between
+    from tilewright.engine import open_world, progress
+    from tilewright.engine.merging import require_alike
     from tilewright.engine.world.difference_report import report
 
     print_warnings(try_plugins(plugins))
     with open_world(first, keys) as before, open_world(second, keys) as after:
-        found = report(before.ledger, difference_between(before, after))
+        require_alike(before, after)
+        found = report(before.ledger, after.ledger, lambda keys: progress(keys, "Comparing"))
     if as_json:
         click.echo(json.dumps(found))
     else:
@@ -75,7 +76,7 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
 
 
 def _print_summary(found: dict[str, Any]) -> None:
-    from tilewright.engine.world.difference_report import CHANGED, counted
+    from tilewright.engine.world.difference_report import CHANGED, counted, key_words
 
     def things(counts: dict[str, Any]) -> str:
         return "; ".join(f"{name}: {text}" for name in ("tiles", "objects") if (text := counted(counts[name])))
@@ -91,5 +92,5 @@ def _print_summary(found: dict[str, Any]) -> None:
     print_lines(list(map(place_line, found["places"])), things(found).capitalize() or "Regions:")
     for table, keys in found["entries"].items():
         heading = f"{table.capitalize()}: {counted({way: len(each) for way, each in keys.items()})}"
-        print_lines([f"{way} {key}" for way, each in keys.items() for key in each], heading, 10)
+        print_lines([f"{way} {key_words(key)}" for way, each in keys.items() for key in each], heading, 10)
     print_lines(found["not_compared"], "Different, but not compared:", 10)

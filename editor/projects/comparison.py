@@ -10,14 +10,24 @@ from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.carrying import carry
-from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.difference import compare
-from tilewright.engine.world.difference_report import ADDED, CHANGED, REMOVED, WAYS, Sorted, sort_out, way_of
+from tilewright.engine.world.difference import ChunkDifference, compare
+from tilewright.engine.world.difference_report import (
+    ADDED,
+    BATCH,
+    CHANGED,
+    REMOVED,
+    WAYS,
+    Sorted,
+    Summary,
+    compared_tables,
+    sort_out,
+    way_of,
+)
 from tilewright.engine.world.ledger import Ledger, Outcome, Row
 from tilewright.engine.world.object_merging import held
 from tilewright.systems.planning import focus_of
 
-BATCH = 16  # chunks between two reports of progress
+MOST_DETAILED = 128  # chunks whose every difference is kept. Others are compared again when they are shown
 MOST_TURNED_BACK = 25  # regions; the nearest
 OPPOSITE = {ADDED: REMOVED, REMOVED: ADDED, CHANGED: CHANGED}
 
@@ -27,19 +37,20 @@ class Comparison:
 
     def __init__(self, document: Document, title: str, source: Callable[[], AbstractContextManager[Ledger]]) -> None:
         self.title = title
-        self.places: dict[Index, Sorted] = {}
+        self.places: dict[Index, Summary] = {}
         self.entries: list[tuple[str, str, str]] = []  # way, table and key
         self.unread: list[str] = []
         self.shows_before = False
         self.version = 0
         self._document, self._ledger, self._source, self._held = document, document.world.ledger, source, ExitStack()
         self._other = self._held.enter_context(source())
-        self._tables = [name for name in self._ledger.tables if name != CONFLICTS]
+        self._tables = compared_tables(self._ledger)
         self._writes: dict[Index, int] = {}
         self._values: dict[str, object] = {}
         self._steps: tuple[object, ...] = ()
         self._preview: object = None
         self._marks: dict[Index, Array] = {}
+        self._details: dict[Index, Sorted] = {}
 
     def close(self) -> None:
         self.show(before=False)
@@ -79,6 +90,7 @@ class Comparison:
         if before and (world.previewing or not world.store.editing):
             world.drop_preview()
             backwards = compare(self._ledger, self._other, self._nearest(), self._tables)
+            self._details |= {key: _reversed(sort_out(self._ledger, backwards, key)) for key in backwards.chunks}
             world.preview(lambda: carry(backwards, self._ledger, Outcome(edits_win=True)))
             self._preview, self.shows_before, world.preview_lasts = world.store.require_transaction(), True, True
         self._marks = {}
@@ -89,16 +101,23 @@ class Comparison:
         found = [np.empty((0, 2), np.uint32)]
         for key in keys:
             if key not in self._marks:
-                self._marks[key] = self._marks_of(self.places[key])
+                self._marks[key] = self._marks_of(self._detail(key))
             found.append(self._marks[key])
         return np.concatenate(found)
 
     def unseen(self, keys: Iterable[Index]) -> Array:
         """The cells of what only the other side of the switch has."""
         way, ledger, found = ADDED if self.shows_before else REMOVED, self._ledger, [np.empty((0, 3), int)]
-        for place in (self.places[key] for key in keys if self.places[key].way == CHANGED):
+        for place in (self._detail(key) for key in keys if self.places[key].way == CHANGED):
             found += [place.cells[way], np.array(list(map(ledger.cell_of, place.rows[way])), int).reshape(-1, 3)]
         return np.concatenate(found)
+
+    def _detail(self, key: Index) -> Sorted:
+        if key not in self._details:
+            backwards = compare(self._ledger, self._other, [key], ())
+            backwards.chunks.setdefault(key, ChunkDifference())
+            self._details[key] = _reversed(sort_out(self._ledger, backwards, key))
+        return self._details[key]
 
     def _marks_of(self, place: Sorted) -> Array:
         world, found = self._document.world, []
@@ -112,16 +131,19 @@ class Comparison:
         """A tile that only the other world has may get another number here, so the id need not match."""
         there = held(self._ledger, rows)
         alike = {row[1:]: handles for row, handles in there.items()}
-        return np.array([handle for row in rows for handle in there.get(row) or alike.get(row[1:], ())], np.int64)
+        return np.array([handle for row in rows for handle in there.get(row) or alike.get(row[1:], [])], np.int64)
 
     def _compare(self, keys: list[Index]) -> None:
         backwards = compare(self._ledger, self._other, keys, ())
         self.unread = list(dict.fromkeys([*self.unread, *backwards.unread]))
         for key in keys:
-            self.places.pop(key, None)
-            self._marks.pop(key, None)
+            for known in (self.places, self._marks, self._details):
+                known.pop(key, None)
             if key in backwards.chunks:
-                self.places[key] = _reversed(sort_out(self._ledger, backwards, key))
+                details = _reversed(sort_out(self._ledger, backwards, key))
+                self.places[key] = details.summary(self._ledger, key)
+                if len(self._details) < MOST_DETAILED:
+                    self._details[key] = details
 
     def _caught_up(self) -> None:
         store = self._ledger.store

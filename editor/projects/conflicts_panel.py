@@ -145,7 +145,7 @@ def _try_theirs(document: Document, state: Settling, conflicts: Sequence[Conflic
 
 
 def _box_of(document: Document, conflict: Conflict) -> Box | None:
-    cell = conflict.at and document.world.ledger.cell_at(conflict.at)
+    cell = document.world.ledger.cell_at(conflict.at) if conflict.at else None
     return Box.of_cell(cell) if cell and document.world.bounds.holds(cell) else None
 
 

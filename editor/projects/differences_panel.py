@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
@@ -20,7 +19,7 @@ from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
 from tilewright.engine.gpu.highlighter import MARK_COLOURS
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.difference_report import ADDED, CHANGED, REMOVED, WAYS, counted
+from tilewright.engine.world.difference_report import ADDED, CHANGED, REMOVED, WAYS, counted, key_words
 
 COLOURS: dict[str, Colour] = {
     way: ((rgb >> 16) / 255, (rgb >> 8 & 255) / 255, (rgb & 255) / 255, 1.0)
@@ -99,16 +98,14 @@ def _listed(document: Document, comparison: Comparison) -> Listed:
     if listed.source == (source := (comparison, comparison.version)):
         return listed
     listed.source, listed.lines, listed.totals = source, [], dict.fromkeys(WAYS, 0)
-    for key, place in sorted(comparison.places.items()):
-        box, region = place.box(ledger) or Box.of_chunk(key, ledger.store.shape), ledger.chunk_id(key)
+    for key, (way, box, counts) in sorted(comparison.places.items()):
+        region = ledger.chunk_id(key)
         name = f"At {', '.join(map(str, ledger.at(box.low)))}" if region is None else f"Region {region}"
-        kinds = {"tiles": [len(place.cells[way]) for way in WAYS], "objects": [len(place.rows[way]) for way in WAYS]}
-        details = (f"{kind}: {counted(dict(zip(WAYS, n, strict=True)))}" for kind, n in kinds.items() if any(n))
-        listed.lines.append(Line(f"{ICONS[place.way]}  {name}", "   ".join(details), COLOURS[place.way], box))
-        for way, count in zip(WAYS, np.sum([*kinds.values()], 0).tolist(), strict=True):
-            listed.totals[way] += count
+        details = (f"{kind}: {text}" for kind, each in counts.items() if (text := counted(each)))
+        listed.lines.append(Line(f"{ICONS[way]}  {name}", "   ".join(details), COLOURS[way], box))
+        listed.totals = {way: listed.totals[way] + sum(each[way] for each in counts.values()) for way in WAYS}
     for way, table, name in comparison.entries:
-        listed.lines.append(Line(f"{ICONS[way]}  {table.capitalize()}: {name[:200]}", way, COLOURS[way]))
+        listed.lines.append(Line(f"{ICONS[way]}  {table.capitalize()}: {key_words(name)}", way, COLOURS[way]))
         listed.totals[way] += 1
     listed.lines += [Line(widgets.printable(note), "not compared", theme.DIM) for note in comparison.unread]
     return listed

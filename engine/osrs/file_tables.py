@@ -8,7 +8,15 @@ import msgspec
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.assets import DEFINITIONS, MODELS_ADDED
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.definitions import CONFIGS, MODELS, OBJECT_DEFINITIONS, OVERLAYS, UNDERLAYS, Definitions
+from tilewright.engine.osrs.definitions import (
+    CONFIGS,
+    MODELS,
+    OBJECT_DEFINITIONS,
+    OVERLAYS,
+    UNDERLAYS,
+    Definitions,
+    stored_files,
+)
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.tools.floors import FLOORS
 from tilewright.engine.world.entries import ABSENT, Entries, Table
@@ -70,7 +78,7 @@ class FileTable(Table):
             if self._name == MODELS_ADDED:
                 ids |= groups
             elif GROUPS[self._name] in groups:
-                ids |= {*self.ids(), *other.ids()}
+                ids |= {id_ for id_, _ in self._stored() ^ other._stored()}
         return [str(id_) for id_ in ids if id_ <= HIGHEST_IDS[self._name]]
 
     def put(self, changes: Entries) -> None:
@@ -83,6 +91,10 @@ class FileTable(Table):
 
     def _group(self, definitions: Definitions) -> Mapping[int, bytes]:
         return getattr(definitions, "objects" if self._name == DEFINITIONS else self._name).files
+
+    def _stored(self) -> set[tuple[int, bytes]]:
+        cache, group = self._source()[0], GROUPS[self._name]
+        return set(stored_files(cache.files(CONFIGS, group)).items() if group in cache.stored_ids(CONFIGS) else ())
 
     def _edited(self) -> list[int]:
         floors, objects, models = self._source()[1].additions

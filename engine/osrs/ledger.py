@@ -108,9 +108,9 @@ class CacheLedger(_OverCache, WorldLedger):
         return nullcontext(_AsRead(self.world))
 
     def reopened(self) -> "OsrsWorld":
-        from tilewright.engine.opening import open_world
+        from tilewright.engine.osrs.project.opening import open_project
 
-        return open_world(self.world.path, self.world.key_path)  # type: ignore[return-value]
+        return (open_project if self.world.project else type(self.world))(self.world.path, self.world.key_path)
 
     def set_exists(self, key: Index, exists: bool) -> None:
         super().set_exists(key, exists)

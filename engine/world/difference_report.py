@@ -1,16 +1,18 @@
 """Differences and conflicts in words and as JSON, for the command line and the editor."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.conflicts import CHUNK, Conflict
-from tilewright.engine.world.difference import Difference, Entry
+from tilewright.engine.world.conflicts import CHUNK, CONFLICTS, Conflict
+from tilewright.engine.world.difference import Difference, Entry, compare
 from tilewright.engine.world.entries import ABSENT
 from tilewright.engine.world.ledger import Ledger, Outcome, Row, Words
 from tilewright.engine.world.markers import PLACE_IN_AT
@@ -19,6 +21,13 @@ from tilewright.engine.world.object_table import OBJECTS
 
 WAYS = ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 LONGEST_VALUE = 70
+BATCH = 16  # chunks
+
+
+class Summary(NamedTuple):
+    way: str
+    box: Box
+    counts: dict[str, dict[str, int]]  # of tiles and of objects, by way
 
 
 @dataclass
@@ -30,10 +39,12 @@ class Sorted:
     rows: dict[str, list[Row]]  # the changed ones as they are now
     replaced: list[Row]  # and as they were
 
-    def box(self, ledger: Ledger) -> Box | None:
+    def summary(self, ledger: Ledger, key: Index) -> Summary:
         standing = np.array([ledger.cell_of(row) for rows in self.rows.values() for row in rows], int).reshape(-1, 3)
         cells = np.concatenate([*self.cells.values(), standing])
-        return Box.around(cells) if len(cells) else None
+        counts = {"tiles": {way: len(self.cells[way]) for way in WAYS}}
+        counts[OBJECTS] = {way: len(self.rows[way]) for way in WAYS}
+        return Summary(self.way, Box.around(cells) if len(cells) else Box.of_chunk(key, ledger.store.shape), counts)
 
 
 def sort_out(ledger: Ledger, difference: Difference, key: Index) -> Sorted:
@@ -57,26 +68,39 @@ def way_of(entry: Entry) -> str:
     return ADDED if entry.before == ABSENT else REMOVED if entry.after == ABSENT else CHANGED
 
 
-def report(ledger: Ledger, difference: Difference) -> dict[str, Any]:
-    """`ledger` is that of the world before."""
-    places, totals = [], {name: dict.fromkeys(WAYS, 0) for name in ("tiles", OBJECTS)}
-    for key, chunk in difference.chunks.items():
-        found, region = sort_out(ledger, difference, key), ledger.chunk_id(key)
-        box = found.box(ledger) or Box.of_chunk(key, difference.shape)
-        place: dict[str, Any] = {} if region is None else {"region": region}
-        place |= {"change": found.way, "box": [*ledger.at(box.low), *ledger.at(box.high)]}
-        for name, things in (("tiles", found.cells), (OBJECTS, found.rows)):
-            place[name] = {way: len(things[way]) for way in WAYS}
-            totals[name] = {way: totals[name][way] + place[name][way] for way in WAYS}
-        counts = {layer: int(np.count_nonzero(patch.before != patch.after)) for layer, patch in chunk.cells.items()}
-        places.append(place | {"layers": {layer: count for layer, count in counts.items() if count}})
+def report(before: Ledger, after: Ledger, progress: Callable[[list[Index]], Iterable[Index]] = iter) -> dict[str, Any]:
+    """It holds a few chunks at a time, since two revisions of the game differ in millions of things."""
+    shape, places, unread = before.store.shape, [], before.beyond(after)
+    keys = iter(progress(sorted({*before.chunk_keys(shape), *after.chunk_keys(shape)})))
+    while batch := list(islice(keys, BATCH)):
+        difference = compare(before, after, batch, ())
+        places += [_place(before, difference, key) for key in difference.chunks]
+        unread += difference.unread
     entries = {
         table: {way: [key for key, entry in changes.items() if way_of(entry) == way] for way in WAYS}
-        for table, changes in difference.entries.items()
+        for table, changes in compare(before, after, (), compared_tables(before)).entries.items()
     }
-    regions = [place["region"] for place in places if "region" in place]
-    head = {"version": 1, "same": not difference, "regions": regions}
-    return head | totals | {"places": places, "entries": entries, "not_compared": difference.unread}
+    return {
+        "version": 1,
+        "same": not (places or entries or unread),
+        "regions": [place["region"] for place in places if "region" in place],
+        **{name: {way: sum(place[name][way] for place in places) for way in WAYS} for name in ("tiles", OBJECTS)},
+        "places": places,
+        "entries": entries,
+        "not_compared": unread,
+    }
+
+
+def compared_tables(ledger: Ledger) -> list[str]:
+    return [name for name in ledger.tables if name != CONFLICTS]
+
+
+def _place(ledger: Ledger, difference: Difference, key: Index) -> dict[str, Any]:
+    way, box, counts = sort_out(ledger, difference, key).summary(ledger, key)
+    layers = {name: int(np.count_nonzero(p.before != p.after)) for name, p in difference.chunks[key].cells.items()}
+    place = {} if (region := ledger.chunk_id(key)) is None else {"region": region}
+    where = {"change": way, "box": [*ledger.at(box.low), *ledger.at(box.high)]}
+    return {**place, **where, **counts, "layers": {name: count for name, count in layers.items() if count}}
 
 
 def counted(counts: dict[str, int]) -> str:
@@ -87,7 +111,17 @@ def conflict_title(conflict: Conflict) -> str:
     if conflict.what == CHUNK:
         return f"The region at {', '.join(map(str, conflict.at[:2]))}"
     name = conflict.what.replace("_", " ").capitalize()
-    return _line(f"{name} at {', '.join(map(str, conflict.at))}" if conflict.at else f"{name}: {conflict.key}")
+    if conflict.at:
+        return _line(f"{name} at {', '.join(map(str, conflict.at))}")
+    return _line(f"{name}: {key_words(conflict.key)}")
+
+
+def key_words(key: str) -> str:
+    """Those of components and links are JSON, which begins with the name and the place."""
+    try:
+        return " at ".join(map(_words, list(msgspec.json.decode(key, type=dict[str, Any]).values())[:2]))
+    except (msgspec.DecodeError, RecursionError):
+        return _line(key)
 
 
 def conflict_side(conflict: Conflict, side: str, words: Words) -> str:

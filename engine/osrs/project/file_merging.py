@@ -14,6 +14,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_key
 from tilewright.engine.osrs.new_ids import key_with_ids
 from tilewright.engine.osrs.project.labels import split_label
+from tilewright.engine.osrs.project.lines import blaming
 from tilewright.engine.osrs.project.parts import Part, part_text, read_part
 from tilewright.engine.osrs.region_ledger import RegionLedger
 from tilewright.engine.osrs.regions import OBJECT
@@ -97,6 +98,7 @@ def merge_part_files(paths: Sequence[Path], texts: Sequence[bytes]) -> tuple[byt
     edits = compare(_Sketch(parts, None), sketches[1])
     chunk = edits.chunks.get(sketches[1].key, ChunkDifference())
     chunk.digest = next((part.chunk.digest for part in reversed(parts) if part.chunk.digest), "")
-    conflicts = [key_with_ids(CONFLICTS, line, ids.spell) for line in edits.entries.pop(CONFLICTS, {})]
+    with blaming(paths[2]):
+        conflicts = [key_with_ids(CONFLICTS, line, ids.spell) for line in edits.entries.pop(CONFLICTS, {})]
     merged = Part(ours.region, ours.table, chunk, edits.entries.get(ours.table or "", {}), conflicts)
     return part_text(merged, ids.spell), outcome

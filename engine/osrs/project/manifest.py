@@ -37,7 +37,8 @@ class _Local(msgspec.Struct):
 
 
 def manifest_text(folder: Path, base: Base) -> bytes:
-    manifest = Manifest(FORMAT, VERSION, relative(base.cache, folder), base.keys and relative(base.keys, folder))
+    keys = relative(base.keys, folder) if base.keys else None
+    manifest = Manifest(FORMAT, VERSION, relative(base.cache, folder), keys)
     try:
         return msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n"
     except UnicodeError:
@@ -71,7 +72,7 @@ def find_base(folder: Path, manifest: Manifest) -> Base:
 
 
 def remember_base(folder: Path, manifest: Manifest, base: Base) -> None:
-    local = _Local(VERSION, manifest.base, str(base.cache.absolute()), base.keys and str(base.keys.absolute()))
+    local = _Local(VERSION, manifest.base, str(base.cache.absolute()), str(base.keys.absolute()) if base.keys else None)
     try:
         replace_file(private_folder(folder) / LOCAL, msgspec.json.encode(local) + b"\n")
     except (OSError, UnicodeError) as error:

@@ -176,6 +176,28 @@ def test_both_sides_new_objects_survive_with_their_components(base, merged):
     assert sorted(found) == [(4, "Elm", 3201), (5, "Ash", 3202)]
 
 
+def test_merging_a_region_file_alone_agrees_with_merging_whole_projects(base, run, seeds=range(3)):
+    def scribbles(chance):
+        def work(world):
+            for _ in range(25):
+                x, y, objects = chance.randrange(3228, 3233), chance.randrange(3228, 3233), world.objects(region=12850)
+                world.flags[0, x, y] = chance.randrange(3)
+                if objects and chance.random() < 0.3:
+                    world.remove(chance.choice(objects))
+                elif chance.random() < 0.4:
+                    world.place(chance.randrange(4), x, y, shape=chance.choice((0, 10)))
+
+        return work
+
+    for seed in seeds:
+        chance, name = random.Random(seed), "regions/12850.jsonl"
+        common = project_on(base, f"common{seed}", scribbles(chance))
+        sides = [common, *(branch(common, f"{side}{seed}", scribbles(chance)) for side in ("ours", "theirs"))]
+        assert run("merge", *sides, "-o", whole := base.with_name(f"whole{seed}")).status == 1
+        assert run("merge", *(side / name for side in sides), "-o", sides[1] / name).status == 1
+        assert (sides[1] / name).read_text(encoding="utf-8") == (whole / name).read_text(encoding="utf-8")
+
+
 def test_block_maps_are_compared_by_tile_name_whatever_their_numbers_and_chunks(keep, run, tmp_path):
     with block_map(tmp_path / "b", size=(40, 8, 16), definitions=DEFINITIONS[::-1], chunk=(8, 8, 8)) as other:
         with other.edit("Floor"):
