@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file, sync_folder
+from tilewright.engine.files import replace_file, require_writable, sync_folder
 from tilewright.engine.osrs.cache.errors import SupersededError
 from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.layouts import names_in, number_in
@@ -35,6 +35,9 @@ class Record(Versioned, frozen=True, kw_only=True, omit_defaults=True):
 
     @staticmethod
     def fields(folder: Path, annex: Annex) -> dict[str, Any]:
+        for name, data in annex.beside.items():
+            if read_beside(folder, name) != data:
+                require_writable(folder / name)
         return {
             "version": FORMAT_VERSION,
             "time": timestamp(),

@@ -13,6 +13,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.changes import CHUNKS
+from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.history import Edit, RowPatch
 from tilewright.engine.world.journal.values import ValueCodec
 from tilewright.engine.world.paging import PagedStore
@@ -94,7 +95,8 @@ def by_value(rows: Array) -> Array:
 
 
 def _rows(patch: RowPatch, table: Array) -> Rows:
-    kinds, present = np.unique(np.concatenate([by_value(patch.before), by_value(patch.after)])), by_value(table)
+    changed = join_rows([patch.before, patch.after])
+    kinds, present = np.unique(by_value(changed)), by_value(table[np.isin(table["id"], changed["id"])])
     present.sort()
     counts = np.searchsorted(present, kinds, "right") - np.searchsorted(present, kinds)
     return Rows(patch.table, patch.key, kinds.tobytes(), counts.astype(COUNT).tobytes())
