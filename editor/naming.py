@@ -1,5 +1,7 @@
 """Words for what is under the cursor, for counts, and for new files."""
 
+import re
+
 import numpy as np
 
 from tilewright.editor.document import Document
@@ -7,6 +9,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.batch import picked_handle
 
 FORBIDDEN = frozenset('<>:"/\\|?*')
+DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9]) *(\..*)?", re.IGNORECASE)
 LONGEST_NAME = 50  # letters, which in any script stay within a file name's 255 bytes
 
 
@@ -35,4 +38,6 @@ def file_stem(typed: str, suffix: str) -> str:
         raise TilewrightError(
             f"Give a name of 1 to {LONGEST_NAME} letters, without any of {' '.join(sorted(FORBIDDEN))}"
         )
+    if device := DEVICE.fullmatch(name):
+        raise TilewrightError(f'Windows keeps "{device[1]}" for a device. Give another name.')
     return name

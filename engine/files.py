@@ -1,10 +1,12 @@
 """Writing files so that a kill or a full disk never leaves half of one."""
 
+import errno
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import FileIO
 from itertools import count
@@ -12,6 +14,9 @@ from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.paths import MOST_FILE_BYTES
+
+PATIENCE_SECONDS = 2.0
+HELD_OPEN = 5, 32  # Windows's "access is denied" and "sharing violation"
 
 
 def write_at(file: FileIO, offset: int, data: bytes | bytearray) -> None:
@@ -38,8 +43,26 @@ def sync_folder(folder: Path) -> None:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # nor have some network drives
+                raise
         finally:
             os.close(descriptor)
+
+
+def patiently(rename: Callable[[Path], object], target: Path) -> None:
+    """Windows renames nothing that is open, and a virus scanner or one of our workers may have it for a moment."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            rename(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in HELD_OPEN:
+                raise
+            if time.monotonic() > deadline:
+                raise PermissionError(errno.EACCES, "it is open in another program, or protected", target) from error
+        time.sleep(0.02)
 
 
 def write_synced(path: Path, data: bytes | bytearray) -> None:
@@ -55,7 +78,7 @@ def replace_file(path: Path, data: bytes) -> None:
         write_synced(draft, data)
         with suppress(OSError):  # there may be no file yet, and some drives have no modes
             shutil.copymode(path, draft)
-        draft.replace(path)
+        patiently(draft.replace, path)
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
@@ -94,7 +117,7 @@ def building_folder(target: Path) -> Iterator[Path]:
         sync_folder(draft)
         with suppress(FileNotFoundError):
             target.rmdir()
-        draft.rename(target)
+        patiently(draft.rename, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     with suppress(OSError):  # it is whole and in place, so this is no failure

@@ -14,7 +14,7 @@ from typing import Annotated
 import msgspec
 
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import replace_file, sync_folder, write_synced
+from tilewright.engine.files import patiently, replace_file, sync_folder, write_synced
 from tilewright.engine.paths import read_file
 from tilewright.engine.stamps import stamp_of
 
@@ -125,7 +125,7 @@ def _finish(folder: Path) -> None:
     steps = _unfinished(folder)
     for name, draft in steps:
         if draft:
-            draft.replace(folder / name)
+            patiently(draft.replace, folder / name)
         else:
             (folder / name).unlink(missing_ok=True)
     for parent in {(folder / name).parent for name, _ in steps}:

@@ -116,6 +116,6 @@ def load_model(path: str | Path) -> "Mesh":
 
 def _maps_in(folder: Path) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if path.name.lower().endswith(MAP_SUFFIX))
+        return sorted(path for path in folder.glob("[!.]*") if path.name.lower().endswith(MAP_SUFFIX))
     except (OSError, ValueError):
         return []

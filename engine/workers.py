@@ -90,7 +90,8 @@ class Workers:
 def _start(environment: Mapping[str, str], urgent: bool) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be a stranger's map, off the import path.
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({urgent})"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+    errors = None if sys.__stderr__ else subprocess.DEVNULL  # pythonw has none to pass on
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -1,12 +1,16 @@
+import os
+
 import pytest
 
 from support.rendering import app, gl_context, hidden_window, show
+from support.strict_gl import OLDEST_MESA
 from tilewright.engine.gpu.context import choose_backend
 
 __all__ = ["app", "gl_context", "hidden_window", "show"]
 
 # Test modules import `pyglet.gl` as they are collected, and the backend must be chosen before that.
 choose_backend()
+os.environ.update(OLDEST_MESA)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,11 +13,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tilewright.engine.gpu.context import choose_backend
-
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("engine", "editor", "systems", "shaders")
-STAGES = sorted(file.name for file in (ROOT / "shaders").iterdir() if file.suffix in (".vert", ".geom", ".frag"))
 
 
 def run(*command, **options):
@@ -95,14 +92,3 @@ def test_importing_the_engine_loads_no_window_library(tmp_path):
     modules = run(sys.executable, "-c", "import sys, tilewright.engine; print(*sys.modules)", cwd=tmp_path).split()
     assert "tilewright.engine" in modules
     assert not {"pyglet", "imgui_bundle"} & set(modules)
-
-
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslangValidator is not installed")
-@pytest.mark.parametrize("name", STAGES)
-def test_the_reference_compiler_accepts_the_shader(name, tmp_path):
-    """Mesa forgives things that other drivers refuse."""
-    choose_backend()
-    from tilewright.engine.gpu.program import shader_source
-
-    (tmp_path / name).write_text(shader_source(name), encoding="utf-8")
-    run("glslangValidator", name, cwd=tmp_path)

@@ -25,8 +25,8 @@ class Turns(Watcher):
 
     def advance(self, seconds: float) -> None:
         """The window gives it a turn."""
-        self._deadline = time.monotonic() + seconds
-        while not self.outcome.done() and (left := self._deadline - time.monotonic()) > 0:
+        self._deadline = time.perf_counter() + seconds
+        while not self.outcome.done() and (left := self._deadline - time.perf_counter()) > 0:
             if self._wanted.acquire(timeout=left):
                 self._granted.release()
                 self._returned.acquire()
@@ -39,7 +39,7 @@ class Turns(Watcher):
 
     def progress(self, share: float | None, step: str) -> None:
         self.share, self.step = share, step or self.step
-        if self._has_turn and time.monotonic() >= self._deadline:
+        if self._has_turn and time.perf_counter() >= self._deadline:
             self._give()
             self._take()
         if self.cancelled:

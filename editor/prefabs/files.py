@@ -50,7 +50,7 @@ def prefab_name(path: Path) -> str:
 
 
 def is_prefab(name: str) -> bool:
-    return name.lower().endswith(PREFAB_SUFFIX)
+    return name.lower().endswith(PREFAB_SUFFIX) and not name.startswith("._")  # macOS leaves those on other drives
 
 
 def user_folder(world: World) -> Path:

@@ -131,8 +131,8 @@ class _Recovering:
         return self.advance(app)
 
     def advance(self, app: App) -> bool:
-        deadline = time.monotonic() + A_FRAME
-        return all(time.monotonic() < deadline for _ in self._work)
+        deadline = time.perf_counter() + A_FRAME
+        return all(time.perf_counter() < deadline for _ in self._work)
 
     def _recover(self, app: App, document: Document, leftover: Leftover) -> Iterator[None]:
         world = document.world

@@ -1,6 +1,7 @@
 """Chooses a world to open, or a name to save under. ImGui's own file dialogs need programs that may be absent."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,7 +113,11 @@ class FileBrowser:
             icon = icons.ICON_FA_CUBES if entry.wanted else icons.ICON_FA_FOLDER
             colour = theme.ACCENT_BRIGHT if entry.wanted else theme.TEXT
             if widgets.row(
-                place, f"{icon}   {widgets.printable(entry.path.name)}", "", entry is self._selected, colour
+                place,
+                f"{icon}   {widgets.printable(entry.path.name or str(entry.path))}",
+                "",
+                entry is self._selected,
+                colour,
             ):
                 self._selected = entry
                 if imgui.is_mouse_double_clicked(0):
@@ -133,5 +138,15 @@ class FileBrowser:
         entries = [Entry(path, is_folder, self._wants(path)) for path, is_folder in found]
         entries = [entry for entry in entries if entry.is_folder or entry.wanted]
         self._entries = sorted(entries, key=lambda entry: (not entry.is_folder, entry.path.name.casefold()))
+        self._entries[:0] = [Entry(drive, True, False) for drive in _other_drives(folder.resolve())]
         self._folder, self._selected, self._problem = folder.resolve(), None, ""
         self._typed = widgets.printable(str(self._folder))
+
+
+def _other_drives(folder: Path) -> list[Path]:
+    """Windows has no folder above its drives, so the top of each lists the rest."""
+    if sys.platform != "win32" or folder != folder.parent:
+        return []
+    import psutil
+
+    return [drive for each in psutil.disk_partitions(all=True) if (drive := Path(each.mountpoint)) != folder]

@@ -28,10 +28,10 @@ class _Progress:
 
     def advance(self, seconds: float) -> bool:
         """True when it is finished."""
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
         for share in self.steps:
             self.share = share
-            if time.monotonic() >= deadline:
+            if time.perf_counter() >= deadline:
                 return False
         return True
 

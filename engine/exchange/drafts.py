@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.files import patiently
 
 
 @contextmanager
@@ -50,8 +51,8 @@ def _move_in(new: Path, home: Path, scratch: Path) -> None:
                 undo.callback(parent.rmdir)
             if existed := path.exists():
                 _keep(path, kept)
-            (new / name).replace(path)
-            undo.callback(kept.replace, path) if existed else undo.callback(path.unlink)
+            patiently((new / name).replace, path)
+            undo.callback(patiently, kept.replace, path) if existed else undo.callback(path.unlink)
         undo.pop_all()
 
 

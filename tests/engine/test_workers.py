@@ -1,6 +1,8 @@
 """Jobs in other processes. They are made of the standard library's functions, which a worker can import."""
 
 import os
+import subprocess
+import sys
 from concurrent.futures import wait
 from contextlib import closing
 from functools import partial
@@ -80,3 +82,13 @@ def test_files_in_the_working_folder_cannot_stand_in_for_modules(tmp_path, monke
     monkeypatch.chdir(tmp_path)
     with closing(Workers(1)) as workers:
         assert result(workers, "6 * 7") == 42
+
+
+def test_a_program_with_no_console_has_workers():
+    """As under pythonw, there is no standard error."""
+    program = (
+        "import os, sys; os.close(2); sys.stderr = sys.__stderr__ = None\n"
+        "from tilewright.engine.workers import Workers\n"
+        "print(Workers(1).submit(len).result(60))"
+    )
+    assert subprocess.run([sys.executable, "-P", "-c", program], capture_output=True, text=True).stdout == "0\n"

@@ -6,6 +6,7 @@
 import numpy as np
 import pytest
 
+from support.strict_gl import strict_gl
 from tilewright.editor import headless
 from tilewright.editor.app import App
 from tilewright.engine import open_world
@@ -27,7 +28,9 @@ def hidden_window():
 def gl_context(hidden_window):
     """The session's one context, made current: a command run in this process leaves another behind."""
     hidden_window.switch_to()
-    return hidden_window
+    with strict_gl():
+        yield hidden_window
+        hidden_window.switch_to()
 
 
 @pytest.fixture

@@ -13,7 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import draft_of, replace_file, require_writable, sync_file, sync_folder, write_at
+from tilewright.engine.files import (
+    draft_of,
+    patiently,
+    replace_file,
+    require_writable,
+    sync_file,
+    sync_folder,
+    write_at,
+)
 from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
 from tilewright.engine.osrs.cache.records import forget_records
 from tilewright.engine.osrs.cache.sectors import (
@@ -53,10 +61,12 @@ def compact(files: StoreFiles, index_files: Mapping[int, bytes], read_at: ReadAt
         if moves or data.stat().st_size > end * SECTOR_BYTES:
             _write_moved(data, draft, chains, moves, read_at)
         release()
+        if draft.exists():
+            patiently(data.replace, data)  # so that a server which holds it on Windows does not cost the records
         forget_records(files.folder)
         if not draft.exists():
             return
-        draft.replace(data)
+        patiently(draft.replace, data)
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(data.parent)

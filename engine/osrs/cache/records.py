@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file, require_writable, sync_folder
+from tilewright.engine.files import patiently, replace_file, require_writable, sync_folder
 from tilewright.engine.osrs.cache.errors import SupersededError
 from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.layouts import names_in, number_in
@@ -150,4 +150,4 @@ def write_journal(folder: Path, journal: Versioned) -> None:
 
 def keep_as_record(folder: Path) -> None:
     """End a save, by giving its journal the next free number."""
-    journal_path(folder).replace(record_path(folder, last_record(folder) + 1))
+    patiently(journal_path(folder).replace, record_path(folder, last_record(folder) + 1))

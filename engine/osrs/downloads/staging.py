@@ -1,15 +1,15 @@
 """A cache is put together in a hidden folder beside its place, and gets its name only when it is whole."""
 
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import sync_file, sync_folder
+from tilewright.engine.files import patiently, sync_file, sync_folder
 
 _PREFIX = ".tilewright-unfinished-"
 
@@ -23,7 +23,8 @@ def staging(target: Path) -> Iterator[Path]:
         parent = target.resolve().parent
         parent.mkdir(parents=True, exist_ok=True)
         sweep(parent)
-        work = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
+        # Not mkdtemp: on Windows, files would keep its private permissions.
+        (work := parent / f"{_PREFIX}{secrets.token_hex(4)}").mkdir()
         try:
             with _lock(work):
                 yield work
@@ -44,7 +45,7 @@ def publish(draft: Path, target: Path) -> None:
     target = target.resolve()
     with suppress(FileNotFoundError):
         target.rmdir()
-    draft.rename(target)
+    patiently(draft.rename, target)
 
 
 def sweep(parent: Path) -> None:
