@@ -50,8 +50,14 @@ class DiskStore:
         self._data = FileIO(self.data_path)
         self._close = weakref.finalize(self, self._data.close)
         self._seeking = threading.Lock()
-        self._data_size = os.fstat(self._data.fileno()).st_size
+        try:
+            self._look_over(on_disk)
+        except BaseException:
+            self.close()  # or the error would hold the file, and Windows could not remove a bad download
+            raise
 
+    def _look_over(self, on_disk: dict[int, bytes]) -> None:
+        self._data_size = os.fstat(self._data.fileno()).st_size
         self._index_files, self._committed = on_disk, False
         if self._journal and self._journal.explains(on_disk) and self._holds_sectors_of(self._journal):
             self._index_files, self._committed = self._journal.settled(on_disk), self._journal.is_committed(on_disk)

@@ -3,6 +3,7 @@
 import json
 import os
 import struct
+import sys
 
 import pytest
 
@@ -129,6 +130,8 @@ def test_markers_that_were_edited_by_hand_are_left_as_they_are(path):
 @pytest.mark.parametrize("layout", ["disk store"])
 @pytest.mark.parametrize("change", [saves.restore, saves.compact])
 def test_an_editor_that_is_open_meanwhile_goes_on_reading_and_overwrites_nothing(path, opened, change):
+    if change is saves.compact and sys.platform == "win32":
+        pytest.skip("Windows refuses to compact a cache that is open")
     states, world = save_three(path), opened(path)
     change(path)
     assert state(world, (3200, 3200, 3328, 3264)) == states[3][1]

@@ -15,6 +15,7 @@ from support.archive_server import (
     wait_for,
     zipped,
 )
+from support.windows_files import windows_files  # noqa: F401
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.osrs.cache import archives
 from tilewright.engine.osrs.downloads import web
@@ -106,6 +107,7 @@ BAD_ARCHIVES = {
 
 
 @pytest.mark.parametrize(("reply", "words"), BAD_ARCHIVES.values(), ids=BAD_ARCHIVES)
+@pytest.mark.usefixtures("windows_files")
 def test_a_bad_download_is_refused_and_cleaned_up(archive, cache, get, tmp_path, reply, words):
     archive.offer(7, cache)
     archive.routes[ZIP] = reply(cache)
