@@ -4,6 +4,8 @@ from tilewright.editor.app import App
 from tilewright.editor.tool import Pointer, Tool
 from tilewright.engine.world.world import World
 
+PLACES = {key: place for place, key in enumerate("1234567890")}
+
 
 class Toolbox:
     def __init__(self) -> None:
@@ -16,8 +18,9 @@ class Toolbox:
         return self._gesture is not None
 
     def tools(self, app: App) -> list[Tool]:
-        """Those that work on the active world."""
-        return [tool for tool in app.tools if tool.kinds is None or app.document.world.kind in tool.kinds]
+        """Those that work on the active world: first those with a number, in the order of the keyboard."""
+        tools = [tool for tool in app.tools if tool.kinds is None or app.document.world.kind in tool.kinds]
+        return sorted(tools, key=lambda tool: PLACES.get(tool.key or "", len(PLACES)))
 
     def tool(self, app: App) -> Tool:
         tools = self.tools(app)

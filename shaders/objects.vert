@@ -26,6 +26,7 @@ vec3 turned(vec3 point, vec4 turn) {
 #include "light.glsl"
 
 const uint GLOWS = 8192u;
+const float OBJECT_BIAS = 4.0;  // as in engine/blocks/scene/mesher.py. Tiles have less
 
 vec3 unpacked_normal(int word) {
     return normalize(vec3(ivec3(word) >> ivec3(0, 5, 10) & 31) - 15.0);
@@ -126,6 +127,9 @@ void main() {
     if ((corner.y & GLOWS) == 0u) {
         colour.rgb *= relief(normal) * ((flags & GROUNDED) != 0u ? light_of(origin, local, normal) : 1.0);
     }
+    // The rim of a floor ends at its neighbour's top. With more bias than that has, it would show as a dotted seam.
+    bool rim = bias < OBJECT_BIAS && abs(dot(local.xz, normal.xz) - 0.5) < 0.002;
+    bias -= rim ? OBJECT_BIAS : 0.0;
     uv *= exp2(float(corner.y >> 14u) * 3.0 - 14.0);
     layer = frame_of(int(corner.y & 8191u) - 1);
 #else

@@ -12,7 +12,7 @@ from tilewright.editor.markers.marking import Marking
 from tilewright.editor.markers.sighting import NEAREST, Sighting
 from tilewright.editor.markers.spaces import Space, space_of
 from tilewright.editor.shell import theme
-from tilewright.editor.shell.overlay import SHADOW
+from tilewright.editor.shell.overlay import hairpins, stroke
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
 from tilewright.engine.arrays import Array
@@ -64,12 +64,12 @@ def _outlines(app: App, canvas: Canvas, space: Space, markers: list[Marker]) -> 
     viewport, painter, paths = app.state(Viewport), imgui.get_window_draw_list(), list(map(space.outline, markers))
     points = space.to_view(np.concatenate(paths))
     places, depths = app.document.camera.project(points, viewport.size)
-    ends = np.cumsum([0, *map(len, paths)])
+    ends, sharp = np.cumsum([0, *map(len, paths)]), hairpins(places).tolist()
     whole, line = np.minimum.reduceat(depths, ends[:-1]) >= NEAREST, _vectors(places + viewport.corner)
     for marker, start, end, ahead in zip(markers, ends.tolist(), ends[1:].tolist(), whole.tolist(), strict=False):
         if ahead:
-            painter.add_polyline(line[start:end], theme.packed(SHADOW), 3.5, 0)
-            painter.add_polyline(line[start:end], theme.packed(COLOURS[marker.kind]), 1.5, 0)
+            breaks = list(compress(range(1, end - start - 1), sharp[start + 1 : end]))
+            stroke(painter, line[start:end], breaks, COLOURS[marker.kind], 1.5)
         else:
             canvas.line(points[start:end], COLOURS[marker.kind])
 

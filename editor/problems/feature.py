@@ -12,10 +12,11 @@ def register(app: App) -> None:
     app.add_panel(TITLE, panel.draw, dock="bottom", open=False)
     app.add_overlay(panel.mark)
     app.add_action("Show problems", show_problems, keys="Ctrl+Shift+M", menu="Test")
-    app.add_action("Next problem", _next, keys="F8", menu="Test", enabled=lambda app: bool(listed(app.document)))
+    app.add_action("Next problem", _next, keys="F8", menu="Test")
     app.add_action(SET_START, set_start, menu="Test")
 
 
 def _next(app: App) -> None:
     show_problems(app)
-    go_to_next(app.document)
+    if listed(app.document):
+        go_to_next(app.document)

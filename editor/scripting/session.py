@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
-from textwrap import dedent, shorten
+from textwrap import dedent
 from types import ModuleType
 
 import numpy as np
@@ -43,7 +43,7 @@ class Session:
         assert world is not None
         self.transcript.echo(source)
         self._polled = time.monotonic()
-        name = shorten(source, 48, placeholder="...")
+        name = line if len(line := " ".join(source.split())) <= 48 else f"{line[:45]}..."
         try:
             with self._as_terminal(), world.scripted(f"Console: {name}", one_step=True), world.entities.current():
                 self._execute(source, self._names(app))
@@ -84,7 +84,8 @@ class Session:
             value = eval(compile(ast.Expression(last.value), file, "eval"), names)
             if value is not None:
                 names["_"] = value
-                self.transcript.add(repr(value), "output")
+                with np.printoptions(legacy="1.25"):  # 5, not np.int32(5)
+                    self.transcript.add(repr(value), "output")
 
     def _poll(self) -> bool:
         if time.monotonic() - self._polled > PATIENCE:

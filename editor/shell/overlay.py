@@ -2,6 +2,8 @@
 
 import time
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -17,6 +19,7 @@ from tilewright.engine.world.batch import picked_handle
 
 SHADOW = (0.0, 0.0, 0.0, 0.45)
 NEAREST = 0.1
+SHARPEST = np.radians(160)
 LEVELS = {
     "info": (icons.ICON_FA_CIRCLE_INFO, theme.TEXT, 6),
     "warning": (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING, 12),
@@ -34,9 +37,8 @@ class Overlay:
     def line(self, points: Array, colour: Colour, width: float = 1.5) -> None:
         places, depths = self.camera.project(points, self.size)
         for run in np.split(np.arange(len(points)), np.flatnonzero(depths < NEAREST)):
-            if len(path := (places[run[depths[run] >= NEAREST]] + self.corner).tolist()) > 1:
-                self.painter.add_polyline(path, theme.packed(SHADOW), width + 2, 0)
-                self.painter.add_polyline(path, theme.packed(colour), width, 0)
+            if len(path := places[run[depths[run] >= NEAREST]] + self.corner) > 1:
+                stroke(self.painter, path.tolist(), np.flatnonzero(hairpins(path)).tolist(), colour, width)
 
     def dots(self, points: Array, colour: Colour, radius: float = 2.0) -> None:
         places, depths = self.camera.project(points, self.size)
@@ -82,6 +84,22 @@ class Overlay:
     def _centred(self, text: str, colour: Colour, wrap: float, top: float) -> None:
         left = self.corner[0] + (self.size[0] - plate_size(text, wrap)[0]) // 2
         plate(self.painter, (left, top), text, colour, wrap)
+
+
+def hairpins(path: Array) -> Array:
+    """Whether a path on the screen doubles back at each of its points."""
+    steps = np.diff(path[:, 0] + 1j * path[:, 1])
+    found = np.zeros(len(path), bool)
+    found[1:-1] = np.abs(np.angle(steps[1:] * steps[:-1].conj())) > SHARPEST
+    return found
+
+
+def stroke(painter: imgui.ImDrawList, path: list[Any], breaks: list[int], colour: Colour, width: float) -> None:
+    """A line with a shadow. It is broken at hairpins, where ImGui's mitres would pinch and fray it."""
+    runs = [path[start : end + 1] for start, end in pairwise([0, *breaks, len(path)])]
+    for ink, thickness in ((theme.packed(SHADOW), width + 2), (theme.packed(colour), width)):
+        for run in runs:
+            painter.add_polyline(run, ink, thickness, 0)
 
 
 def plate(painter: imgui.ImDrawList, at: tuple[float, float], text: str, colour: Colour, wrap: float) -> None:

@@ -91,13 +91,15 @@ class InterfaceSystem(AppSystem):
         for panel in sorted(app.panels_for_world(), key=lambda panel: len(panel.kinds or ()) == 1):
             if not panel.open:
                 continue
-            if imgui.internal.find_window_by_name(panel.title) is None:
+            if (window := imgui.internal.find_window_by_name(panel.title)) is None:
                 app.state(Layout).place_newcomer(app, panel.title)
             if panel.wants_focus and not focused:
                 panel.wants_focus, focused, app.wants_frames = False, True, True
                 imgui.set_next_window_focus()
-            shown, stays = imgui.begin(panel.title, True, imgui.WindowFlags_.no_focus_on_appearing)
-            panel.open = bool(stays)
+            # The standing panels do without a close button while docked, which leaves room for more tabs.
+            closable = None if panel.starts_open and (window is None or window.dock_id) else True
+            shown, stays = imgui.begin(panel.title, closable, imgui.WindowFlags_.no_focus_on_appearing)
+            panel.open = stays is not False
             if shown:
                 with guarded(app, panel):
                     panel.draw(app)

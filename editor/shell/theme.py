@@ -62,6 +62,7 @@ def apply() -> None:
     style.window_menu_button_position = imgui.Dir.none
     style.docking_node_has_close_button = False
     style.tab_close_button_min_width_selected = 0  # only under the cursor
+    style.tab_close_button_min_width_unselected = imgui.FLT_MAX  # or a click meant to choose a tab may close it
     style.tab_min_width_shrink = 40
     style.font_size_base = FONT_SIZE
 

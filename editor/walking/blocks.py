@@ -28,7 +28,7 @@ class BlockWalk(Walk):
 
     def __init__(self, document: Document, choices: Choices, at: Index) -> None:
         self._world = world = block_world(document)
-        if (feet := footing(world, at, build := Build.of(world.markers))) is None:
+        if (feet := footing(world, at, build := Build.of(world))) is None:
             raise TilewrightError("There is nowhere to stand there. Point at a floor with room above it.")
         self.walker = Walker(world, feet + UP * 0.05, build)
         super().__init__(document, choices)

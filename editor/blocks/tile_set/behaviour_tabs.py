@@ -68,6 +68,8 @@ def collision(form: Form) -> None:
         form.browse(tile.collision_model or tile.model, MODEL_SUFFIXES, take)
     elif picked is not None:
         form.apply("Collision", partial(_as_shape, picked))
+    if _collider(tile) == OWN:
+        form.check("Open door", "Whether a door that is modelled shut can be walked through", "open_door")
     if tile.collision_model:
         form.label("Model", "The file of the model that is collided with", "collision_model")
         form.file(tile.collision_model, MODEL_SUFFIXES, take)

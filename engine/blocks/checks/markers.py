@@ -50,7 +50,7 @@ def _is_buried(world: "BlockWorld", marker: Marker) -> Work[bool]:
 
 def _lift(marker: Marker, world: "BlockWorld") -> None:
     (x, y, z), top = marker.at, world.size[1] - marker.size[1]
-    floors = finished(survey(world, _shaft(world, Box.of_cell(marker.at)), Build.of(world.markers)))
+    floors = finished(survey(world, _shaft(world, Box.of_cell(marker.at)), Build.of(world)))
     above = floors.real(floors.open_to(Box((x, y, z), (x + 1, top + 1, z + 1)), middles=True))
     if not len(above):
         raise TilewrightError(f'There is no room above "{marker.name}". Move it by hand.')
@@ -58,7 +58,7 @@ def _lift(marker: Marker, world: "BlockWorld") -> None:
 
 
 def _out_of_reach(world: "BlockWorld", start: Marker, markers: list[Marker]) -> Iterator[Problem | None]:
-    build = Build.of(world.markers)
+    build = Build.of(world)
     floors = yield from survey(world, box := around(world, start.at), build)
     yield from floors.flood(seen := floors.unseen(), floors.real(floors.open_to(start.box, middles=True)))
     # Whoever can walk out of the surveyed part may well come back in elsewhere.

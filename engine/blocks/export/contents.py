@@ -1,6 +1,5 @@
 """What stands in the part of a map that is exported."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -74,14 +73,6 @@ def centres_of(things: Array) -> Array:
 
 def name_at(name: str, cell: list[int]) -> str:
     return f"{name} at {cell[0]},{cell[1]},{cell[2]}"
-
-
-def kit_scale(world: "BlockWorld") -> float:
-    """The cell size of the kit from which most of the tiles in use come, or 1."""
-    tileset, pieces = world.tileset, world.pieces
-    names = (pieces.name_of(number) for number in world.usage.numbers() if not pieces.is_missing(number))
-    kits = Counter(kit for name in names if (kit := tileset.definition(name).kit) and kit in tileset.kits)
-    return tileset.kits[kits.most_common(1)[0][0]].cell_size if kits else 1
 
 
 def lamps_among(world: "BlockWorld", things: Array) -> Array:

@@ -14,6 +14,7 @@ from tilewright.engine.blocks.export.shading import Shading, relief
 from tilewright.engine.blocks.export.shapes import Shapes, fills_its_cell
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.pieces import numbers_in
+from tilewright.engine.blocks.scale import kit_cell_size
 from tilewright.engine.blocks.scene.library import Library
 from tilewright.engine.blocks.scene.mesher import shown_in
 from tilewright.engine.blocks.sides import TURNS
@@ -30,7 +31,7 @@ _BIAS_LIFT = 1 / 4096  # cells; stands in for the depth bias that keeps overlapp
 
 def describe(world: "BlockWorld", request: Request, job: Progress) -> Scene:
     """The map's own origin is the scene's."""
-    metres = request.metres or contents.kit_scale(world)
+    metres = request.metres or kit_cell_size(world) or 1
     return Scene(world.path.name, _nodes(world, request, metres, job), request.baked, {"metres": metres})
 
 
@@ -54,7 +55,7 @@ def describe_alone(world: "BlockWorld", wanted: str, request: Request) -> list[N
     """One piece, with the middle of its cell's floor on the origin."""
     by_number = wanted.isdecimal() and len(wanted) < 10 and wanted not in world.tileset.names
     number = world.pieces.checked(int(wanted) if by_number else wanted, 1)
-    piece, metres = world.pieces[number], request.metres or contents.kit_scale(world)
+    piece, metres = world.pieces[number], request.metres or kit_cell_size(world) or 1
     shape = Shapes(metres, baked=request.baked, animations=request.animations).of(piece, (255,) * 4)
     if shape and request.baked:
         shape = _shaded(shape, piece, relief(piece.mesh.normals)[None])[0]

@@ -122,6 +122,7 @@ def _model_tile(model: str, mesh: Mesh | None, kit: str | None, kits: Mapping[st
         position_offset=centring_offset(mesh, kits[kit]) if mesh and kit and scale == 1 else None,
         footprint="auto",
         opaque_sides=() if is_way_through(name) else "auto",
+        open_door=is_way_through(name),
         light=light,
         light_suggested=light > 0,
     )

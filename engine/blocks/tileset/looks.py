@@ -15,7 +15,7 @@ from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rays import Probe
 from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Definition, Kit, MappedMaterial, Part, Size, Vector
-from tilewright.engine.blocks.tileset.shapes import box_mesh, collision_shape
+from tilewright.engine.blocks.tileset.shapes import box_mesh, collision_shape, without_door
 from tilewright.engine.blocks.tileset.surfaces import dressed, mapped, own_picture, tint_of, tinted
 from tilewright.engine.blocks.tileset.two_sides import with_backs
 from tilewright.engine.errors import TilewrightError
@@ -75,6 +75,7 @@ def build_look(recipe: Recipe, reader: Reader) -> Look:
     collision = _own_collision(recipe, reader)
     if collision is None:
         collision = mesh.positions[mesh.triangles] + shift
+        collision = without_door(collision) if tile.open_door else collision
     if not max(np.abs(mesh.positions).max(initial=0), np.abs(collision).max(initial=0)) < _FARTHEST:
         raise TilewrightError("It is over a million cells across. Lower its scale or offset.")
     mesh = with_backs(dressed(mesh, pictures, tile.alpha), for_sheets=recipe.kit is not None and not tile.cube)

@@ -107,6 +107,7 @@ class Definition(Record, frozen=True):
     collision_model: str | None = None
     collision_shape: ShapeName | None = None
     collision_position_offset: Vector | None = None
+    open_door: bool = False  # The middle of its own shape does not collide.
     joins: Name = ""  # Its family: the tiles that it joins, and that stand in for it as its neighbours ask.
     join_sides: Sides = ()
     join_weight: Annotated[int, Meta(ge=0, le=HEAVIEST)] = 1

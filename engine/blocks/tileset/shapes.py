@@ -40,3 +40,13 @@ def collision_shape(name: str) -> Array:
         areas = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         triangles = triangles[areas.any(axis=1)]
     return triangles * size - np.minimum(size, 1) / 2
+
+
+def without_door(triangles: Array) -> Array:
+    """Those of a doorway that reach its sides or its lintel."""
+    if not len(triangles):
+        return triangles
+    low, size = triangles.min((0, 1)), np.ptp(triangles, axis=(0, 1))
+    shares = (triangles - low) / np.maximum(size, 1e-9)
+    across = shares[..., 0 if size[0] >= size[2] else 2]
+    return triangles[~((np.abs(across - 0.5) < 0.35) & (shares[..., 1] < 0.85)).all(1)]

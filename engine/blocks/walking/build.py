@@ -1,12 +1,16 @@
 """How large a character is, and what follows from that. Lengths are in cells."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from tilewright.engine.blocks.scale import kit_cell_size
 from tilewright.engine.world.checks.starts import start_of
-from tilewright.engine.world.marker import Marker
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.world import BlockWorld
 
 USUAL_HEIGHT, SHORTEST, TALLEST = 1.6, 0.4, 8.0
+METRES_TALL, TALLEST_IN_A_KIT = 1.7, 0.7  # a kit's walls are mostly one cell high
 
 
 @dataclass(frozen=True)
@@ -14,10 +18,13 @@ class Build:
     height: float = USUAL_HEIGHT
 
     @classmethod
-    def of(cls, markers: Iterable[Marker]) -> "Build":
-        """The start's property "height" gives it, for kits of another scale."""
-        height = start.properties.get("height") if (start := start_of(markers)) else None
-        return cls(min(max(height, SHORTEST), TALLEST)) if isinstance(height, int | float) else cls()
+    def of(cls, world: "BlockWorld") -> "Build":
+        """The start's property "height" gives it, or else the kit that the map is built from."""
+        height = start.properties.get("height") if (start := start_of(world.markers)) else None
+        if not isinstance(height, int | float):
+            metres = kit_cell_size(world)
+            height = min(METRES_TALL / metres, TALLEST_IN_A_KIT) if metres else USUAL_HEIGHT
+        return cls(min(max(height, SHORTEST), TALLEST))
 
     @property
     def scale(self) -> float:

@@ -23,7 +23,7 @@ CORNERS = np.array([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)]) / 2 / ACROS
 
 def reach_patches(world: "BlockWorld", at: Index, highest: int) -> Work[Patches]:
     """Only floors that show while the levels above `highest` are cut away."""
-    if (feet := footing(world, at, build := Build.of(world.markers))) is None:
+    if (feet := footing(world, at, build := Build.of(world))) is None:
         raise TilewrightError("There is nowhere to stand there. Point at a floor with room above it.")
     floors = yield from survey(world, box := around(world, at), build)
     start = floors.real(floors.open_to(Box.around(np.floor(feet[None]).astype(int)), middles=True))

@@ -15,6 +15,7 @@ from tilewright.engine.blocks.export.godot.starter import PROJECT, starter_files
 from tilewright.engine.blocks.export.godot.text import Document, numbers, transform
 from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.pieces import Pieces
+from tilewright.engine.blocks.scale import kit_cell_size
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.scenes.description import LAMP_COLOUR, Node, Progress, Request
 from tilewright.engine.world.chunks import join_rows
@@ -33,7 +34,7 @@ def write_project(world: "BlockWorld", request: Request, draft: Path, target: Pa
     target = target.resolve()
     root = next((folder for folder in (target, *target.parents) if (folder / PROJECT).is_file()), None)
     address = "res://" + (target / OURS).relative_to(root or target).as_posix()
-    resources = Resources(draft / OURS, address, metres := request.metres or contents.kit_scale(world))
+    resources = Resources(draft / OURS, address, metres := request.metres or kit_cell_size(world) or 1)
     items, things = Items(target / OURS / item_file.FILE), _things(world, request, job)
     tiles, objects = things[~things["object"]], things[things["object"]]
     cells, markers = _cells(tiles, world.pieces, items), contents.marker_nodes(world, request, metres)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from tilewright.engine.blocks.export.godot.text import Document, literal, numbers, transform
 from tilewright.engine.blocks.grid import MOST_LIGHT
+from tilewright.engine.blocks.walking.build import Build
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
 PROJECT, MAIN, WALKER = "project.godot", "main.tscn", "walker.gd"
-_TALLEST, _HEIGHT_IN_CELLS = 1.7, 0.7
 _SUN = (0.8, -0.48, 0.36, 0, 0.6, 0.8, -0.6, -0.64, 0.48, 0, 0, 0)  # high, and to the south-east
 _BY_COLOUR = {"background_mode": 1, "ambient_light_source": 2}
 
@@ -28,7 +28,8 @@ def starter_files(world: "BlockWorld", map_address: str, metres: float) -> dict[
 
 
 def _main_scene(world: "BlockWorld", map_address: str, metres: float) -> str:
-    scene, height = Document(), min(_TALLEST, _HEIGHT_IN_CELLS * metres)
+    scene, build = Document(), Build.of(world)
+    height = build.height * metres
     sky, ambient = world.light_settings.sky / MOST_LIGHT, world.scenery.volume.ambient / MOST_LIGHT
     air = scene.internal(
         "Environment",
@@ -42,7 +43,7 @@ def _main_scene(world: "BlockWorld", map_address: str, metres: float) -> str:
     scene.node("Air", "WorldEnvironment", ".", {"environment": air})
     scene.node("Sun", "DirectionalLight3D", ".", sun)
     scene.node("Map", scene.external("PackedScene", map_address), ".")
-    script = {"script": scene.external("Script", f"res://{WALKER}"), "cell": float(metres)}
+    script = {"script": scene.external("Script", f"res://{WALKER}"), "pace": round(build.scale * metres, 6)}
     walker = scene.node("Walker", "CharacterBody3D", ".", {"floor_max_angle": 0.9, **script})
     capsule = scene.internal("CapsuleShape3D", radius=round(height / 4, 6), height=round(height, 6))
     scene.node("Shape", "CollisionShape3D", walker, {"transform": transform((0, height / 2, 0)), "shape": capsule})

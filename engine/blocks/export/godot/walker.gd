@@ -4,8 +4,8 @@ extends CharacterBody3D
 
 const TURN_A_PIXEL := 0.003
 
-## The size of a cell of the map, in metres. Speeds follow it.
-@export var cell := 1.0
+## Speeds and jumps follow this. 1 suits a walker 1.6 metres tall.
+@export var pace := 1.0
 
 @onready var _camera: Camera3D = $Camera
 @onready var _start: Vector3 = $"../Map".get_meta("start", Vector3.ZERO)
@@ -28,12 +28,12 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _physics_process(delta: float) -> void:
 	var wish := Vector3(_held(KEY_D) - _held(KEY_A), 0.0, _held(KEY_S) - _held(KEY_W))
-	var walk: Vector3 = basis * wish.normalized() * 3.0 * sqrt(cell)
-	velocity = Vector3(walk.x, velocity.y - 12.0 * cell * delta, walk.z)
+	var walk: Vector3 = basis * wish.normalized() * 3.0 * sqrt(pace)
+	velocity = Vector3(walk.x, velocity.y - 12.0 * pace * delta, walk.z)
 	if is_on_floor() and Input.is_physical_key_pressed(KEY_SPACE):
-		velocity.y = 5.4 * cell
+		velocity.y = 5.4 * pace
 	move_and_slide()
-	if position.y < -20.0 * cell:
+	if position.y < -20.0 * pace:
 		position = _start
 		velocity = Vector3.ZERO
 

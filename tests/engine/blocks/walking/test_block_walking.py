@@ -38,7 +38,7 @@ def course(tmp_path):
 
 
 def run(world, seconds=2.8, jump_from=99, frame=1 / 30):
-    walker = Walker(world, np.array([1.5, 1, 1.5]), Build.of(world.markers))
+    walker = Walker(world, np.array([1.5, 1, 1.5]), Build.of(world))
     for _ in range(round(seconds / frame)):
         walker.advance(frame, EAST, jump=jump_from < walker.feet[0] < jump_from + 1)
     return walker
