@@ -6,6 +6,7 @@ import pytest
 
 from support import real_data
 from support.branches import both, branch, conflicts_of, edited, files_in, project_on, put
+from support.cache_layouts import to_flat_files, write_numbered
 from support.kills import Disk, failing, states_during
 from support.tiny_world import CRATE, EAST, HOME, NORTH, OAK, SHORE, rows, state
 from tilewright.engine import ChangedOnDiskError, TilewrightError, make_mesh, open_world
@@ -75,6 +76,16 @@ def test_edits_of_every_sort_reopen_and_build_to_the_same_bytes(base, run, opene
     assert "in use" in run("build", project, "-o", "one").refusal
     assert "never touches" in run("build", project, "-o", base / "inside").refusal
     assert files_in(base) == before
+
+
+@pytest.mark.parametrize("layout", ["flat files", "revision 237"])
+def test_other_layouts_build_to_the_same_bytes_too(tiny, run, opened, tmp_path, layout):
+    base = tmp_path / "base"
+    to_flat_files(tiny.write(base)) if layout == "flat files" else write_numbered(tiny, base)
+    project = project_on(base, work=all_sorts)
+    assert [run("build", project, "-o", name).status for name in ("one", "two")] == [0, 0]
+    assert files_in(tmp_path / "one") == files_in(tmp_path / "two")
+    check_all_sorts(opened(tmp_path / "one"))
 
 
 def test_undoing_past_a_save_leaves_an_empty_project(base, opened):
