@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tilewright.editor.app import Action, App
 from tilewright.editor.settings import Settings
@@ -68,16 +69,27 @@ def key_text(app: App, what: Command | Action | Tool | str) -> str:
 
 def spelled(app: App, text: str) -> str:
     """Puts the present key in place of each {name of an action or tool}, as in "Turn back ({Turn back})"."""
+    pieces, text = _blanks_in(text, sys.platform)
+    for before, whole, opening, name, closing in pieces:
+        if (what := name if name in CAMERA_KEYS else app.actions.get(name) or _tool_named(app, name)) is None:
+            text = before + whole + text
+        elif (key := key_text(app, what)) or not (opening and closing):
+            text = f"{before}{opening}{key or f'[{name}]'}{closing}{text}"
+        else:
+            text = before + text
+    return text
 
-    def key(match: re.Match[str]) -> str:
-        name, kind = match[2], app.document.world.kind
-        tools = (tool for tool in app.tools if tool.name == name and (tool.kinds is None or kind in tool.kinds))
-        if (what := name if name in CAMERA_KEYS else app.actions.get(name) or next(tools, None)) is None:
-            return match[0]
-        found, bracketed = key_text(app, what), match[1] and match[3]
-        return "" if bracketed and not found else f"{match[1] or ''}{found or f'[{name}]'}{match[3] or ''}"
 
-    return re.sub(r"( \()?\{([^{}]+)\}(\))?", key, shown(text))
+@lru_cache(1024)
+def _blanks_in(text: str, platform: str) -> tuple[list[list[str]], str]:
+    """From the last to the first, each with the text before it; and the text after them all."""
+    parts = [part or "" for part in re.split(r"(( \()?\{([^{}]+)\}(\))?)", shown(text))]
+    return [parts[start : start + 5] for start in range(len(parts) - 6, -1, -5)], parts[-1]
+
+
+def _tool_named(app: App, name: str) -> Tool | None:
+    kind = app.document.world.kind
+    return next((tool for tool in app.tools if tool.name == name and (tool.kinds is None or kind in tool.kinds)), None)
 
 
 def shown(text: str) -> str:

@@ -3,13 +3,10 @@
 from datetime import datetime
 from functools import partial
 
-from PIL import Image
-
 from tilewright.editor.app import App
 from tilewright.editor.display import choices, legend, popover
 from tilewright.editor.display.choices import Hidden, chosen
 from tilewright.editor.folders import pictures_folder
-from tilewright.editor.pictures import save_picture
 from tilewright.engine import TilewrightError
 from tilewright.engine.files import unused_name
 from tilewright.engine.gpu.culling import LOST_PIXELS
@@ -24,6 +21,10 @@ GROUP = 3
 
 def take_screenshot(app: App) -> None:
     """The picture with its overlays, but without highlights, tools or panels."""
+    from PIL import Image
+
+    from tilewright.editor.pictures import save_picture
+
     folder = pictures_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import esper
 import numpy as np
-import psutil
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
@@ -28,6 +27,8 @@ class Memory:
 
     def now(self) -> int:
         """With the worker processes."""
+        import psutil
+
         if time.monotonic() - self.since > MEMORY_INTERVAL:
             self.since, process = time.monotonic(), psutil.Process()
             with suppress(psutil.Error):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from imgui_bundle import imgui
 
@@ -23,7 +24,7 @@ class Cards:
         self._caption_lines = caption_lines
         self.width = max(room // self._columns - GAP, 2 * INSET + 1)
         self.height = self.width + caption_lines * CAPTION_SIZE + 2
-        self._origin = imgui.get_cursor_pos()
+        self._origin, self._scale = imgui.get_cursor_pos(), imgui.get_io().display_framebuffer_scale.x
 
     def visible(self) -> range:
         first = int(imgui.get_scroll_y() // (self.height + GAP))
@@ -53,9 +54,8 @@ class Cards:
             painter.add_rect_filled(low, high, theme.packed(colour), ROUNDING)
         imgui.push_font(None, CAPTION_SIZE)
         top, colour = low.y + self.width - 1, theme.WHITE if selected else theme.DIM
-        for line, text in enumerate(_lines(caption, self.width - 2, self._caption_lines)):
-            left = round(low.x + (self.width - imgui.calc_text_size(text).x) / 2)
-            painter.add_text((left, top + line * CAPTION_SIZE), theme.packed(colour), text)
+        for line, (text, indent) in enumerate(_centred(caption, self.width, self._caption_lines, self._scale)):
+            painter.add_text((round(low.x + indent), top + line * CAPTION_SIZE), theme.packed(colour), text)
         imgui.pop_font()
         near, far = low + imgui.ImVec2(INSET, INSET), low + imgui.ImVec2(self.width - INSET, self.width - INSET)
         painter.add_rect_filled(near, far, theme.packed(theme.STAGE), ROUNDING - 2)
@@ -74,6 +74,12 @@ def badge(icon: str, colour: Colour, corner: imgui.ImVec2) -> None:
     painter.add_circle_filled(middle, 8.5, theme.packed(theme.PLATE))
     painter.add_text(middle - imgui.calc_text_size(icon) * 0.5, theme.packed(colour), icon)
     imgui.pop_font()
+
+
+@lru_cache(1024)
+def _centred(text: str, width: float, most: int, scale: float) -> list[tuple[str, float]]:
+    """Each line with its indent. The widths of letters depend a little on the screen's scale."""
+    return [(line, (width - imgui.calc_text_size(line).x) / 2) for line in _lines(text, width - 2, most)]
 
 
 def _lines(text: str, width: float, most: int) -> list[str]:

@@ -53,7 +53,8 @@ def perform(app: App, action: Action) -> None:
 
 def run_shortcuts(app: App) -> None:
     """Actions of the tool in hand come first. Then later registrations win, so a plugin can take a key over."""
-    if not any(imgui.is_key_pressed(key, False) for key in WRITTEN):
+    had_events = imgui.get_current_context().input_events_trail.size()
+    if not had_events or not any(imgui.is_key_pressed(key, False) for key in WRITTEN):
         return
     toolbox, typing = app.state(Toolbox), imgui.get_io().want_text_input
     for action in reversed(sorted(app.actions_for_world(), key=lambda action: action.tool is not None)):  # noqa: C413

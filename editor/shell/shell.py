@@ -25,6 +25,7 @@ from tilewright.editor.shell.guard import guarded, report
 from tilewright.editor.shell.keyboards import KEYS
 from tilewright.editor.shell.running import run_systems
 from tilewright.editor.shell.sizing import scale_of
+from tilewright.editor.shell.stillness import Stillness
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine.world.batch import TICKS_PER_SECOND
@@ -58,6 +59,7 @@ class Shell:
         self._events = Events(window, self._wake)
         self.app.state(Session).stop_wanted = self._escaped
         self._shown: Document | None = None
+        self._stillness = Stillness()
         self._caption, self._failures = "", 0
         self._last_frame = self._last_event = time.perf_counter()
         self._settling, self.asleep, self._looping = SETTLING_FRAMES, True, False
@@ -100,8 +102,8 @@ class Shell:
         settings.opened_panels = [each.title for each in self.app.panels.values() if each.open and not each.starts_open]
         save_settings(settings)
 
-    def frame(self, seconds: float) -> None:
-        """One whole frame, short of putting it on the screen."""
+    def frame(self, seconds: float) -> bool:
+        """One whole frame, short of putting it on the screen. False if there is nothing to put there."""
         app, io = self.app, imgui.get_io()
         app.wants_frames = app.animating = False
         self._measure_window()
@@ -116,12 +118,13 @@ class Shell:
         with guarded(app):
             app.document.frame(seconds, partial(run_systems, app))
         imgui.render()
-        if self.has_backlog:
-            return
+        if self._stillness.holds(app.document.view) or self.has_backlog:
+            return False
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glClearColor(*theme.BACKDROP)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        return True
 
     def close(self) -> None:
         pyglet.clock.unschedule(self._tick)
@@ -182,9 +185,9 @@ class Shell:
         seconds, self._last_frame = started - self._last_frame, started
         self._settling -= 1
         self.window.switch_to()
-        self.frame(seconds)
+        drawn, self._stillness.expected = self.frame(seconds), False
         self._events.show_cursor()
-        if not self.has_backlog:
+        if drawn:
             self.window.flip()
         self._failures = 0
         if not self.app.running:
@@ -213,11 +216,13 @@ class Shell:
             return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
         if working or app.wants_frames:  # nothing is moving, so the workers get most of the machine
             return min(max(1 / 30 - cost, 4 * cost), LONGEST_MOTION)
+        self._stillness.expected = True
         lingering = time.perf_counter() - self._last_event < LINGERING
         return 0.1 if lingering or app.notices or imgui.get_io().want_text_input else 0.5
 
     def _wake(self) -> None:
         self._last_event, self._settling = time.perf_counter(), SETTLING_FRAMES
+        self._stillness.expected = False
         if self._looping and self.asleep:
             pyglet.clock.unschedule(self._tick)
             pyglet.clock.schedule_once(self._tick, 0)

@@ -140,8 +140,8 @@ class OsrsWorld(OsrsPasting):
         return self.warnings_in(EVERYWHERE)
 
     def warnings_in(self, box: Box) -> list[str]:
-        regions = sorted(self.read_regions.items())
-        problems = [region.problem for id_, region in regions if box.holds(region_box(id_).low)]
+        troubled = sorted((id_, region.problem) for id_, region in self.read_regions.items() if region.problem)
+        problems = [problem for id_, problem in troubled if box.holds(region_box(id_).low)]
         problems += self.project.outcome.notes if self.project else []
         return [each for each in (self.definitions.objects.problem, self.side_files.problem, *problems) if each]
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from imgui_bundle import imgui
-from PIL import Image
 
 from tilewright.engine.blocks.piece import Picture
 
@@ -15,6 +14,8 @@ class Swatches:
 
     def paint(self, picture: Picture, near: imgui.ImVec2, far: imgui.ImVec2) -> None:
         if picture.key not in self._textures:
+            from PIL import Image
+
             image = Image.fromarray(picture.frames[0])
             method = Image.Resampling.BOX if max(image.size) > SIDE else Image.Resampling.NEAREST
             texture = self._textures[picture.key] = imgui.ImTextureData()

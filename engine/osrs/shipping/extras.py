@@ -5,7 +5,6 @@ import json
 
 import msgspec
 import numpy as np
-from PIL import Image
 
 from tilewright.engine.osrs.grid import PLANES, REGION_TILES, region_at, region_box, region_id
 from tilewright.engine.osrs.shipping.shipment import Shipment
@@ -37,6 +36,8 @@ def write_collision(shipment: Shipment) -> None:
 
 
 def write_minimaps(shipment: Shipment) -> None:
+    from PIL import Image
+
     shipment.folders.add(MINIMAPS)
     world = shipment.world
     for region in shipment.each(_reached(shipment), "Drawing minimaps"):

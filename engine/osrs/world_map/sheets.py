@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, REGIONS_A_SIDE, region_id
@@ -54,4 +53,6 @@ def regions_in(box: Box, margin: int = 0) -> list[int]:
 
 
 def coarsened(fine: Array) -> Array:
+    from PIL import Image
+
     return np.asarray(Image.fromarray(fine).reduce(COARSE))
