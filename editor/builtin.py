@@ -4,6 +4,7 @@ from tilewright.editor import (
     edit_actions,
     file_actions,
     headless,
+    last_view,
     markers,
     modelling,
     projects,
@@ -42,7 +43,7 @@ from tilewright.editor.tools.transform import feature as transform
 
 FEATURES = (
     *(headless, systems, start_screen),
-    *(new_map, file_actions, edit_actions, view_actions, top_down),
+    *(new_map, file_actions, last_view, edit_actions, view_actions, top_down),
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
     *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
     *(transform, prefabs, display, timing, states, timeline),

@@ -32,8 +32,8 @@ def register(app: App) -> None:
         enabled=lambda app: bool(app.document.state(LastUndone).box),
     )
     for name, keys, steps in (("Turn", "R", 1), ("Turn back", "Shift+R", -1)):
-        app.add_action(name, _turner(steps), keys=keys, menu="Edit", group=1, during_gesture=True)
-    app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=2, during_gesture=True)
+        app.add_action(name, _turner(steps), keys=keys, menu="Edit/Turn or mirror", group=2, during_gesture=True)
+    app.add_action("Cancel or deselect", _cancel, keys="Escape", menu="Edit", group=3, during_gesture=True)
 
 
 def _turner(steps: int) -> Callable[[App], None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tilewright.editor.app import App
 from tilewright.editor.demo import demo_path
 from tilewright.editor.document import Document
+from tilewright.editor.last_view import resume
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser
@@ -32,10 +33,10 @@ def register(app: App) -> None:
         lambda app: close(app, app.document),
         keys="Ctrl+W",
         menu="File",
-        group=2,
+        group=4,
         enabled=lambda app: len(app.documents) > 1,
     )
-    app.add_action("Quit", leave, keys="Ctrl+Q", menu="File", group=2)
+    app.add_action("Quit", leave, keys="Ctrl+Q", menu="File", group=4)
 
 
 def title(app: App, document: Document) -> str:
@@ -138,7 +139,7 @@ def _open_now(app: App, path: Path, keys: Path | None) -> None:
             app.active = document
             return
     try:
-        app.open(path, keys)
+        resume(app, app.open(path, keys))
     except BaseMovedError as error:
         from tilewright.editor.projects.commands import ask_for_base
 

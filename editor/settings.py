@@ -17,9 +17,18 @@ DISTANCES, BRIGHTNESSES = (16, 1024), (0.5, 2.0)
 Tiles = Annotated[int, msgspec.Meta(ge=DISTANCES[0], le=DISTANCES[1])]
 
 
+class Viewpoint(msgspec.Struct):
+    eye: tuple[float, float, float]
+    yaw: float
+    pitch: float
+    extent: Annotated[float, msgspec.Meta(ge=0)] = 0.0  # of the top-down view; 0 in perspective
+    plane: int = 0
+
+
 class Recent(msgspec.Struct):
     path: str
     keys: str | None = None
+    view: Viewpoint | None = None
 
 
 class Display(msgspec.Struct, frozen=True):
@@ -48,7 +57,8 @@ class Settings(msgspec.Struct):
         if not f"{path}{keys}".isprintable():  # JSON cannot hold a name that is not valid Unicode
             return
         others = [recent for recent in self.recent if recent.path != str(path)]
-        self.recent = [Recent(str(path), str(keys) if keys else None), *others][:MOST_RECENT]
+        view = next((recent.view for recent in self.recent if recent.path == str(path)), None)
+        self.recent = [Recent(str(path), str(keys) if keys else None, view), *others][:MOST_RECENT]
 
 
 def settings_file() -> Path:

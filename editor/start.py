@@ -25,6 +25,7 @@ def run_editor(
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
+        from tilewright.editor.last_view import resume
         from tilewright.editor.projects.commands import ask_for_base
         from tilewright.editor.recovery.journals import Journals
         from tilewright.editor.shell.shell import Shell
@@ -39,6 +40,8 @@ def run_editor(
                 ask_for_base(shell.app, moved, keys)
             else:
                 settings.remember(world.path, keys and keys.absolute())
+            if path and at is None and radius is None and not moved:
+                resume(shell.app, shell.app.document)
             if warning:
                 shell.app.notify(warning, "warning")
             if path is None:

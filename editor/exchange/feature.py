@@ -10,11 +10,11 @@ from tilewright.editor.shell.dialogs import ask
 
 
 def register(app: App) -> None:
-    app.add_action("Import...", importing.browse, keys="Ctrl+Shift+O", menu="File", group=1)
-    exporting = partial(app.add_action, menu="File/Export", group=1)
-    exporting("Export...", lambda app: ask(app, ExportDialog(app)), keys="Ctrl+E", enabled=_can_export)
-    exporting("Ship to a server...", lambda app: ask(app, ShipDialog(app)), kinds=["osrs"])
-    exporting("Ship again", ship_again, keys="Ctrl+Shift+E", kinds=["osrs"])
+    app.add_action("Import...", importing.browse, keys="Ctrl+Shift+O", menu="File", group=2)
+    add = partial(app.add_action, menu="File")
+    add("Export...", lambda app: ask(app, ExportDialog(app)), keys="Ctrl+E", group=2, enabled=_can_export)
+    add("Ship to a server...", lambda app: ask(app, ShipDialog(app)), group=3, kinds=["osrs"])
+    add("Ship again", ship_again, keys="Ctrl+Shift+E", group=3, kinds=["osrs"])
     app.drop_takers.insert(0, importing.take_drop)
 
 

@@ -15,7 +15,7 @@ from tilewright.editor.markers.spaces import space_of
 from tilewright.editor.shell import widgets
 from tilewright.engine.world.marker import Colour, Marker
 
-FEWEST_ROWS, FORM_LINES = 2.5, 9
+FEWEST_ROWS, FORM_LINES = 3, 6
 
 
 @dataclass
@@ -43,7 +43,8 @@ def draw(app: App) -> None:
     hint = f"{icons.ICON_FA_MAGNIFYING_GLASS}  Name, kind or property"
     listing.text = imgui.input_text_with_hint("##Find marker", hint, listing.text)[1]
     chosen, found = marking.chosen(document), listing.found(document)
-    spare = imgui.get_content_region_avail().y - FORM_LINES * imgui.get_frame_height_with_spacing()
+    lines = FORM_LINES + 0.5 + (len(chosen.properties) if chosen else 0)
+    spare = imgui.get_content_region_avail().y - lines * imgui.get_frame_height_with_spacing()
     imgui.begin_child("markers", (0, max(spare, FEWEST_ROWS * widgets.row_height()) if chosen else 0))
     if not found:
         widgets.note("Nothing matches.")

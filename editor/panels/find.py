@@ -137,4 +137,4 @@ def _show(app: App) -> None:
 
 def register(app: App) -> None:
     app.add_panel(TITLE, draw, open=False)
-    app.add_action("Find and replace", _show, keys="Ctrl+Shift+F", menu="Edit", group=2)
+    app.add_action("Find and replace", _show, keys="Ctrl+Shift+F", menu="Edit", group=4)

@@ -124,7 +124,10 @@ def _captions(subject: Subject, specimen: Specimen, sequence: int) -> None:
     low, high, painter = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
     triangles = f"{specimen.triangles:,} triangles" if specimen.triangles else ""
     detail = "  ·  ".join(filter(None, (subject.detail, triangles)))
-    painter.add_text((low.x + 8, high.y - imgui.get_text_line_height() - 5), theme.packed(theme.DIM), detail)
+    top = high.y - imgui.get_text_line_height() - 5
+    if detail:
+        painter.add_rect_filled((low.x, top - 4), high, theme.packed(theme.PLATE), 4, imgui.ImDrawFlags_.round_bottom)
+    painter.add_text((low.x + 8, top), theme.packed(theme.DIM), detail)
     if specimen.triangles is None:
         problem = "Its model is missing or damaged."
     elif not specimen.triangles:

@@ -35,7 +35,8 @@ def save_as_project(app: App) -> None:
         app.notify(f"You are now working in the project {path}. Saving leaves {world.files.cache.path.name} untouched.")
 
     name = f"{printable(world.path.name)} project"
-    ask(app, FileBrowser("Save as project", "Save", world.path.parent, write, is_world, new_name=name))
+    about = "A project is a small folder that holds only your edits. The cache stays as it is, and is still needed."
+    ask(app, FileBrowser("Save as project", "Save", world.path.parent, write, is_world, name, about))
 
 
 def build(app: App) -> None:
@@ -58,7 +59,9 @@ def build(app: App) -> None:
         run_behind(app, "Building", work, done, "Not built")
 
     name = printable(unused_name(world.path.with_name(f"{world.path.name} built")).name)
-    _when_saved(app, partial(ask, app, FileBrowser("Build a cache", "Build", world.path.parent, start, is_world, name)))
+    about = "Writes a whole new cache: the base with your edits in it."
+    browser = FileBrowser("Build a cache", "Build", world.path.parent, start, is_world, name, about)
+    _when_saved(app, partial(ask, app, browser))
 
 
 def change_base(app: App) -> None:

@@ -105,7 +105,9 @@ def _listed(document: Document, comparison: Comparison) -> Listed:
         listed.lines.append(Line(f"{ICONS[way]}  {name}", "   ".join(details), COLOURS[way], box))
         listed.totals = {way: listed.totals[way] + sum(each[way] for each in counts.values()) for way in WAYS}
     for way, table, name in comparison.entries:
-        listed.lines.append(Line(f"{ICONS[way]}  {table.capitalize()}: {key_words(name)}", way, COLOURS[way]))
+        listed.lines.append(
+            Line(f"{ICONS[way]}  {table.capitalize().removesuffix('s')} {key_words(name)}", way, COLOURS[way])
+        )
         listed.totals[way] += 1
     listed.lines += [Line(widgets.printable(note), "not compared", theme.DIM) for note in comparison.unread]
     return listed

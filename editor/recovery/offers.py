@@ -61,7 +61,8 @@ class Offer:
         self.leftover = leftover
         runs = [(name, len(list(same))) for name, same in groupby(leftover.edits)]
         named = [name + f" ({count:,} times)" * (count > 1) for name, count in runs[-MOST_NAMED:]]
-        self._names = widgets.printable(", ".join(["..."] * (len(runs) > MOST_NAMED) + named))[:400]
+        self._names = widgets.printable(", ".join(named))[:400]
+        self._label = "Latest" if len(runs) > MOST_NAMED else "Edits"
 
     def draw(self, app: App) -> bool:
         leftover, head = self.leftover, self.leftover.head
@@ -75,7 +76,7 @@ class Offer:
             )
             widgets.label("World", 64)
             widgets.note(widgets.printable(str(head.world_path)), theme.TEXT)
-            widgets.label("Edits", 64)
+            widgets.label(self._label, 64)
             widgets.note(self._names, theme.TEXT)
             widgets.note("Recovered edits can be undone, and nothing is written to the world until you save.")
             pressed = buttons(["Recover", "Discard", "Later"])

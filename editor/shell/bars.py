@@ -14,9 +14,12 @@ from tilewright.editor.problems.status import badge
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import hints, keys, theme, widgets
 from tilewright.editor.shell.guard import guarded
+from tilewright.editor.tool import Tool
 from tilewright.editor.toolbox import Toolbox
 
-MENUS = ("File", "Edit", "View", "Tools", "Window")
+FIRST_MENUS, LAST_MENUS = ("File", "Edit", "View", "Tools", "Project", "Test", "Plugins"), ("Window", "Help")
+NUMBER_ROW = {key: place for place, key in enumerate("1234567890")}
+ONE_LINE = 1280.0  # points, in which each of the editor's own tools fits with its options
 BAR_FLAGS = (
     imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_saved_settings
 )
@@ -25,8 +28,8 @@ BAR_FLAGS = (
 def menu_bar(app: App) -> None:
     if not imgui.begin_main_menu_bar():
         return
-    named = dict.fromkeys(action.menu.partition("/")[0] for action in app.actions_for_world() if action.menu)
-    for menu in [*MENUS, *(menu for menu in named if menu not in (*MENUS, "Help")), "Help"]:
+    named = (action.menu.partition("/")[0] for action in app.actions_for_world() if action.menu)
+    for menu in dict.fromkeys([*FIRST_MENUS, *(menu for menu in named if menu not in LAST_MENUS), *LAST_MENUS]):
         if imgui.begin_menu(widgets.literal(menu)):
             with guarded(app):
                 _menu(app, menu)
@@ -37,13 +40,11 @@ def menu_bar(app: App) -> None:
 def _menu(app: App, menu: str) -> None:
     toolbox = app.state(Toolbox)
     if menu == "Tools":
-        for tool in toolbox.tools(app):
+        for tool in _by_key(app):
             if imgui.menu_item_simple(widgets.literal(tool.name), key_text(app, tool), tool is toolbox.tool(app)):
                 toolbox.choose(app, tool)
     if menu == "Window":
-        for panel in app.panels_for_world():
-            if imgui.menu_item_simple(widgets.literal(panel.title), None, panel.open):
-                panel.open = panel.wants_focus = not panel.open
+        _panels(app)
     inside = [each for each in app.actions_for_world() if f"{each.menu}/".startswith(f"{menu}/")]
     group, submenus = min((each.group for each in inside), default=0) if "/" in menu else 0, set()
     for action in sorted(inside, key=lambda each: each.group):
@@ -64,6 +65,23 @@ def _menu(app: App, menu: str) -> None:
         checked, available = bool(action.checked and action.checked(app)), keys.is_available(app, action)
         if imgui.menu_item_simple(widgets.literal(action.name), key_text(app, action), checked, available):
             keys.perform(app, action)
+
+
+def _by_key(app: App) -> list[Tool]:
+    """In the order of the keyboard's number row, and then the rest."""
+    return sorted(app.state(Toolbox).tools(app), key=lambda tool: NUMBER_ROW.get(tool.key or "", len(NUMBER_ROW)))
+
+
+def _panels(app: App) -> None:
+    """The everyday ones, then those that start closed."""
+    for starts_open in (True, False):
+        if not starts_open:
+            imgui.separator()
+        for panel in sorted(app.panels_for_world(), key=lambda panel: panel.title.casefold()):
+            if panel.starts_open == starts_open and imgui.menu_item_simple(
+                widgets.literal(panel.title), None, panel.open
+            ):
+                panel.open = panel.wants_focus = not panel.open
 
 
 def _recent(app: App) -> None:
@@ -92,16 +110,16 @@ class ToolBar:
 
 
 def tool_bar(app: App) -> None:
-    """In a narrow window the options get a line of their own."""
+    """In a narrow window the options get a line of their own, for every tool, so that the viewport never jumps."""
     toolbox, bar = app.state(Toolbox), app.state(ToolBar)
-    wraps = bar.width > imgui.get_main_viewport().size.x
+    wraps = max(bar.width, ONE_LINE) > imgui.get_main_viewport().size.x
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
     with side_bar("##tools", imgui.Dir.up, height, 7), guarded(app):
-        for tool in toolbox.tools(app):
+        for tool in _by_key(app):
             tip = f"{tool.name} ({key})" if (key := key_text(app, tool)) else tool.name
-            if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=34):
+            if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=29):
                 toolbox.choose(app, tool)
-            imgui.same_line(spacing=3)
+            imgui.same_line(spacing=2)
         tool = toolbox.tool(app)
         imgui.same_line(spacing=theme.GAP)
         widgets.bar_text(tool.name)

@@ -35,9 +35,10 @@ class FileBrowser:
         choose: Callable[[Path], object],
         wants: Callable[[Path], bool],
         new_name: str | None = None,
+        about: str = "",
     ) -> None:
         """Lists folders and whatever `wants` accepts. If `choose` raises, the browser shows why and stays open."""
-        self.title = title
+        self.title, self._about = title, about
         self._verb, self._choose, self._wants, self._name = verb, choose, wants, new_name
         self._folder, self._typed, self._problem = folder, "", ""
         self._entries: list[Entry] = []
@@ -45,6 +46,8 @@ class FileBrowser:
         self._enter(folder)
 
     def draw(self, app: App) -> bool:
+        if self._about:
+            widgets.note(self._about)
         chosen = self._location()
         chosen = self._listing() or chosen
         if self._name is not None:
@@ -99,7 +102,7 @@ class FileBrowser:
     def _listing(self) -> Path | None:
         chosen, entries = None, self._entries
         imgui.push_style_color(imgui.Col_.child_bg, theme.BAR)
-        height = min(320, max(imgui.get_main_viewport().work_size.y - 230, 80))
+        height = min(320, max(imgui.get_main_viewport().work_size.y - 230 - 40 * bool(self._about), 80))
         imgui.push_style_var(imgui.StyleVar_.window_padding, (6, 4))
         # Named by the folder, so that each has its own scroll position.
         imgui.begin_child(f"entries {hash(self._folder)}", (0, height), imgui.ChildFlags_.always_use_window_padding)

@@ -16,9 +16,10 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.cover import Cover
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import VIEWPORT
-from tilewright.editor.shell.overlay import Overlay
+from tilewright.editor.shell.overlay import Overlay, plate, plate_size
 from tilewright.editor.toolbox import Toolbox
 
+LOADING = "Loading the world..."
 STRIP_HEIGHT = 33
 NARROW, ROOMY = 480, 640
 FEW_LEVELS = 4  # these get a button each
@@ -97,6 +98,10 @@ class Viewport:
             with guarded(app, draw):
                 draw(app, overlay)
         overlay.messages(app)
+        if view.stream.wanted and not view.stream.shown and not view.stream.errors:
+            width, height = plate_size(LOADING, self.size[0])
+            middle = (self.corner[0] + far[0] - width) // 2, (self.corner[1] + far[1] - height) // 2
+            plate(painter, middle, LOADING, theme.DIM, self.size[0])
         painter.pop_clip_rect()
         imgui.end()
 

@@ -68,7 +68,7 @@ def bar_slider(name: str, value: float, lowest: float, highest: float, shown: st
     imgui.same_line(spacing=theme.GAP)
     bar_text(name, theme.DIM)
     imgui.same_line()
-    imgui.set_next_item_width(96)
+    imgui.set_next_item_width(80)
     return slider(f"##{name}", value, lowest, highest, shown)
 
 

@@ -132,4 +132,4 @@ def _find(app: App) -> None:
 
 def register(app: App) -> None:
     app.add_panel("Objects", draw, dock="left", kinds=["osrs"])
-    app.add_action("Find an object", _find, keys="Ctrl+F", menu="Edit", group=3, kinds=["osrs"])
+    app.add_action("Find an object", _find, keys="Ctrl+F", menu="Edit", group=4, kinds=["osrs"])

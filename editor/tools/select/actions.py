@@ -13,12 +13,12 @@ MENU = "Edit/Select"
 
 
 def register(app: App) -> None:
-    add = partial(app.add_action, menu=MENU, group=2)
+    add = partial(app.add_action, menu=MENU, group=3)
     add("Select all", _all, keys="Ctrl+A")
     add("Invert the selection", _invert, keys="Ctrl+I")
     add("Select all like this", _alike, keys="Ctrl+L", enabled=_has_example)
     for mode in Mode:
-        add(f"Select by: {mode.value}", partial(_use, mode), group=3, checked=partial(_uses, mode))
+        add(f"Select by: {mode.value}", partial(_use, mode), group=4, checked=partial(_uses, mode))
 
 
 def _all(app: App) -> None:

@@ -31,7 +31,15 @@ def register(app: App) -> None:
         app.state(Footings)[kind].mover = Mover()
     edit = partial(app.add_action, menu="Edit", group=1)
     on_selection = partial(edit, enabled=has_selection)
-    edit("Mirror", commands.mirror, keys="M", enabled=_can_mirror, during_gesture=True)
+    edit(
+        "Mirror",
+        commands.mirror,
+        keys="M",
+        menu="Edit/Turn or mirror",
+        group=2,
+        enabled=_can_mirror,
+        during_gesture=True,
+    )
     on_selection("Cut", commands.cut, keys="Ctrl+X")
     on_selection("Copy", commands.copy, keys="Ctrl+C")
     edit("Paste", commands.paste, keys="Ctrl+V", enabled=lambda app: app.state(commands.Clipboard).prefab is not None)
@@ -39,7 +47,7 @@ def register(app: App) -> None:
     edit("Repeat the clone or move", commands.repeat, keys="Ctrl+R", enabled=_can_repeat)
     on_selection("Delete", commands.delete, keys=("Delete", "Backspace"))
     for way, key in NUDGES.items():
-        on_selection(f"Move {way}", partial(commands.nudge, way), keys=f"Ctrl+{key}", menu="Edit/Move")
+        on_selection(f"Move {way}", partial(commands.nudge, way), keys=f"Ctrl+{key}", menu="Edit/Move", group=2)
 
 
 def _can_mirror(app: App) -> bool:
