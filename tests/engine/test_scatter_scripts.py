@@ -129,10 +129,27 @@ def test_tiles_stand_on_dry_ground_however_they_are_brushed(tmp_path):
                 count = sum(scatter(level, box, things, seed=3) for box in boxes)
             results.append(contents(level))
             cells = level.tiles[:, :, :]
-            assert count == (cells == TREE).sum() / 36 + (cells == BENCH).sum() / 3 + (cells == GLASS).sum() > 20
+            as_tiles = (cells == TREE).sum() / 36 + (cells == BENCH).sum() / 3 + (cells == GLASS).sum()
+            assert count == as_tiles + len(level.objects()) > 20
             assert (cells[10:14, 2] == MIST).all() and not cells[10:14, 3:].any() and (cells[30:, 2] == STONE).all()
             assert all(cells[x, y - 1, z] == STONE for x, y, z in np.argwhere(cells == GLASS))
             with level.edit("Erase"):
                 assert erase_scattered(level, level.bounds, things) == count
             assert contents(level) == bare
         assert results[0] == results[1]
+
+
+def test_a_gentle_slope_takes_as_many_trees_as_a_plain_and_keeps_its_ground(tmp_path):
+    x, y, z = np.indices((48, 40, 48))
+    counts, inland = [], (4, 0, 4, 44, 40, 44)
+    with block_map(tmp_path, (48, 40, 48)) as level:
+        for ground in (y < 1, y <= (x + z) // 3):
+            with level.edit("Wood"):
+                level.tiles[:, :, :] = 0
+                level.tiles[:, :, :] = ground * STONE
+                counts.append(scatter(level, inland, ["tree"]))
+                assert scatter(level, inland, ["tree"]) == 0
+            assert np.array_equal(level.tiles[:, :, :] == STONE, ground)
+        assert all(ground[tree.x, tree.y - 1, tree.z] > ground[tree.x, tree.y, tree.z] for tree in level.objects())
+        with level.edit("Erase"):
+            assert erase_scattered(level, level.bounds, ["tree"]) == counts[1] == counts[0] > 40
