@@ -1,17 +1,19 @@
 """Puts a difference onto a world that may have changed too. Merging, opening a project and building are all this."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.ecs.attachments import COMPONENTS, Attachment, plain
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.conflicts import CHUNK, CONFLICTS, in_order, text_of
 from tilewright.engine.world.difference import ChunkDifference, Difference, compare, digest_of
 from tilewright.engine.world.entries import ABSENT
 from tilewright.engine.world.ledger import Ledger, Outcome, Row
-from tilewright.engine.world.object_merging import merge_objects
+from tilewright.engine.world.object_merging import held, merge_objects
 
 
 def merge(base: Ledger, target: Ledger, other: Ledger, *, other_wins: bool = False) -> Outcome:
@@ -48,8 +50,11 @@ def carry(
                 if _prepare(target, base, key, chunk, outcome):
                     _carry_cells(target, ours, key, outcome)
                     chunks.append(chunk)
+            before = store.values.get(COMPONENTS, frozenset())
             merge_objects(target, chunks, arrived, outcome)
+            followed = store.values.get(COMPONENTS, frozenset())
             _put_entries(target, changes, absent=False)
+            outcome.notes += _stranded(target, before, followed) if base else []
             for key, _ in sorted(made_twice.items() - _digests(target, made_twice).items()):
                 outcome.notes.append(f"The update also made region {target.chunk_id(key)}. The project's replaces it.")
         if outcome.conflicts:
@@ -60,11 +65,11 @@ def _prepare(target: Ledger, base: Ledger | None, key: Index, chunk: ChunkDiffer
     """Creates or deletes the chunk. True if its cells and objects are then to be carried."""
     shape, name, there = target.store.shape, f"region {target.chunk_id(key)}", target.exists(key)
     at = target.at(Box.of_chunk(key, shape).low)
-    held = target.store.chunk(key)
-    if there and (lock := target.lock(key)) and (not held or chunk.removed or chunk.added or not chunk.exists):
+    present = target.store.chunk(key)
+    if there and (lock := target.lock(key)) and (not present or chunk.removed or chunk.added or not chunk.exists):
         raise TilewrightError(lock)
     if not chunk.exists:
-        changed = held and digest_of(target, held) != chunk.digest
+        changed = present and digest_of(target, present) != chunk.digest
         if changed and base:
             outcome.clash(CHUNK, at, "", "true", "true", "false")
         elif there:
@@ -81,7 +86,7 @@ def _prepare(target: Ledger, base: Ledger | None, key: Index, chunk: ChunkDiffer
             _carry_cells(target, whole, key, Outcome())
             merge_objects(target, list(whole.chunks.values()), (), Outcome())
             outcome.clash(CHUNK, at, "", "true", "false", "true")
-    elif not chunk.existed and base is None and held:
+    elif not chunk.existed and base is None and present:
         target.set_exists(key, False)
         target.set_exists(key, True)
     return True
@@ -122,6 +127,22 @@ def _merge_entries(target: Ledger, difference: Difference, name: str, outcome: O
         if present != after and (outcome.edits_win or not clashes):
             changes[key] = after
     return changes
+
+
+def _stranded(target: Ledger, before: frozenset[Attachment], followed: frozenset[Attachment]) -> list[str]:
+    """Notes on components that one side gave to an object that the other side took from its place."""
+    moved = Counter((each.component, each.data) for each in followed - before)
+    lost = []
+    for each in sorted(before - followed):
+        moved[each.component, each.data] -= 1
+        lost += [each] * (moved[each.component, each.data] < 0)
+    come = sorted(each for each in target.store.values.get(COMPONENTS, frozenset()) - followed if each.object)
+    there = set(map(plain, held(target, [each.object for each in come])))
+    return [
+        f"The object at {', '.join(map(str, target.at(each.cell)))} was moved or deleted on one side, and given "
+        f"{each.component} {each.data} on the other. Add that again where it belongs."
+        for each in [*lost, *(each for each in come if each.object not in there)]
+    ]
 
 
 def _put_entries(target: Ledger, changes: dict[str, dict[str, str]], *, absent: bool) -> None:

@@ -176,6 +176,17 @@ def test_both_sides_new_objects_survive_with_their_components(base, merged):
     assert sorted(found) == [(4, "Elm", 3201), (5, "Ash", 3202)]
 
 
+@pytest.mark.parametrize(
+    ("x", "ours_gives", "told"), [(0, True, True), (0, False, True), (3232, True, False), (3232, False, True)]
+)
+def test_a_component_follows_its_object_or_is_listed(base, run, opened, x, ours_gives, told):
+    works = [lambda world: world.objects(id=FLAG)[0].entity.add(Loot(7)), move_flag(x, 3230)]
+    sides = [branch(base, name, work) for name, work in zip("ab", works if ours_gives else works[::-1], strict=True)]
+    outcome = run("merge", base, *sides, "-o", out := base.with_name("out"))
+    assert (outcome.status, '"coins":7' in (outcome.out + outcome.err).replace(" ", "")) == (told, told)
+    assert told or opened(out).objects(id=FLAG)[0].entity.get(Loot) == Loot(7)
+
+
 def test_merging_a_region_file_alone_agrees_with_merging_whole_projects(base, run, seeds=range(3)):
     def scribbles(chance):
         def work(world):
