@@ -30,6 +30,7 @@ class Numbers(click.ParamType[tuple[float, ...]]):
         self.fail(f"{value!r} is not {self.name}.", param, ctx)
 
 
+IDS = ("object", "model", "south_west")  # figures that are typed back in, so they get no commas
 PLACE = Numbers("REGION or X,Y", int, (1, 2))
 
 keys_option = click.option("--keys", type=FILE, help="The XTEA key file, if it is not in or beside the cache.")
@@ -54,7 +55,8 @@ def print_figures(figures: Mapping[str, object], as_json: bool) -> None:
         return
     for name, value in figures.items():
         if not isinstance(value, list):
-            click.echo(f"{name:<18} {value:,}" if isinstance(value, int) else f"{name:<18} {value}")
+            is_count = isinstance(value, int) and name not in IDS
+            click.echo(f"{name:<18} {value:,}" if is_count else f"{name:<18} {value}")
 
 
 def print_warnings(warnings: Iterable[str], most: int = 5) -> None:
