@@ -11,6 +11,8 @@ from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
 from tilewright.engine.osrs.project import BaseMovedError
 
+BRIEF_COLLECTIONS = 700  # objects made between two of them
+
 
 def run_editor(
     path: Path | None, keys: Path | None, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]
@@ -25,6 +27,7 @@ def run_editor(
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
+        gc.disable()  # looking for garbage among the imports would be a tenth of the start
         from tilewright.editor.last_view import resume
         from tilewright.editor.projects.commands import ask_for_base
         from tilewright.editor.recovery.journals import Journals
@@ -47,6 +50,8 @@ def run_editor(
             if path is None:
                 shell.app.state(StartScreen).show(shell.app)
             gc.freeze()  # or each full collection would walk every module, which takes longer than a frame
+            gc.set_threshold(BRIEF_COLLECTIONS)
+            gc.enable()
             shell.run()
         finally:
             shell.app.state(Journals).interrupted = shell.app.running

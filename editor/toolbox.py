@@ -23,8 +23,10 @@ class Toolbox:
         return sorted(tools, key=lambda tool: PLACES.get(tool.key or "", len(PLACES)))
 
     def tool(self, app: App) -> Tool:
-        tools = self.tools(app)
-        return self._chosen if self._chosen in tools and self._chosen else tools[0]
+        tool = self._chosen = self._chosen or self.tools(app)[0]
+        if tool in app.tools and (tool.kinds is None or app.document.world.kind in tool.kinds):
+            return tool
+        return self.tools(app)[0]
 
     def choose(self, app: App, tool: Tool) -> None:
         self.finish(app)

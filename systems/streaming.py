@@ -19,6 +19,7 @@ BUILDS_FOR_EACH_WORKER = 2  # one running and one waiting, so that no worker idl
 # Seconds of a frame for builds that run in this process: those of a world being opened, and those that follow an edit.
 LOADING_SHARE, EDITING_SHARE = 0.012, 0.1
 MOVING_SHARE = 0.001  # for chunks to leave and arrive; where frames are slow anyway, an eighth of one
+RESTING_SHARE = 0.008  # the same, while a longer frame makes nothing stutter
 SLOW_FRAME = 0.03
 
 
@@ -34,7 +35,7 @@ class StreamingSystem(ViewSystem):
         if self.changed(view, view.shot.plane_limit):
             for box in view.world.scenery.cut_above(view.shot.plane_limit):
                 view.mark_stale(box)
-        deadline = started + max(MOVING_SHARE, dt / 8 if dt > SLOW_FRAME else 0) if view.workers.count else math.inf
+        deadline = started + _share(view, dt) if view.workers.count else math.inf
         while stream.leaving and time.perf_counter() < deadline:
             sections = sections_of(view, stream.leaving.popitem()[0])
             stream.animated_changes.append((view.scene.animated_in(sections), np.empty(0, np.uint32)))
@@ -47,6 +48,13 @@ class StreamingSystem(ViewSystem):
                 if time.perf_counter() - started > (EDITING_SHARE if stream.stale else LOADING_SHARE):
                     break
         view.world.store.trim(stream.shown)
+
+
+def _share(view: View, dt: float) -> float:
+    stream, camera = view.stream, view.camera
+    before, stream.pose = stream.pose, (*camera.eye, camera.yaw, camera.pitch, *(camera.extent or ()))
+    resting = before == stream.pose and not view.world.store.editing
+    return max(RESTING_SHARE if resting else MOVING_SHARE, dt / 8 if dt > SLOW_FRAME else 0)
 
 
 def _take_builds(view: View, deadline: float) -> None:

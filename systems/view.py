@@ -48,6 +48,7 @@ class Stream:
     far: set[Index] = field(default_factory=set)  # those of them that are to be drawn simplified
     range: int | None = None  # chunks each way, while the block follows the camera
     focus: tuple[float, float] | None = None  # around which the block was planned, if it has far chunks or may move
+    pose: tuple[float, ...] = ()  # the camera's, in the last frame
     outdated: bool = False  # whether it has to be planned again
     shown: set[Index] = field(default_factory=set)
     absent: dict[Index, None] = field(default_factory=dict)  # wanted but not begun; nearest the middle first

@@ -1,5 +1,6 @@
 """The command line. Exit 0 is success and 2 is bad input. Each command imports what it needs when it runs."""
 
+import gc
 import sys
 from io import TextIOWrapper
 
@@ -21,6 +22,7 @@ from tilewright.editor.cli.saves import compact, restore
 from tilewright.editor.cli.ship import ship
 from tilewright.engine import TilewrightError
 
+RARE_COLLECTIONS = 10_000  # objects made between two of them; imports make many, and leave no garbage
 BAD_INPUT = 2
 FAULT = 70  # of Tilewright's own; Python's usual 1 would pass for problems found
 
@@ -71,6 +73,7 @@ def tilewright() -> None:
 
 
 def main(args: list[str] | None = None) -> None:
+    gc.set_threshold(RARE_COLLECTIONS)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot hold every name
     try:
