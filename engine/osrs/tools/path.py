@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array, grid_cells
-from tilewright.engine.osrs.grid import BLOCKED
+from tilewright.engine.osrs.grid import BLOCKED, UNDER_ROOF
 from tilewright.engine.osrs.scene.placement import DEFAULT
+from tilewright.engine.osrs.shapes import DIAGONAL_WALL
 from tilewright.engine.osrs.tools import bridge
 from tilewright.engine.osrs.tools.floors import checked_floor
 from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around, corners_of, widened
@@ -33,6 +34,7 @@ EVENNESS = 6  # tiles; a bed irons out bumps shorter than this
 LANDING = 2  # tiles of a bridge that rest on each bank
 BRIDGE_ARCH = 40
 BLOCKING_COVER = 0.45  # of a tile
+AT_BUILDING = "Stops at buildings"
 
 
 def lay_road(
@@ -52,15 +54,17 @@ def lay_road(
     patch, flags, overlays = course.patch, course.patch.read("flags"), course.patch.read("overlays")
     water = (overlays >= 0) & (flags & BLOCKED > 0) & (bridges and plane == 0)
     banks = widened(water) & np.isin(overlays, overlays[water])  # with its shallow edges
-    wet, paved = course.along(water), course.tiles & ~banks
+    roofed = flags & UNDER_ROOF > 0
+    roofed &= not course.along(roofed).all()  # a road that is drawn wholly indoors is meant to be there
+    wet, paved = course.along(water), course.tiles & ~banks & ~roofed
     with world.store.all_or_nothing():
         patch.write_overlays(course.overlays, course.cuts, paved)
         patch.write("flags", flags & ~BLOCKED, paved & course.mostly_covered)
-        done = patch.outcome(course.tiles)
+        done = patch.outcome(course.tiles & ~roofed) + Painted(0, (AT_BUILDING,) * bool((course.tiles & roofed).any()))
         if level and len(dry := np.flatnonzero(~course.along(widened(water)))):
             ground = course.along(patch.heights()[0])
             bed = softened(np.interp(np.arange(len(wet)), dry, ground[dry]), EVENNESS)
-            done += course.level(bed, BANK, corners_of(banks))
+            done += course.level(bed, BANK, corners_of(banks | roofed))
         landing, last = round(LANDING / SPACING), len(wet) - 1
         for first, end in _runs(wet, 2 * landing + 2):
             ends = course.line[[max(first - landing, 0), min(end + landing, last)]]
@@ -71,7 +75,7 @@ def lay_road(
                 )
                 done += Painted(0, built.notes)
         if clear:
-            course.clear_objects(paved)
+            course.clear_objects(paved, widened(roofed))
     return done
 
 
@@ -117,9 +121,12 @@ class _Course:
         self.line = curve_through(checked_points(points))
         self.patch = Patch(world, box_around(self.line, half + WIDEST_BANK + 2, plane), within)
         outline = distances(self.line, *self.patch.samples, half + FAR)[0] - half
-        self.overlays, self.cuts = self.patch.fit(outline, overlay)
-        near = outline.reshape(len(self.cuts), SAMPLES, -1, SAMPLES).min((1, 3)) < FAR / 3
-        self.tiles = near & (self.overlays == overlay) & (self.cuts != BARE)
+        for extra in (0, 0.25):  # smoothing the edges can take all of a short, thin path away
+            self.overlays, self.cuts = self.patch.fit(outline - extra, overlay)
+            near = outline.reshape(len(self.cuts), SAMPLES, -1, SAMPLES).min((1, 3)) < FAR / 3
+            self.tiles = near & (self.overlays == overlay) & (self.cuts != BARE)
+            if self.tiles.any():
+                break
         self.mostly_covered = cuts().cover.mean(1)[self.cuts] > BLOCKING_COVER
 
     def along(self, values: Array) -> Array:
@@ -138,9 +145,12 @@ class _Course:
         wanted = np.where(share < 1, np.maximum(wanted, lowest), wanted)
         return patch.write_heights(ground + (wanted - ground) * share * share * (3 - 2 * share), (share > 1e-3) & ~kept)
 
-    def clear_objects(self, tiles: Array) -> None:
+    def clear_objects(self, tiles: Array, walled: Array | None = None) -> None:
+        """Walls, doors and their decorations stay on the `walled` tiles."""
         world, box = self.patch.world, self.patch.box
         rows = world.rows_in(box)
+        if walled is not None:
+            rows = rows[(rows["shape"] > DIAGONAL_WALL) | ~walled[rows["x"] - box.low[1], rows["y"] - box.low[2]]]
         ids, kinds = np.unique(rows["id"], return_inverse=True)
         looks = [world.definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
         sizes = np.array([(look.width, look.length) for look in looks], int).reshape(-1, 2)[kinds]

@@ -9,7 +9,7 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.tools.bridge import build_bridge, remove_bridge
 from tilewright.engine.osrs.tools.paint import TOO_FAR, Ink, fill_floor, paint
 from tilewright.engine.osrs.tools.paint_patch import AT_LIMIT, NO_REGION, OUTSIDE
-from tilewright.engine.osrs.tools.path import lay_river, lay_road
+from tilewright.engine.osrs.tools.path import AT_BUILDING, lay_river, lay_road
 from tilewright.engine.osrs.tools.shapes import cuts
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
@@ -201,6 +201,24 @@ def test_a_road_is_level_across_and_clears_only_what_is_in_its_way(world):
         lay_road(world, [(3203, 3210), (3240, 3210)], STONE, 4, clear=True)
     assert (world.heights[0, 3205:3238, 3208:3213] == 160).all() and world.heights[0, 3220, 3220] == 320
     assert [obj.plane for obj in world.objects(box=(3200, 3200, 3220, 3220))] == [1] and len(world.objects()) == 5
+
+
+def test_a_road_to_a_door_leaves_the_house_whole(world):
+    thing, house = world.objects()[0].id, np.s_[0, 3228:3235, 3240:3246]
+    with world.edit("House"):
+        world.heights[0, 3200:3264, 3200:3264] = 16 * np.arange(64)
+        world.heights[0, 3228:3236, 3240:3247], world.flags[house] = 640, 4
+        world.place(thing, 3230, 3240, shape=0, rotation=3)  # a wall, from inside
+        world.place(thing, 3231, 3239, shape=0, rotation=1)  # a door, from outside
+        world.place(thing, 3230, 3239)  # and something in the way
+    with world.edit("Road"):
+        done = lay_road(world, [(3231, 3225), (3231, 3241)], STONE, 4, clear=True)
+    assert sorted((obj.x, obj.y) for obj in world.objects(box=(3225, 3235, 3240, 3250))) == [(3230, 3240), (3231, 3239)]
+    assert (world.overlays[house] < 0).all() and (world.heights[0, 3228:3236, 3240:3247] == 640).all()
+    assert world.overlays[0, 3231, 3239] == STONE and AT_BUILDING in done.notes
+    with world.edit("Carpet"):
+        lay_road(world, [(3229.5, 3243.5), (3233.5, 3243.5)], STONE, 1)
+    assert world.overlays[0, 3231, 3243] == STONE
 
 
 def test_a_missing_key_locks_only_the_objects(tiny, opened, tmp_path):
