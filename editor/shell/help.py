@@ -19,7 +19,7 @@ CAMERA_CONTROLS = {
     "Zoom": "Wheel or scroll",
 }
 COLUMNS = 3
-FRAME_HEIGHT = 140  # what the dialog needs beside the list
+FRAME_HEIGHT = 125  # what the dialog needs beside the list
 
 
 class ControlsDialog:
@@ -33,7 +33,7 @@ class ControlsDialog:
                 groups.setdefault(command.group.partition("/")[0], {})[command.name.rstrip(".")] = key
         lines = [line for name, controls in groups.items() for line in ((name, None), *controls.items())]
         rows = -(-len(lines) // COLUMNS)
-        room = imgui.get_main_viewport().size.y - FRAME_HEIGHT
+        room = imgui.get_main_viewport().work_size.y - FRAME_HEIGHT
         imgui.begin_child("controls", (0, min((rows + 1) * widgets.row_height(), room)))
         imgui.push_style_var(imgui.StyleVar_.cell_padding, (14, 0))
         if imgui.begin_table("controls", COLUMNS):

@@ -10,7 +10,7 @@ from tilewright.editor.shell import keys, theme, widgets
 from tilewright.editor.shell.command_palette import closeness
 from tilewright.editor.shell.dialogs import buttons
 
-KEY_WIDTH, LIST_HEIGHT, FRAME_HEIGHT = 190, 420, 240
+KEY_WIDTH, LIST_HEIGHT, FRAME_HEIGHT = 190, 420, 170
 
 
 class KeyEditor:
@@ -32,7 +32,7 @@ class KeyEditor:
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         self._text = imgui.input_text_with_hint("##Find key", hint, self._text)[1]
-        imgui.begin_child("keys", (0, min(LIST_HEIGHT, imgui.get_main_viewport().size.y - FRAME_HEIGHT)))
+        imgui.begin_child("keys", (0, min(LIST_HEIGHT, imgui.get_main_viewport().work_size.y - FRAME_HEIGHT)))
         for command in all_commands(app, app.document.world.kind):
             own = [shown(key).casefold() for key in keys_of(app, command)]
             if self._text.strip().casefold() in own or closeness(self._text, command.name, command.group) is not None:

@@ -138,3 +138,11 @@ class Scenery(Protocol):
 
     def centre(self, box: Box) -> Point:
         """The point in view space at which to look to see a box."""
+
+
+def empty_workshop(workshop: Workshop) -> None:
+    """Its files are closed at once, since Windows cannot replace them while they wait for the collector."""
+    for kept in workshop.values():
+        if hasattr(kept, "close"):
+            kept.close()
+    workshop.clear()

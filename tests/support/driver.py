@@ -15,7 +15,7 @@ runs frames until the editor has reacted. An error that the editor survives fail
 """
 
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -28,6 +28,7 @@ from pyglet import gl
 from pyglet.event import EventDispatcher
 from pyglet.window import key, mouse
 
+from support.strict_gl import strict_gl
 from support.window_items import Items
 from tilewright.editor.settings import load_settings
 from tilewright.editor.shell import guard
@@ -53,6 +54,8 @@ class Driver:
         # With no display the default is 16 bits a pixel, which would tint every screenshot.
         self._patch.setattr(sys.modules["pyglet.gl"], "Config", partial(gl.Config, red_size=8))
         self.window = open_window(*size)
+        self._strictness = ExitStack()
+        self._strictness.enter_context(strict_gl())
         self.shell = Shell(self.window, load_settings()[0])
         self.app = self.shell.app
         self.app.workers, self.shell.asleep = 0, False
@@ -77,8 +80,11 @@ class Driver:
             self.window.switch_to()
             # The fixture that opened a world may have closed it already.
             self.app.documents = [document for document in self.app.documents if not document.world.closed]
-            self.shell.close()
-            self.window.close()
+            try:
+                with self._strictness:
+                    self.shell.close()
+            finally:
+                self.window.close()
 
     @property
     def document(self):

@@ -22,7 +22,7 @@ from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.scenery import Census, Workshop
+from tilewright.engine.world.scenery import Census, Workshop, empty_workshop
 from tilewright.engine.world.world import OBJECTS
 
 MOST_MESHES_KEPT = 12_000
@@ -61,13 +61,16 @@ class Reader:
     @classmethod
     def of(cls, workshop: Workshop, folder: Path, keys: Mapping[int, Key], varps: Mapping[int, int] = {}) -> "Reader":
         if folder not in workshop:
-            workshop.clear()
+            empty_workshop(workshop)
             workshop[folder] = cls(folder)
         reader = workshop[folder]
         reader.files.keys, reader.library.definitions.varps = keys, dict(varps)
         if len(reader.library.meshes) > MOST_MESHES_KEPT:
             reader.library = Library(reader.library.cache, reader.library.definitions)
         return reader
+
+    def close(self) -> None:
+        self.cache.close()
 
     def region(self, key: Index) -> Region:
         self._regions[key] = self._regions.pop(key) if key in self._regions else self.files.read(region_id(key))
