@@ -16,7 +16,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.world.scenery import Job, Workshop
+from tilewright.engine.world.scenery import Job, Workshop, empty_workshop
 
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
@@ -65,6 +65,7 @@ class Workers:
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes:
             _stop(process)
+        empty_workshop(self._workshop)
 
     def _run(self, job: Job) -> Any:
         number = self._idle.get()

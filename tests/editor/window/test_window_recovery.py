@@ -1,5 +1,8 @@
+import pytest
+
 from support.block_maps import contents
 from support.tiny_world import HOME, state
+from support.windows_files import windows_files  # noqa: F401
 from tilewright.editor.error_log import log_path
 from tilewright.editor.recovery.journals import Journals, recovery_folder
 from tilewright.engine import create_world
@@ -56,6 +59,7 @@ def test_a_map_that_was_never_saved_is_recovered_with_its_tiles_wherever_it_has_
     assert editor.world.tiles[1, 1, 1] == 0
 
 
+@pytest.mark.usefixtures("windows_files")
 def test_an_earlier_save_is_restored_and_the_cache_compacted(editor):
     editor.keys("2")
     states, data = [], editor.world.path / "main_file_cache.dat2"
