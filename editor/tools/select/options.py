@@ -14,7 +14,7 @@ from tilewright.engine.world.tools.select import Picked
 from tilewright.engine.world.tools.select_filter import EVERYTHING
 
 MODES = {
-    Mode.RECTANGLE: (icons.ICON_FA_VECTOR_SQUARE, "Click selects, drag takes a rectangle and all above it."),
+    Mode.RECTANGLE: (icons.ICON_FA_VECTOR_SQUARE, "Click selects, drag takes a rectangle at its full height."),
     Mode.BOX: (icons.ICON_FA_CUBE, "Click selects, drag takes a box of the set height."),
     Mode.LASSO: (icons.ICON_FA_DRAW_POLYGON, "Click selects, drag draws around tiles."),
     Mode.SCREEN: (icons.ICON_FA_EXPAND, "Click selects, drag takes what shows in a frame."),
