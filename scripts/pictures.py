@@ -6,6 +6,7 @@ from scripts import village_pictures
 
 SETS = {
     "editor": village_pictures.whole_editor,
+    "osrs": village_pictures.tutorial,
 }
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -19,6 +20,7 @@ from tilewright.engine.gpu.context import choose_backend
 ROOT = Path(__file__).resolve().parent.parent
 PICTURES = ROOT / "docs" / "pictures"
 MOST_BYTES = 250_000
+PATIENCE = 30  # seconds
 SCALE = 1.5  # pixels a point, so that text is sharp on dense screens
 
 Editor = Any  # the Driver of tests/support/driver.py, which is not typed
@@ -39,6 +41,15 @@ def editor_on(kind: str, size: tuple[int, int] = (1280, 720), radius: int = 1) -
             yield editor
         finally:
             editor.close()
+
+
+def wait_for(editor: Editor, text: str) -> None:
+    """Runs frames until work in the background has put these words on the screen."""
+    deadline = time.monotonic() + PATIENCE
+    while not editor.shows(text):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{text!r} did not appear.")
+        editor.step()
 
 
 def take(editor: Editor, name: str) -> None:
