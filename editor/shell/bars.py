@@ -14,11 +14,9 @@ from tilewright.editor.problems.status import badge
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import hints, keys, theme, widgets
 from tilewright.editor.shell.guard import guarded
-from tilewright.editor.tool import Tool
 from tilewright.editor.toolbox import Toolbox
 
 FIRST_MENUS, LAST_MENUS = ("File", "Edit", "View", "Tools", "Project", "Test", "Plugins"), ("Window", "Help")
-NUMBER_ROW = {key: place for place, key in enumerate("1234567890")}
 ONE_LINE = 1280.0  # points, in which each of the editor's own tools fits with its options
 BAR_FLAGS = (
     imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_saved_settings
@@ -28,7 +26,8 @@ BAR_FLAGS = (
 def menu_bar(app: App) -> None:
     if not imgui.begin_main_menu_bar():
         return
-    named = (action.menu.partition("/")[0] for action in app.actions_for_world() if action.menu)
+    paths = dict.fromkeys([action.menu for action in app.actions_for_world()])
+    named = (path.partition("/")[0] for path in paths if path)
     for menu in dict.fromkeys([*FIRST_MENUS, *(menu for menu in named if menu not in LAST_MENUS), *LAST_MENUS]):
         if imgui.begin_menu(widgets.literal(menu)):
             with guarded(app):
@@ -40,7 +39,7 @@ def menu_bar(app: App) -> None:
 def _menu(app: App, menu: str) -> None:
     toolbox = app.state(Toolbox)
     if menu == "Tools":
-        for tool in _by_key(app):
+        for tool in toolbox.tools(app):
             if imgui.menu_item_simple(widgets.literal(tool.name), key_text(app, tool), tool is toolbox.tool(app)):
                 toolbox.choose(app, tool)
     if menu == "Window":
@@ -65,11 +64,6 @@ def _menu(app: App, menu: str) -> None:
         checked, available = bool(action.checked and action.checked(app)), keys.is_available(app, action)
         if imgui.menu_item_simple(widgets.literal(action.name), key_text(app, action), checked, available):
             keys.perform(app, action)
-
-
-def _by_key(app: App) -> list[Tool]:
-    """In the order of the keyboard's number row, and then the rest."""
-    return sorted(app.state(Toolbox).tools(app), key=lambda tool: NUMBER_ROW.get(tool.key or "", len(NUMBER_ROW)))
 
 
 def _panels(app: App) -> None:
@@ -115,7 +109,7 @@ def tool_bar(app: App) -> None:
     wraps = max(bar.width, ONE_LINE) > imgui.get_main_viewport().size.x
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
     with side_bar("##tools", imgui.Dir.up, height, 7), guarded(app):
-        for tool in _by_key(app):
+        for tool in toolbox.tools(app):
             tip = f"{tool.name} ({key})" if (key := key_text(app, tool)) else tool.name
             if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=29):
                 toolbox.choose(app, tool)

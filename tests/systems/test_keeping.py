@@ -165,7 +165,8 @@ def test_far_and_near_are_kept_apart(visit, tmp_path, monkeypatch):
 def test_a_change_to_the_source_outdates_everything(visit, tmp_path, monkeypatch):
     folder, source = village().write(tmp_path / "cache"), tmp_path / "source" / "osrs" / "light.py"
     source.parent.mkdir(parents=True)
-    monkeypatch.setattr(keeping.engine, "__file__", str(tmp_path / "source" / "__init__.py"))
+    assert (keeping.ENGINE / "arrays.py").is_file()
+    monkeypatch.setattr(keeping, "ENGINE", tmp_path / "source")
     monkeypatch.setattr(keeping, "builder_version", keeping.builder_version.__wrapped__)
     for text, builds in (("SUN = 1", 1), ("SUN = 1", 0), ("SUN = 2", 1)):
         source.write_text(text)

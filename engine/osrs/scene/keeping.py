@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilewright import engine
 from tilewright.engine.kept_files import KeptFiles, name_for
 from tilewright.engine.osrs.cache import Cache, Layout
 from tilewright.engine.osrs.definitions import BASES, CONFIGS, FRAMES, MODELS, SKELETAL_CLIPS, SPRITES, TEXTURES
@@ -30,6 +29,7 @@ from tilewright.engine.world.texture import Texture
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
+ENGINE = Path(__file__).parents[2]
 MOST_BYTES = 512 << 20
 MOST_BYTES_EACH = 64 << 20
 BUILT_FROM = (FRAMES, BASES, CONFIGS, MODELS, SPRITES, TEXTURES, SKELETAL_CLIPS)
@@ -114,7 +114,7 @@ class OsrsKeeper:
 def builder_version() -> str:
     """A digest of the engine's own source, so that nobody has to remember to raise a number."""
     sources = []
-    for folder, _, names in os.walk(Path(engine.__file__).parent):  # pathlib would take four times as long
+    for folder, _, names in os.walk(ENGINE):  # pathlib is much slower
         for name in names:
             if name.endswith(".py"):
                 with FileIO(f"{folder}/{name}") as file:

@@ -1,5 +1,6 @@
 """The map is made of square pictures of one size: coarse ones of 4 x 4 regions, and fine ones of one."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +48,10 @@ class Patch(NamedTuple):
         return len(self.pixels) == SIDE
 
 
-def regions_in(box: Box, margin: int = 0) -> list[int]:
+@lru_cache(16)  # the maps ask in every frame
+def regions_in(box: Box, margin: int = 0) -> tuple[int, ...]:
     """The ids of the places within some tiles of a box, whether or not they hold a region."""
-    return [region_id(key) for key in box.grown((0, margin, margin)).overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)]
+    return tuple(map(region_id, box.grown((0, margin, margin)).overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)))
 
 
 def coarsened(fine: Array) -> Array:
