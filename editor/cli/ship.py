@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from tilewright.editor.cli.exchange import Terminal, report, with_plugins
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures
+from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures, print_warnings
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.osrs.shipping import OPTIONS
 
@@ -36,6 +36,8 @@ def _outputs(command: Callable[..., Any]) -> Callable[..., Any]:
 def ship(path: Path, output: Path | None, force: bool, as_json: bool, **rest: Any) -> int:
     """Check a cache or project, write what a server needs, and read it back. The choices are remembered."""
     from tilewright.editor.exchange.destinations import destination_of, remember
+    from tilewright.editor.exchange.ship_words import shipped_words
+    from tilewright.editor.naming import counted
     from tilewright.engine.osrs.shipping import shipping
 
     with with_plugins(rest.pop("plugins")) as app, open_world(path, rest.pop("keys")) as world:
@@ -53,9 +55,16 @@ def ship(path: Path, output: Path | None, force: bool, as_json: bool, **rest: An
     for problem in errors[:MOST_LISTED]:
         click.echo(f"error at {', '.join(map(str, problem.at))}: {problem.message}", err=True)
     figures = {"shipped": bool(outcome), "output": str(folder), "errors": len(errors), "problems": len(problems)}
-    if outcome:
+    if not outcome:
+        click.echo("Nothing was shipped. Mend the errors, or give --force.", err=True)
+        if as_json:
+            print_figures(figures, as_json)
+        return PROBLEMS_FOUND
+    if as_json:
         report(outcome, figures, as_json)
         return 0
-    click.echo("Nothing was shipped. Mend the errors, or give --force.", err=True)
-    print_figures(figures, as_json)
-    return PROBLEMS_FOUND
+    print_warnings(outcome.warnings)
+    click.echo(shipped_words(outcome, folder))
+    if problems:
+        click.echo(f"The checks found {counted(len(problems), 'problem')}. `tilewright check` lists them.")
+    return 0

@@ -10,6 +10,7 @@ from tilewright.editor.app import App
 from tilewright.editor.exchange import forms
 from tilewright.editor.exchange.destinations import destination_of, remember
 from tilewright.editor.exchange.exporting import tell
+from tilewright.editor.exchange.ship_words import counted_changes, shipped_words
 from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
@@ -35,7 +36,7 @@ class ShipDialog:
         self._options: dict[str, Any] = dict(last.options) if last else {}
         world.drop_preview()
         changed = shipping.changed_in(world)
-        self._changed = _counts({name: len(getattr(changed, name)) for name in ("regions", *ASSETS)})
+        self._changed = counted_changes({name: len(getattr(changed, name)) for name in ("regions", *ASSETS)})
 
     def draw(self, app: App) -> bool:
         widgets.note(f"Changed: {self._changed or 'nothing yet'}.", theme.TEXT)
@@ -91,13 +92,8 @@ def start(app: App, folder: Path, options: dict[str, Any]) -> None:
         ask(app, Question(f"The checks found {counted(len(errors), 'error')}", "\n\n".join(lines), answers, 520))
 
     def shipped(problems: list[Problem], outcome: Outcome) -> None:
-        changed = _counts({name: outcome.figures[name] for name in ("regions", *ASSETS)})
-        tell(app, f"Shipped {changed or 'it'} to {folder}. All of it read back the same.", outcome)
+        tell(app, shipped_words(outcome, folder), outcome)
         if problems:
             app.notify(f"The checks found {counted(len(problems), 'problem')} in what was shipped.", "warning")
 
     run_behind(app, "Checking", partial(shipping.problems_to_ship, world, app.checks.values()), checked, "Not shipped")
-
-
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(counted(count, name[:-1]) for name, count in counts.items() if count)

@@ -49,6 +49,7 @@ class NewRegionDialog:
             except TilewrightError as error:
                 self.problem = str(error)
                 return False
+            app.notify(f"Created region {self.region}. Click it to go there.")
         return pressed is not None
 
     def _choose_floor(self, definitions: Definitions) -> None:

@@ -60,6 +60,7 @@ def test_a_model_becomes_an_object_is_placed_and_reaches_a_server(run, cache, tm
     with open_world(tmp_path / "server/cache") as served:  # it finds the keys that were shipped beside it
         assert [(obj.x, obj.y) for obj in served.objects(name="pyramid")] == [(3265, 3266)]
         assert (len(served.objects()), served.warnings) == (7, [])
+    assert run("ship", cache).out.startswith("Shipped 1 region, 1 model, 1 object to ")
 
 
 def test_every_output(run, cache, tmp_path):
