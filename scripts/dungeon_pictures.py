@@ -32,12 +32,13 @@ def _first_room(editor: Editor) -> None:
     editor.keys("2")
     for point in ((24.5, 1.5, 31), (24.5, 2.5, 31), (24.5, 1.5, 39), (24.5, 2.5, 39)):
         editor.click(editor.project(point))
-    for name, points in {
+    furniture: dict[str, list[Point]] = {
         "doorway": [(24.5, 1, 30.8), (24.5, 1, 38.8)],
         "torch": [(22.5, 2.5, 31), (26.5, 2.5, 31)],
         "barrel": [(21.6, 1, 31.6), (21.6, 1, 32.6)],
         "stairs": [(27.5, 1, 32.5)],
-    }.items():
+    }
+    for name, points in furniture.items():
         _hold(editor, name)
         for point in points:
             editor.click(editor.project(point))

@@ -2,11 +2,12 @@
 
 import argparse
 
-from scripts import village_pictures
+from scripts import dungeon_pictures, village_pictures
 
 SETS = {
     "editor": village_pictures.whole_editor,
     "osrs": village_pictures.tutorial,
+    "blocks": dungeon_pictures.tutorial,
 }
 
 

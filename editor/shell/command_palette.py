@@ -28,7 +28,7 @@ class Entry:
 
 def closeness(text: str, name: str, group: str) -> int | None:
     """Lower is closer. None if the text does not find it."""
-    text, name = " ".join(text.casefold().split()), name.casefold().rstrip(".")
+    text, name = " ".join(text.casefold().split()).rstrip("."), name.casefold().rstrip(".")
     words, whole, letters = text.split(), f"{name} {group.casefold()}", text.replace(" ", "")
     tests = (
         name == text,
