@@ -19,6 +19,7 @@ CHECKS = {
     "mypy": ["-m", "mypy", "-p", "tilewright", "-p", "scripts", "-m", "run"],
     "import-linter": ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
 }
+SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]  # for the whole suite
 
 
 class SetupError(Exception):
@@ -113,7 +114,7 @@ def main(args: list[str], root: Path = ROOT) -> int:
             case ["test", *pytest_args]:
                 set_up(environment, linux.GRAPHICS + linux.TEST_TOOLS, dev=True)
                 os.chdir(root)
-                return hand_over(environment.command("-m", "pytest", *pytest_args))
+                return hand_over(environment.command("-m", "pytest", *(pytest_args or SIDE_BY_SIDE)))
             case _:
                 set_up(environment, linux.GRAPHICS, dev=False)
                 return hand_over(environment.command("-m", "tilewright.editor", *args))

@@ -55,7 +55,8 @@ def test_a_thumbnail_shows_objects_and_ground_and_a_damaged_file_costs_only_itse
     screen = editor.screenshot().astype(int)
 
     def colours(name):
-        (left, top), (right, bottom) = (map(int, corner) for corner in (editor.find(name).low, editor.find(name).high))
+        card = editor.find(name, "Prefabs")
+        (left, top), (right, bottom) = (map(int, corner) for corner in (card.low, card.high))
         red, green, blue = screen[top:bottom, left:right].T
         return (red > 2 * green + 20).sum() > 20, ((green > red + 10) & (green > blue + 10)).sum() > 200
 
