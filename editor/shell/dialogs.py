@@ -11,6 +11,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.guard import guarded
 
 BUTTON_WIDTH = 96
+PADDING = (18, 16)
 FLAGS = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_resize
@@ -39,9 +40,9 @@ class Dialogs:
         if not imgui.is_popup_open(name):
             imgui.open_popup(name)
         imgui.set_next_window_pos(screen.get_center(), pivot=(0.5, 0.5))
-        imgui.set_next_window_size((min(dialog.width, screen.size.x - 20), 0))
+        imgui.set_next_window_size((min(dialog.width, screen.size.x - 20), _height(name)))
         imgui.set_next_window_size_constraints((0, 0), (screen.size.x - 20, screen.size.y - 20))
-        imgui.push_style_var(imgui.StyleVar_.window_padding, (18, 16))
+        imgui.push_style_var(imgui.StyleVar_.window_padding, PADDING)
         imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
         imgui.push_style_color(imgui.Col_.border, theme.CONTROL_HOVER)
         shown = imgui.begin_popup_modal(name, None, FLAGS)[0]
@@ -56,6 +57,13 @@ class Dialogs:
                 self.waiting.remove(dialog)
                 imgui.close_current_popup()
             imgui.end_popup()
+
+
+def _height(name: str) -> float:
+    """0 leaves it to ImGui, which stops at the bars. A dialog that needs more may cover them."""
+    window = imgui.internal.find_window_by_name(name)
+    wanted = window.content_size.y + 2 * PADDING[1] if window and window.was_active else 0
+    return wanted if wanted > imgui.get_main_viewport().work_size.y - PADDING[1] else 0
 
 
 def ask(app: App, dialog: Dialog) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from imgui_bundle import imgui
 
 from support.tiny_cache import TinyCache
 from tilewright.editor.settings import load_settings
@@ -45,6 +46,14 @@ def test_menus_are_in_order(drive, tmp_path):
     assert fits and files[-6:] == ["Import...", "Export...", "Ship to a server...", "Ship again", "Close", "Quit"]
     edits, fits = rows("Edit")
     assert fits and edits[3:6] == ["Cut", "Copy", "Paste"]
+
+
+def test_a_tall_dialog_shows_its_buttons_in_the_smallest_window(drive, tmp_path):
+    editor = drive(flat_cache(tmp_path / "cache"), size=(800, 480))
+    editor.menu("File", "Ship to a server...")
+    editor.step(3)
+    dialog = imgui.internal.find_window_by_name("##dialog Ship to a server")
+    assert editor.find("Ship").high[1] < dialog.pos.y + dialog.size.y <= 480
 
 
 @pytest.mark.parametrize("top_down", [False, True])
