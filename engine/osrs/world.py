@@ -10,12 +10,9 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file
-from tilewright.engine.osrs import region_editing
+from tilewright.engine.osrs import cache_saving, region_editing
 from tilewright.engine.osrs.assets import Assets
-from tilewright.engine.osrs.cache import Cache, GroupChange, keys_of
-from tilewright.engine.osrs.cache.store import Annex
-from tilewright.engine.osrs.changed import list_to_save
+from tilewright.engine.osrs.cache import Cache, keys_of
 from tilewright.engine.osrs.checks.checker import OsrsChecker
 from tilewright.engine.osrs.definitions import Definitions, NewFloors
 from tilewright.engine.osrs.describing import OsrsDescriber
@@ -36,13 +33,12 @@ from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.prefab_pasting import OsrsPasting
 from tilewright.engine.osrs.region_records import RegionRecords
-from tilewright.engine.osrs.region_saving import EditedFile, group_writes, save_note
 from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
 from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
-from tilewright.engine.osrs.tools.floors import FLOORS, floor_writes
+from tilewright.engine.osrs.tools.floors import FLOORS
 from tilewright.engine.osrs.traits import OsrsTraits
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.chunks import Chunk
@@ -282,57 +278,14 @@ class OsrsWorld(OsrsPasting):
     def _write(self, overwrite: bool) -> None:
         if self.project:
             self.project.save(overwrite)
-            return
-        with self.side_files.saving(overwrite):
-            if self.files.cache.takes_saves:
-                with self.side_files.handing_over() as beside:
-                    self._write_cache(overwrite, beside)
-            else:
-                self._write_cache(overwrite, {})
-
-    def _write_cache(self, overwrite: bool, beside: dict[str, bytes]) -> None:
-        self.assets.before_saving()
-        if (edited := self._records.edited_files()) or beside or self._definition_writes(self.files.cache):
-            # An overwrite goes on top of what is on disk now, where groups may have other ids.
-            cache = Cache(self.path) if overwrite else self.files.cache
-            annex = Annex(beside | list_to_save(self, edited), save_note(self.history.unsaved_names(), edited))
-            cache.write(self._changes(edited, cache, overwrite), overwrite=overwrite, annex=annex)
-            if overwrite:
-                self._switch_to(cache)
-        self._records.mark_saved(edited)
+        else:
+            cache_saving.save(self, overwrite)
 
     def _write_copy(self, path: Path) -> None:
-        (self.project.save_new if self.project else self.write_cache_copy)(path)
-
-    def write_cache_copy(self, path: Path) -> None:
-        self.assets.before_saving()
-        edited = self._records.edited_files()
-
-        def edits(copy: Cache) -> list[GroupChange]:
-            self.side_files.copy_into(copy.path)  # so that the copy appears with its markers, or not at all
-            for name, data in list_to_save(self, edited).items():
-                replace_file(copy.path / name, data)
-            return self._changes(edited, copy, True)
-
-        cache = self.files.cache.copy_to(path, self._key_file.data, edits)
-        self.side_files.mark_saved(path)
-        self._records.mark_saved(edited)
-        self._switch_to(cache)
-
-    def _changes(self, edited: list[EditedFile], cache: Cache, overwrite: bool) -> list[GroupChange]:
-        maps = group_writes(edited, cache, self.files.keys, overwrite=overwrite)
-        return [*maps, *self._definition_writes(cache)]
-
-    def _definition_writes(self, cache: Cache) -> list[GroupChange]:
-        return [*floor_writes(self.new_floors, cache), *self.assets.writes(cache)]
-
-    def _switch_to(self, cache: Cache) -> None:
-        self.files.cache.close()
-        self._records.switch_to(RegionFiles(cache, self.files.keys))
-        varps, self.definitions = self.definitions.varps, Definitions(cache)
-        self.definitions.varps = varps
-        self.definitions.take(self.assets.additions)
-        self.scenery.forget_files()
+        if self.project:
+            self.project.save_new(path)
+        else:
+            cache_saving.save_copy(self, path)
 
     def _release(self) -> None:
         self.files.cache.close()

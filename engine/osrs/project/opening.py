@@ -6,6 +6,7 @@ from pathlib import Path
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.folder_save import save_folder
 from tilewright.engine.osrs.cache.records import SAVES_FOLDER
+from tilewright.engine.osrs.cache_saving import save_copy
 from tilewright.engine.osrs.project import MANIFEST, BaseMovedError, is_project
 from tilewright.engine.osrs.project.manifest import Base, find_base, manifest_text, read_manifest, remember_base
 from tilewright.engine.osrs.project.project import Project, read_files
@@ -71,6 +72,6 @@ def build_project(
                 f"{out} is the base cache or inside it, and a build never touches that. Choose another."
             )
         world.store.values[CONFLICTS] = ()
-        world.write_cache_copy(out)
+        save_copy(world, out)
     shutil.rmtree(out / SAVES_FOLDER, ignore_errors=True)  # its record holds the time, and there is no earlier state
     return project, conflicts

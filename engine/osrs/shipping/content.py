@@ -2,9 +2,11 @@
 
 import gzip
 from contextlib import closing
+from functools import partial
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
+from tilewright.engine.osrs.cache_saving import group_changes
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.exchange.loose import packed
 from tilewright.engine.osrs.exchange.pack import Record, encode_pack, records_in
@@ -28,7 +30,7 @@ def write_cache(shipment: Shipment) -> None:
     edited = world._records.edited_files()
     job.progress(None, "Copying the cache")
     with job.aside():
-        copy = world.files.cache.copy_to(job.path / CACHE, None, lambda copy: world._changes(edited, copy, True))
+        copy = world.files.cache.copy_to(job.path / CACHE, None, partial(group_changes, world, edited, overwrite=True))
         copy.close()
     with closing(Cache(job.path / CACHE)) as copy:
         files, definitions = RegionFiles(copy, keys_to_ship(shipment)), Definitions(copy)
