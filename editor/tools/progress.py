@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
 from dataclasses import dataclass
+from itertools import count
 
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.engine.exchange.jobs import Watcher
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.pausing import in_steps
 from tilewright.engine.world.world import World
 
 UNSEEN, A_FRAME = 0.25, 0.05  # seconds of work before the dialog shows, and then between frames
@@ -43,10 +44,6 @@ class _Progress:
         app.wants_frames = True
         return self.advance(A_FRAME)
 
-    def start(self, app: App) -> None:
-        if not self.advance(UNSEEN):
-            ask(app, self)
-
 
 def edit_in_steps(app: App, name: str, steps: Iterator[float], then: Callable[[], object]) -> None:
     """`steps` does the work, yielding the share that is done. `then` runs unless it was cancelled."""
@@ -57,7 +54,8 @@ def edit_in_steps(app: App, name: str, steps: Iterator[float], then: Callable[[]
             yield from steps
         then()
 
-    _Progress(name, world, edit()).start(app)
+    if not (progress := _Progress(name, world, edit())).advance(UNSEEN):
+        ask(app, progress)
 
 
 def is_slow(world: World, box: Box | None) -> bool:
@@ -66,15 +64,25 @@ def is_slow(world: World, box: Box | None) -> bool:
 
 
 def patiently(app: App, title: str, box: Box | None, work: Callable[[], object]) -> None:
-    """Does work that changes a box and opens its own edit: at once or, if it is slow, after this frame in steps."""
+    """Does work that changes a box and opens its own edit: at once or, if it is slow, behind a dialog."""
     world = app.document.world
     if box is None or not is_slow(world, box):
         work()
         return
     expected = WRITES_A_CHUNK * len(list(box.chunk_keys(world.store.shape)))
 
-    def shares() -> Generator[float, None, None]:
-        with closing(in_steps(world.store, work)) as steps:
-            yield from (min(writes / expected, 0.99) for writes in steps)
+    def watched(watcher: Watcher) -> None:
+        writes = count()
 
-    app.later(lambda: _Progress(title, world, shares()).start(app))
+        def pause() -> None:
+            world.store.before_write = None  # for what the window writes meanwhile, and for what unwinds a cancel
+            watcher.progress(min(next(writes) / expected, 0.99), "")
+            world.store.before_write = pause
+
+        try:
+            world.store.before_write = pause
+            work()
+        finally:
+            world.store.before_write = None
+
+    run_behind(app, title, watched, lambda _: None)

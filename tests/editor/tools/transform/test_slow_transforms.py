@@ -5,24 +5,24 @@ import pytest
 
 from support.block_maps import contents
 from support.tiny_world import FLAG, state
+from tilewright.editor.exchange.turns import Turns
 from tilewright.editor.tools import progress
 
 
 @pytest.fixture(autouse=True)
 def _all_is_slow(monkeypatch):
-    for name in ("UNSEEN", "A_FRAME", "MOST_QUICK_CHUNKS"):
-        monkeypatch.setattr(progress, name, 0)
+    monkeypatch.setattr(progress, "MOST_QUICK_CHUNKS", 0)
+    advance = Turns.advance
+    monkeypatch.setattr(Turns, "advance", lambda turns, _: advance(turns, 1e-5))
 
 
 def start(editor, chord):
-    editor.settle, settle = lambda: editor.step(2), editor.settle
+    """And goes on until the edit is open."""
+    editor.settle, settle = editor.step, editor.settle
     editor.keys(chord)
-    editor.settle = settle
-
-
-def finish(editor):
-    while editor.dialog:
+    while not editor.world.store.editing:
         editor.step()
+    editor.settle = settle
 
 
 def test_a_move_is_cancelled_whole_or_ends_as_one_step(editor):
@@ -33,11 +33,9 @@ def test_a_move_is_cancelled_whole_or_ends_as_one_step(editor):
     editor.keys("Esc")
     assert state(world) == before and editor.history == [] and not world.store.editing
     editor.keys("Ctrl+Right")
-    finish(editor)
     assert [(each.x, each.y) for each in world.objects(id=FLAG, region=12850)] == [(3231, 3230)]
     editor.keys("Ctrl+C", "Ctrl+V")
     editor.click(editor.tile(3238, 3230))
-    finish(editor)
     assert editor.history == ["Move 3 x 3 tiles", "Paste"] and len(world.objects(id=FLAG, region=12850)) == 2
     editor.keys("Esc", "Ctrl+Z", "Ctrl+Z")
     assert state(world) == before and editor.document.selection.box.low == (0, 3229, 3229)
@@ -47,8 +45,6 @@ def test_a_refusal_on_the_way_changes_nothing(site):
     site.put("stone", np.argwhere(np.ones((12, 1, 3))))
     before = contents(site.world)
     site.keys("Ctrl+A", "Ctrl+Right")
-    finish(site)
-    assert contents(site.world) == before and site.app.notices[-1].level == "error"
-    site.keys("Ctrl+Down")
-    finish(site)
+    assert contents(site.world) == before and site.dialog == "Not done"
+    site.keys("Esc", "Ctrl+Down")
     assert {z for _, _, z in site.cells("stone")} == {1, 2, 3} and len(site.history) == 2
