@@ -17,8 +17,9 @@ ANY_HEIGHT = 256.0
 NEAREST_PLANE = 0.25
 
 # How much of an object's surface may be left out, in pixels. A closed surface covers a quarter of its area
-# on average, so this loses about three pixels of each object.
-LOST_PIXELS = 12.0
+# on average, so this loses about eight pixels of each object.
+LOST_PIXELS = 32.0
+WORKING_DISTANCE = 72.0  # tiles; nearer than this, where holes would be noticed, that falls with the square
 # With nothing nearer than this many tiles, what is far away is what the user is looking at, so less of it is lost.
 FOREGROUND = 24.0
 
@@ -101,10 +102,10 @@ class SectionTable:
         focal_length = camera.focal_length(size[1])
         kept: Array | np.integer | int = GRADES
         if lost_pixels and camera.extent is None:
-            lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.5, 1 / 24), 1)
+            lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.25, 1 / 64), 1)
             # The squared distances beyond which each grade is left out, finest grade first.
             limits = _GRADE_AREAS * (focal_length**2 / lost_pixels)
-            kept = GRADES - limits.searchsorted(squares)
+            kept = GRADES - np.maximum(limits, np.sqrt(limits) * WORKING_DISTANCE).searchsorted(squares)
         elif lost_pixels:  # without perspective, everything is the same size
             kept = GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, size[1]) ** 2))
         # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.

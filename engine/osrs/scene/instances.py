@@ -28,7 +28,7 @@ UPRIGHT, DIAGONAL = (np.rint(32767 * quaternion.create_from_y_rotation(angle)) f
 SLOT_BIASES = np.array([8, 40, 24, 16])
 # Faces that cover less than a pixel each may go even when they add up to more than a pixel, by this factor for each
 # shape. Missing blades of grass go unseen, but holes in a roof do not.
-WALL, SCENERY, ROOF, CLUTTER = 6, 24, 2, 64
+WALL, SCENERY, ROOF, CLUTTER = 6, 24, 2, 128
 LEEWAYS = np.array([*[WALL] * 4, *[SCENERY] * 5, WALL, SCENERY, SCENERY, *[ROOF] * 10, CLUTTER])
 
 
@@ -97,6 +97,7 @@ def grade_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, finest: int |
     words, passes, lost, largest = np.concatenate([np.empty((4, 0)), *tables], 1)
     leeways = np.ones(len(meshes))
     leeways[mesh] = LEEWAYS[shapes]
+    leeways[[each.clip is not None for each in meshes]] = WALL  # what moves draws the eye, and cloth is all small faces
     scales = np.array([max(each.look.scale) / 128 for each in meshes])
     grades = grades_of(np.clip(largest, lost / leeways[owner], lost) * scales[owner] ** 2)
     kept = grades <= (GRADES if finest is None else finest)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.culling import CLUSTER_CORNERS, GROUND, SectionTable
+from tilewright.engine.gpu.culling import CLUSTER_CORNERS, GROUND, WORKING_DISTANCE, SectionTable
 from tilewright.engine.world.batch import COARSEST_AREA, GRADES, OPAQUE
 
 SIZE = (160, 90)
@@ -76,5 +76,7 @@ def test_a_grade_is_left_out_only_when_it_would_cover_fewer_than_the_lost_pixels
     focal_length = 45  # half the height, at 90 degrees
     pixels = [COARSEST_AREA / 2**grade * (focal_length / distance) ** 2 for grade in range(1, GRADES)]
     drawn = table.visible(Camera(fov=90), SIZE, math.inf, 4)
-    assert drawn.counts[OPAQUE, 1] == CLUSTER_CORNERS * (1 + sum(area > 4 for area in pixels))
+    assert drawn.counts[OPAQUE, 1] == CLUSTER_CORNERS * (
+        1 + sum(area > 4 * min(distance / WORKING_DISTANCE, 1) ** 2 for area in pixels)
+    )
     assert drawn.counts[GROUND, 1] == 3
