@@ -18,7 +18,7 @@ def editor(drive, opened):  # noqa: F811
     model.vertices[:, 2] -= 128
     imp = f"01 01 {tiny.model(model):04x} 02 496d7000 0d 0000"
     tiny.other_groups[2, 9] = [bytes.fromhex(f"{imp} 00"), bytes.fromhex("01 01 0999 02 4f67726500 0c 02 00")]
-    editor = drive(opened(tiny), at=[HOME], size=(1100, 720))
+    editor = drive(opened(tiny), at=[HOME], size=(1280, 800))
     editor.keys("0")
     return editor
 

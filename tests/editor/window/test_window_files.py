@@ -159,7 +159,8 @@ def test_closing_a_tab_asks_only_about_its_own_edits(drive, world, other):
     edited.keys("Ctrl+W")
     assert edited.app.documents == [first]
     edited.drop(other)
-    edited.click(edited.find(f"{first.world.path.parent.name}/cache0").point(0.93))  # the cross on its tab
+    edited.click(tab := f"{first.world.path.parent.name}/cache0")
+    edited.click(edited.find(tab).point(0.93))  # its cross
     assert edited.dialog == "Unsaved edits" and edited.document is first
     edited.click("Don't save")
     assert [document.world.path for document in edited.app.documents] == [other]
