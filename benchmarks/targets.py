@@ -2,7 +2,7 @@
 
 python benchmarks/targets.py CACHE [WORD ...]    CACHE is revision 1; words choose the groups that have one of them
 
-All of it takes about ten minutes. Each benchmark's own figures go to standard error.
+All of it takes about 15 minutes. Each benchmark's own figures go to standard error.
 """
 
 import json
