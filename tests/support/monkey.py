@@ -22,7 +22,8 @@ class Monkey:
     def __init__(self, editor, seed):
         self.editor, self.random, self.events = editor, random.Random(seed), 0
         self._buttons = self._modifiers = 0
-        self._pixel = (0, 0)
+        self._pixel, clipboard = (0, 0), [""]  # a window with no display has none
+        editor.window.set_clipboard_text, editor.window.get_clipboard_text = clipboard.append, lambda: clipboard[-1]
 
     def play(self, events):
         gestures = [self._widget, self._stroke, self._key, self._chord, self._scroll, self._type, self._look_back]

@@ -20,8 +20,10 @@ EVENTS, SEED = int(os.environ.get("MONKEY_EVENTS", 400)), int(os.environ.get("MO
 
 
 def everything(world):
-    cells = state(world, (3136, 3136, 3328, 3328)) if world.kind == "osrs" else contents(world)
-    return cells, dict(world.store.values)
+    if world.kind == "osrs":
+        return state(world, (3136, 3136, 3328, 3328)), dict(world.store.values)
+    # A save gives the tile set a new identity, so it is compared by what it defines.
+    return contents(world), {**world.store.values, "pieces": list(map(world.tileset.definition, world.tileset.names))}
 
 
 @pytest.mark.parametrize("kind", ["osrs", "blocks"])
@@ -33,7 +35,6 @@ def test_undoing_a_monkeys_work_gives_the_first_world_and_picture(drive, tmp_pat
     block = document.view.stream.block
     Monkey(editor, SEED).play(EVENTS)
     editor.keys("Esc", "Esc", "Esc", "Esc", "1")
-    print(len(editor.history), sorted(set(editor.history)))
     assert editor.app.documents == [document] and not world.store.editing and editor.history
     while world.undo():
         pass
