@@ -30,8 +30,8 @@ def _first_room(editor: Editor) -> None:
     editor.click()
 
     editor.keys("2")
-    for point in ((24.5, 1.5, 31), (24.5, 2.5, 31), (24.5, 1.5, 39), (24.5, 2.5, 39)):
-        editor.click(editor.project(point))
+    for hole in ((24.5, 1.5, 31), (24.5, 2.5, 31), (24.5, 1.5, 39), (24.5, 2.5, 39)):
+        editor.click(editor.project(hole))
     furniture: dict[str, list[Point]] = {
         "doorway": [(24.5, 1, 30.8), (24.5, 1, 38.8)],
         "torch": [(22.5, 2.5, 31), (26.5, 2.5, 31)],
