@@ -107,6 +107,16 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 @contextmanager
+def scratch_folder(parent: Path, prefix: str, suffix: str = "") -> Iterator[Path]:
+    """An empty folder that is gone afterwards. Not mkdtemp: on Windows, files would keep its private permissions."""
+    (folder := parent / f"{prefix}{secrets.token_hex(4)}{suffix}").mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
 def building_folder(target: Path) -> Iterator[Path]:
     """A folder to fill, which becomes `target` when the block succeeds. `target` must be absent or empty."""
     target = target.resolve()

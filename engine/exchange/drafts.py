@@ -1,14 +1,13 @@
 """Writing several files so that a failure leaves all the earlier ones as they were."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import patiently
+from tilewright.engine.files import patiently, scratch_folder
 
 
 @contextmanager
@@ -22,14 +21,10 @@ def drafting(target: Path, *, folder: bool) -> Iterator[Path]:
         home = place if folder else place.parent
         # In the nearest folder that exists, so that a failure makes no folders and renaming stays on one drive.
         nearest = next(each for each in (home, *home.parents) if each.exists())
-        # Not mkdtemp: on Windows, files would keep its private permissions.
-        (scratch := nearest / f".tilewright-{secrets.token_hex(4)}.tmp").mkdir()
-        try:
+        with scratch_folder(nearest, ".tilewright-", ".tmp") as scratch:
             (new := scratch / "new").mkdir()
             yield new if folder else new / place.name
             _move_in(new, home, scratch)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise TilewrightError(
             f"Cannot write {target}: {error.strerror or error}. Choose a writable place with free space."

@@ -1,7 +1,6 @@
 """A cache is put together in a hidden folder beside its place, and gets its name only when it is whole."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -9,7 +8,7 @@ from io import FileIO
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import patiently, sync_file, sync_folder
+from tilewright.engine.files import patiently, scratch_folder, sync_file, sync_folder
 
 _PREFIX = ".tilewright-unfinished-"
 
@@ -23,13 +22,8 @@ def staging(target: Path) -> Iterator[Path]:
         parent = target.resolve().parent
         parent.mkdir(parents=True, exist_ok=True)
         sweep(parent)
-        # Not mkdtemp: on Windows, files would keep its private permissions.
-        (work := parent / f"{_PREFIX}{secrets.token_hex(4)}").mkdir()
-        try:
-            with _lock(work):
-                yield work
-        finally:
-            shutil.rmtree(work, ignore_errors=True)
+        with scratch_folder(parent, _PREFIX) as work, _lock(work):
+            yield work
     except OSError as error:
         raise TilewrightError(
             f"Cannot write the cache to {target}: {error.strerror}. Choose a writable folder with free space."
