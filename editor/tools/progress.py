@@ -60,16 +60,20 @@ def edit_in_steps(app: App, name: str, steps: Iterator[float], then: Callable[[]
 
 def is_slow(world: World, box: Box | None) -> bool:
     """Whether changing all of a box would keep the window waiting."""
-    return box is not None and len(list(box.chunk_keys(world.store.shape))) > MOST_QUICK_CHUNKS
+    return _chunks_in(world, box) > MOST_QUICK_CHUNKS
 
 
-def patiently(app: App, title: str, box: Box | None, work: Callable[[], object]) -> None:
+def _chunks_in(world: World, box: Box | None) -> int:
+    return 0 if box is None else len(list(box.chunk_keys(world.store.shape)))
+
+
+def with_progress(app: App, title: str, box: Box | None, work: Callable[[], object]) -> None:
     """Does work that changes a box and opens its own edit: at once or, if it is slow, behind a dialog."""
     world = app.document.world
-    if box is None or not is_slow(world, box):
+    if not is_slow(world, box):
         work()
         return
-    expected = WRITES_A_CHUNK * len(list(box.chunk_keys(world.store.shape)))
+    expected = WRITES_A_CHUNK * _chunks_in(world, box)
 
     def watched(watcher: Watcher) -> None:
         writes = count()

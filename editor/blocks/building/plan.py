@@ -11,7 +11,7 @@ from tilewright.editor.blocks.hand import KIND, Hand, block_world
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Colour, Tool
-from tilewright.editor.tools.progress import patiently
+from tilewright.editor.tools.progress import with_progress
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.objects import NO_OBJECTS
@@ -71,7 +71,7 @@ class PlanningTool(Tool):
                 with world.edit(name):
                     run()
 
-            patiently(app, name, plan.box, work)
+            with_progress(app, name, plan.box, work)
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         plan = self.plan

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tilewright.editor.app import App
-from tilewright.editor.tools.progress import patiently
+from tilewright.editor.tools.progress import with_progress
 from tilewright.editor.tools.transform import stamp
 from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world
 from tilewright.editor.tools.transform.trail import Place
@@ -115,7 +115,7 @@ def repeat(app: App) -> None:
 
 
 def _on_selection(app: App, title: str, work: Callable[[], object]) -> None:
-    patiently(app, title, app.document.selection.box, work)
+    with_progress(app, title, app.document.selection.box, work)
 
 
 def _pass_on_remark(app: App) -> None:

@@ -10,7 +10,7 @@ from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Canvas, Pointer
-from tilewright.editor.tools.progress import is_slow, patiently
+from tilewright.editor.tools.progress import is_slow, with_progress
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
 from tilewright.engine import TilewrightError
@@ -83,7 +83,7 @@ class OsrsStamp(StampTool):
         if refusal:
             app.notify(refusal, "error")
         elif paste:
-            patiently(app, "Paste", box, work)
+            with_progress(app, "Paste", box, work)
 
     def modes(self, app: App) -> None:
         seat = app.document.state(Seat)
