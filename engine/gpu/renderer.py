@@ -107,7 +107,9 @@ class Renderer:
         if defines not in self._variants:
             self._variants[defines] = self._programs(*defines)
         programs = self._variants[defines]
-        lost_pixels = shot.lost_pixels * min(max((target.size[1] / FULL_HEIGHT) ** 2, 1 / 8), 1)
+        # Without perspective nothing is farther away than the rest, so all of it keeps the most detail.
+        share = (target.size[1] / FULL_HEIGHT) ** 2 if shot.camera.extent is None else 0
+        lost_pixels = shot.lost_pixels * min(max(share, 1 / 8), 1)
         self.drawn = drawn = self._scene.table.visible(shot.camera, target.size, sight.reach, lost_pixels)
         if shot.grid_level is not None:
             drawn.near = NEAREST_PLANE  # the grid and the ghost on it may be nearer than any section
