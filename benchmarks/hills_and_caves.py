@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from tilewright.engine import create_world
-from tilewright.engine.blocks.landscape import hills_and_caves
+from tilewright.engine.blocks.demo.landscape import hills_and_caves
 
 SIDE, HEIGHT, LAMPS = 256, 64, 2000
 COLOURS = {"grass": (96, 160, 70), "earth": (130, 96, 64), "stone": (130, 130, 136), "lamp": (255, 224, 140)}

@@ -61,7 +61,7 @@ def open_world(path: str | Path, keys: str | Path | None = None) -> "AnyWorld":
         return cast("AnyWorld", open_project(place, None if keys is None else Path(keys).absolute()))
     if not layouts.layout_of(place) and not layouts.is_archive(place):
         if os.path.isfile(place) or place.suffix.lower() == ".json":  # noqa: PTH113
-            from tilewright.engine.blocks.files.building import open_map
+            from tilewright.engine.blocks.files.opening import open_map
             from tilewright.engine.osrs.prefab_file import read_prefab
 
             if place.name.lower().endswith(PREFAB_SUFFIX) and read_prefab(place):
@@ -89,7 +89,7 @@ def create_world(
 
     `tileset` is looked for beside the map and then in the working folder. Without one, a starter set is written.
     """
-    from tilewright.engine.blocks.files.building import create_map
+    from tilewright.engine.blocks.files.opening import create_map
     from tilewright.engine.blocks.grid import LightSettings, three_numbers
 
     shapes = three_numbers(size, "A size"), three_numbers(chunk, "A chunk's size")
@@ -98,7 +98,7 @@ def create_world(
 
 def load_prefab(path: str | Path) -> "AnyPrefab":
     """All of a prefab of either kind, or of a block map, to paste."""
-    from tilewright.engine.blocks.files.building import open_map
+    from tilewright.engine.blocks.files.opening import open_map
     from tilewright.engine.osrs.prefab_file import read_prefab
 
     if stamp := read_prefab(file := Path(path).absolute()):

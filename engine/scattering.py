@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.column_plot import ColumnPlot
+from tilewright.engine.blocks.tools.column_plot import ColumnPlot
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.tools.terrain_plot import PlanePlot

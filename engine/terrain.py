@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from tilewright.engine.blocks.columns import Columns
+from tilewright.engine.blocks.tools.columns import Columns
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES

@@ -1,10 +1,10 @@
 """The editor's tools as functions for scripts. What this module exports is public."""
 
-from tilewright.engine.blocks import drawing
 from tilewright.engine.blocks.grid import LightSettings
-from tilewright.engine.blocks.joining import draw_joined, rejoin
-from tilewright.engine.blocks.path import lay_path
 from tilewright.engine.blocks.tileset import add_kit, empty_tileset, load_tileset
+from tilewright.engine.blocks.tools import drawing
+from tilewright.engine.blocks.tools.joining import draw_joined, rejoin
+from tilewright.engine.blocks.tools.path import lay_path
 from tilewright.engine.osrs.modelling.colouring import game_colour
 from tilewright.engine.osrs.modelling.importing import import_model
 from tilewright.engine.osrs.modelling.objects import clone_object, edit_object

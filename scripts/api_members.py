@@ -162,7 +162,7 @@ MEMBERS = {
         warn - Tells the user something at the end.
         """,
     ),
-    "tools.drawing": ("engine.blocks.drawing", "line box hollow_box fitting draw flood matching replace tint"),
+    "tools.drawing": ("engine.blocks.tools.drawing", "line box hollow_box fitting draw flood matching replace tint"),
     "App": (
         "editor:App",
         """
@@ -201,7 +201,7 @@ MEMBERS = {
 RESULTS = {
     "engine.blocks.collision.results:Hit": "Where a ray or a sphere was stopped. `object` is None for a tile.",
     "engine.blocks.collision.results:Overlap": "",
-    "engine.blocks.links:Link": "A placement of a linked prefab. The fields after `size` are not public.",
+    "engine.blocks.prefabs.links:Link": "A placement of a linked prefab. The fields after `size` are not public.",
     "engine.osrs.modelling.importing:ImportedModel": "The new ids, and the size of the model as it was stored.",
     "engine.osrs.tools.paint_patch:Painted": "",
     "engine.osrs.tools.style:Style": "The objects and floors of a [building](buildings.md).",

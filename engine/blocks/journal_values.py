@@ -10,8 +10,8 @@ import numpy as np
 
 from tilewright.engine.blocks import grid
 from tilewright.engine.blocks.grid import OBJECT, LightSettings
-from tilewright.engine.blocks.links import Link
 from tilewright.engine.blocks.pieces import KnownTile, Pieces
+from tilewright.engine.blocks.prefabs.links import Link
 from tilewright.engine.blocks.tileset import empty_tileset, load_tileset
 from tilewright.engine.blocks.tileset.contents import Contents
 from tilewright.engine.world.box import Index

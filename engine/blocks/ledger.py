@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import msgspec
 import numpy as np
 
-from tilewright.engine.blocks import grid, refitting
+from tilewright.engine.blocks import grid
+from tilewright.engine.blocks.cells import refitting
 from tilewright.engine.blocks.grid import (
     COLLIDABLE,
     FILLS,
@@ -145,13 +146,13 @@ class BlockLedger(WorldLedger):
 
     @contextmanager
     def as_saved(self) -> Iterator[Ledger]:
-        from tilewright.engine.blocks.files.building import open_map
+        from tilewright.engine.blocks.files.opening import open_map
 
         with open_map(self.world.path, self.world.saver.saved) as saved:
             yield saved.ledger
 
     def reopened(self) -> "BlockWorld":
-        from tilewright.engine.blocks.files.building import open_map
+        from tilewright.engine.blocks.files.opening import open_map
 
         fresh = open_map(self.world.path)
         if self.world.tileset.modified:

@@ -6,10 +6,10 @@ from math import prod
 from typing import Any
 
 from tilewright.engine.blocks import grid
+from tilewright.engine.blocks.cells.large_tiles import spelled
 from tilewright.engine.blocks.grid import LightSettings, three_numbers
-from tilewright.engine.blocks.large_tiles import spelled
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index

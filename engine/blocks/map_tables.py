@@ -8,7 +8,7 @@ import msgspec
 from tilewright.engine.blocks.files.finding import find_named, name_for
 from tilewright.engine.blocks.files.schema import LinkEntry
 from tilewright.engine.blocks.grid import FLAG_NAMES, LIGHT, LINKS, SIZE, LightSettings, check_flag
-from tilewright.engine.blocks.links import Link
+from tilewright.engine.blocks.prefabs.links import Link
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.conflicts import text_of

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from tilewright.engine.blocks import refitting
+from tilewright.engine.blocks.cells import refitting
+from tilewright.engine.blocks.cells.large_tiles import spelled
 from tilewright.engine.blocks.grid import PIECES
-from tilewright.engine.blocks.large_tiles import spelled
-from tilewright.engine.blocks.links import Link, rebase
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.sources import Source
+from tilewright.engine.blocks.prefabs.links import Link, rebase
+from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.stamps import changed
 
@@ -36,7 +36,7 @@ class Watcher:
     def source(self, path: Path) -> Source:
         """Read again if its files have changed."""
         if path not in self.sources or changed(self.sources[path].seen):
-            from tilewright.engine.blocks.files.building import read_source
+            from tilewright.engine.blocks.files.opening import read_source
 
             self.sources[path] = read_source(path, self._world)
         return self.sources[path]

@@ -8,21 +8,23 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import grid, linking, pasting, placing, refitting, resizing
+from tilewright.engine.blocks import grid
+from tilewright.engine.blocks.cells import placing, refitting, resizing
+from tilewright.engine.blocks.cells.layers import CellLayer, LightLayer, RotationLayer, TileLayer, TintLayer
 from tilewright.engine.blocks.checks.checker import BlockChecker
 from tilewright.engine.blocks.describing import BlockDescriber
 from tilewright.engine.blocks.files.finding import find_given
 from tilewright.engine.blocks.files.saving import MapSaver
 from tilewright.engine.blocks.grid import FILLS, OBJECT, WHITE, LightSettings, three_numbers
-from tilewright.engine.blocks.layers import CellLayer, LightLayer, RotationLayer, TileLayer, TintLayer
 from tilewright.engine.blocks.light import Lighting
-from tilewright.engine.blocks.links import Link
 from tilewright.engine.blocks.object_table import BlockObjects
 from tilewright.engine.blocks.objects import (
     checked_look,
 )
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs import linking, pasting
+from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.traits import BlockTraits
 from tilewright.engine.blocks.usage import Usage
@@ -176,7 +178,7 @@ class BlockWorld(BlockObjects):
 
     def write_back(self, link: Link) -> None:
         """Saves what a placement's box now holds to its prefab's file, so that all its placements follow."""
-        from tilewright.engine.blocks.files.building import rewrite_prefab
+        from tilewright.engine.blocks.files.opening import rewrite_prefab
 
         self._require_idle("write a prefab")
         linking.others(self, link)

@@ -1,6 +1,6 @@
 """The formats that come with Tilewright. Their modules load at every start, so each imports its codec late."""
 
-from tilewright.engine.blocks import model_format, vox_format
+from tilewright.engine.blocks.exchange import model_format, vox_format
 from tilewright.engine.exchange import prefabs, scenes
 from tilewright.engine.exchange.format import Format
 from tilewright.engine.osrs import exchange as osrs_maps

@@ -9,9 +9,9 @@ from tilewright.editor.blocks.hand import Hand, block_world
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.collision import ray_triangles
 from tilewright.engine.blocks.grid import MOST_CELLS_A_SIDE, OBJECT
-from tilewright.engine.blocks.large_tiles import Tiles
 from tilewright.engine.blocks.sides import turned
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box, Index

@@ -14,9 +14,9 @@ from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.objects import NO_OBJECTS
+from tilewright.engine.blocks.tools import drawing, joining
 
 SWATCHES = (0xE06A5AFF, 0xF0B050FF, 0x86C46AFF, 0x6AA0E8FF, 0xB484DCFF, 0x808080FF)
 

@@ -12,7 +12,7 @@ from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.select.footing import Footing, Trace
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.drawing import MOST_SHAPE_CELLS
+from tilewright.engine.blocks.tools.drawing import MOST_SHAPE_CELLS
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.tools.select_fields import Tiles

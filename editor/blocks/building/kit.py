@@ -16,9 +16,9 @@ from tilewright.editor.tools.transform.kit import Kit, Travel
 from tilewright.editor.tools.transform.trail import moving
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.large_tiles import spelled
 from tilewright.engine.blocks.grid import FILLS, TILES
-from tilewright.engine.blocks.large_tiles import spelled
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab_world import Lack

@@ -15,8 +15,8 @@ from tilewright.editor.prefabs import files
 from tilewright.editor.prefabs.librarian import Librarian, Look
 from tilewright.editor.shell import widgets
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.files.building import open_map
 from tilewright.engine.blocks.files.finding import find_named
+from tilewright.engine.blocks.files.opening import open_map
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.paths import read_file

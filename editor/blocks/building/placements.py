@@ -13,8 +13,8 @@ from tilewright.editor.prefabs.files import prefab_name
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.toolbox import Toolbox
-from tilewright.engine.blocks.large_tiles import spelled
-from tilewright.engine.blocks.links import Link
+from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.prefabs.links import Link
 
 
 def draw(app: App) -> None:

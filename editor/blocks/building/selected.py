@@ -10,10 +10,10 @@ from tilewright.editor.naming import dimensions
 from tilewright.editor.prefabs.files import prefab_name
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.grid import FILLS, TILES
-from tilewright.engine.blocks.joining import draw_joined
-from tilewright.engine.blocks.links import Link
 from tilewright.engine.blocks.objects import NO_OBJECTS
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
+from tilewright.engine.blocks.tools.joining import draw_joined
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS
 

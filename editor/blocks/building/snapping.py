@@ -14,10 +14,10 @@ from tilewright.editor.blocks.building.forms import (
 )
 from tilewright.editor.blocks.hand import Hand, Snap
 from tilewright.engine.arrays import Array, mix
-from tilewright.engine.blocks import drawing, joining
 from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP
 from tilewright.engine.blocks.tileset import snap_offset, surface_offset, turns_against
+from tilewright.engine.blocks.tools import drawing, joining
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
 

@@ -17,7 +17,7 @@ from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.objects import like
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.world import OBJECTS
 

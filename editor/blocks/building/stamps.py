@@ -6,9 +6,9 @@ from tilewright.editor.blocks.building.aim import index, rows_at
 from tilewright.editor.blocks.building.laying import outermost
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import large_tiles
+from tilewright.engine.blocks.cells import large_tiles
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, TINTS
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
 

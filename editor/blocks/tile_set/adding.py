@@ -10,7 +10,7 @@ from tilewright.editor.blocks.tile_set.importing import is_art, is_tileset
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.tileset.kit_files import files_in
+from tilewright.engine.blocks.tileset.kits.files import files_in
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.opening import is_world
 

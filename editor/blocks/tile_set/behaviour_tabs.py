@@ -12,7 +12,7 @@ from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine.blocks.grid import MOST_LIGHT
 from tilewright.engine.blocks.tileset import Definition, TileSet, Vector
-from tilewright.engine.blocks.tileset.looks import side_bits
+from tilewright.engine.blocks.tileset.meshes.looks import side_bits
 from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
 from tilewright.engine.models import MODEL_SUFFIXES
 

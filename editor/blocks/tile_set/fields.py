@@ -11,7 +11,7 @@ from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import widgets
 from tilewright.engine.blocks.sides import ALL_SIDES, SIDE_NAMES
 from tilewright.engine.blocks.tileset import Cell, Colour, Definition, Size, TileSet, Vector
-from tilewright.engine.blocks.tileset.looks import side_bits
+from tilewright.engine.blocks.tileset.meshes.looks import side_bits
 
 Triple = TypeVar("Triple", Vector, Size, Cell)
 Number = Callable[[str, Any], Any]

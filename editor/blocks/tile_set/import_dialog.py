@@ -19,7 +19,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.tileset import Definition, TileSet
-from tilewright.engine.blocks.tileset.kits import Progress
+from tilewright.engine.blocks.tileset.kits.adding import Progress
 
 LAMP_ROWS = 4
 SMALLEST, LARGEST = 1e-6, 1e6

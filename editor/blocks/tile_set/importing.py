@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tilewright.engine.blocks.files.building import USUAL_TILESET
+from tilewright.engine.blocks.files.opening import USUAL_TILESET
 from tilewright.engine.blocks.tileset import Atlas, Definition, TileSet, add_files, add_kit, load_tileset
-from tilewright.engine.blocks.tileset.kit_files import copied, kit_name
-from tilewright.engine.blocks.tileset.kits import Progress
-from tilewright.engine.blocks.tileset.pieces import BuiltPiece
+from tilewright.engine.blocks.tileset.kits.adding import Progress
+from tilewright.engine.blocks.tileset.kits.files import copied, kit_name
+from tilewright.engine.blocks.tileset.meshes.built_piece import BuiltPiece
 from tilewright.engine.blocks.tileset.rebasing import rebased_tile
 from tilewright.engine.models import MODEL_SUFFIXES
 from tilewright.engine.names import unused_name

@@ -16,7 +16,7 @@ from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.path.curve import CurveTool, Settings, Spot
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.path import DEEPEST, lay_path
+from tilewright.engine.blocks.tools.path import DEEPEST, lay_path
 from tilewright.engine.osrs.tools.paint_patch import Painted
 from tilewright.engine.world.area import Area
 

@@ -8,7 +8,7 @@ from tilewright.editor.blocks.hand import Hand
 from tilewright.editor.document import Document
 from tilewright.editor.tools.brushing import ceiling_of
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.columns import Columns
+from tilewright.engine.blocks.tools.columns import Columns
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.osrs.sculpt import PlaneRelief
 from tilewright.engine.world.tools.relief import Mask, Relief

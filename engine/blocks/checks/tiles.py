@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import large_tiles, refitting
+from tilewright.engine.blocks.cells import large_tiles, refitting
+from tilewright.engine.blocks.cells.large_tiles import Tiles, cells_where, read
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, pack_offsets
-from tilewright.engine.blocks.large_tiles import Tiles, cells_where, read
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Bounds, Fix, Problem
 from tilewright.engine.world.object_table import OBJECTS

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.sides import turned
-from tilewright.engine.blocks.tileset.shapes import collision_shape
+from tilewright.engine.blocks.tileset.meshes.shapes import collision_shape
 
 # A placing is `tile * 4 + turns`. Tiles have handle 0.
 BODY = np.dtype([("root", "i4", 3), ("placing", "i4"), ("offset", "f8", 3), ("handle", "u4")], align=True)

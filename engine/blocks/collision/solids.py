@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.large_tiles import codes_of
 from tilewright.engine.blocks.collision.bodies import BODY, Shapes, bodies_of
 from tilewright.engine.blocks.collision.path import Path
 from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, PIECES, ROTATIONS, TILES, unpack_offsets
-from tilewright.engine.blocks.large_tiles import codes_of
 from tilewright.engine.blocks.objects import offsets_of
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.world.box import Box, Index

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
+from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, cells_where
 from tilewright.engine.blocks.files.filling import filled_world, holding
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.runs import NO_RUNS
 from tilewright.engine.blocks.files.schema import FORMAT, Contents
 from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.grid import LINKS, ROTATIONS, TILES
-from tilewright.engine.blocks.large_tiles import NO_CELLS, cells_where
 from tilewright.engine.blocks.ledger import ERASED
 from tilewright.engine.blocks.pieces import numbers_in
-from tilewright.engine.blocks.sources import Source
+from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.blocks.tileset import empty_tileset
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks import refitting
+from tilewright.engine.blocks.cells import refitting
 from tilewright.engine.blocks.files.schema import Contents, LinkEntry
 from tilewright.engine.blocks.grid import COLLIDABLE, FILLS, FLAG_NAMES, FLAGS, LINKS, TILES
-from tilewright.engine.blocks.links import Link
 from tilewright.engine.blocks.objects import unmatched, without
 from tilewright.engine.blocks.pieces import KnownTile, Pieces, nameless, numbers_in
-from tilewright.engine.blocks.sources import Source
+from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.ecs.attachments import COMPONENTS

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.large_tiles import spelled
 from tilewright.engine.blocks.files import MAP_SUFFIX, gdx
 from tilewright.engine.blocks.files.complaints import reworded
 from tilewright.engine.blocks.files.runs import runs_from
@@ -23,7 +24,6 @@ from tilewright.engine.blocks.grid import (
     check_flag,
     check_shape,
 )
-from tilewright.engine.blocks.large_tiles import spelled
 from tilewright.engine.blocks.objects import with_offsets
 from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile
 from tilewright.engine.ecs.attachment_file import attachments_from

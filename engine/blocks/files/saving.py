@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending, saves
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.writing import encoded
-from tilewright.engine.blocks.prefab import BlockPrefab
+from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file

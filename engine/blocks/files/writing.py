@@ -12,9 +12,9 @@ from tilewright.engine.blocks.files.finding import name_for
 from tilewright.engine.blocks.files.runs import Runs, joined, rows_of, runs_in
 from tilewright.engine.blocks.files.schema import FORMAT, VERSION, LinkEntry, ObjectEntry, TileEntry
 from tilewright.engine.blocks.grid import FILLS, FLAG_NAMES, FLAGS, TILES, WHITE
-from tilewright.engine.blocks.links import base_of, same_cells
 from tilewright.engine.blocks.objects import in_order, like, offsets_of, without
 from tilewright.engine.blocks.pieces import ONE_CELL
+from tilewright.engine.blocks.prefabs.links import base_of, same_cells
 from tilewright.engine.ecs import attachment_file
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box

@@ -1,6 +1,6 @@
 """Tile sets: the definitions of a block map's tiles, their files, and the pieces built from them."""
 
-from tilewright.engine.blocks.tileset.kits import add_files, add_kit
+from tilewright.engine.blocks.tileset.kits.adding import add_files, add_kit
 from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Colour, Definition, Kit, Part, Size, Textures, Vector
 from tilewright.engine.blocks.tileset.snapping import back_of, snap_offset, surface_offset, turns_against, wall_inset
 from tilewright.engine.blocks.tileset.tile_set import TileSet, empty_tileset, load_tileset

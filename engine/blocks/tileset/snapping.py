@@ -9,8 +9,8 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.sides import BOTTOM, TOP, TURNED_BITS, turned
-from tilewright.engine.blocks.tileset.coverage import AXIS_SIDES, OVERHANG
-from tilewright.engine.blocks.tileset.rays import Probe
+from tilewright.engine.blocks.tileset.meshes.coverage import AXIS_SIDES, OVERHANG
+from tilewright.engine.blocks.tileset.meshes.rays import Probe
 from tilewright.engine.camera import Point
 
 _NEAR = 0.03

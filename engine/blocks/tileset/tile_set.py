@@ -16,8 +16,8 @@ from tilewright.engine.blocks.tileset.checking import checked
 from tilewright.engine.blocks.tileset.contents import Contents, merged
 from tilewright.engine.blocks.tileset.identity import Matcher, id_of
 from tilewright.engine.blocks.tileset.library import Reader
-from tilewright.engine.blocks.tileset.looks import Recipe
-from tilewright.engine.blocks.tileset.pieces import BuiltPiece, build_piece, marker
+from tilewright.engine.blocks.tileset.meshes.built_piece import BuiltPiece, build_piece, marker
+from tilewright.engine.blocks.tileset.meshes.looks import Recipe
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, Kit, TileSetFile
 from tilewright.engine.blocks.tileset.storage import Storage, Stored
 from tilewright.engine.blocks.tileset.writing import encoded, rebased

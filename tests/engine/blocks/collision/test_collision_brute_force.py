@@ -9,7 +9,7 @@ from pytest import approx
 from support.bare_blocks import BarePiece, BareWorld, Cell, layers
 from tilewright.engine.blocks.collision import Collision
 from tilewright.engine.blocks.grid import unpack_offsets
-from tilewright.engine.blocks.tileset.shapes import collision_shape
+from tilewright.engine.blocks.tileset.meshes.shapes import collision_shape
 from tilewright.engine.world.box import Box
 
 SIZE = np.array((11, 7, 10))

@@ -10,7 +10,7 @@ from support.bare_blocks import BarePiece, BareWorld, Cell
 from support.block_maps import block_map
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.collision import Collision, ray_triangles
-from tilewright.engine.blocks.tileset.shapes import collision_shape
+from tilewright.engine.blocks.tileset.meshes.shapes import collision_shape
 from tilewright.engine.world.box import Box
 
 CUBE, POST, RAMP, TREE, GHOST, TALL = range(1, 7)

@@ -10,8 +10,8 @@ import pytest
 from support.bare_blocks import BarePiece, BareWorld, Cell, layers, piece
 from support.block_maps import DEFINITIONS, block_map
 from tilewright.engine import TilewrightError
+from tilewright.engine.blocks.demo.landscape import hills_and_caves
 from tilewright.engine.blocks.grid import LightSettings, unpack_offsets
-from tilewright.engine.blocks.landscape import hills_and_caves
 from tilewright.engine.blocks.light import Lighting, merging
 from tilewright.engine.world.box import Box
 

@@ -1,0 +1,1 @@
+"""Writing cells so that tiles which take several of them stay whole."""

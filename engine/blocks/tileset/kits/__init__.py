@@ -1,0 +1,1 @@
+"""Tiles made from a folder of models or images."""

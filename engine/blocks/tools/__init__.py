@@ -1,0 +1,1 @@
+"""What the editor's tools do to a block map, for scripts too."""
