@@ -20,7 +20,7 @@ from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.merging import merge_paths
 from tilewright.engine.osrs.project.opening import build_project
 from tilewright.engine.osrs.world import OsrsWorld
-from tilewright.engine.world.difference_report import report
+from tilewright.engine.world.merging.report import report
 
 ROUNDS = 5
 

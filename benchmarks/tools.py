@@ -11,8 +11,8 @@ from tilewright.editor.bench.runner import yardstick
 from tilewright.editor.bench.setup import FRAME, median_ms
 from tilewright.engine import open_world, tools
 from tilewright.engine.osrs.catalogue import Catalogue
-from tilewright.engine.osrs.sculpt import Stroke
 from tilewright.engine.osrs.tools.paint import PaintStroke
+from tilewright.engine.osrs.tools.sculpt import Stroke
 from tilewright.engine.world.tools.brush import Brush, Mode
 
 LUMBRIDGE, RADIUS, STEPS = (12850,), 8, 200

@@ -15,7 +15,7 @@ from tilewright.engine.workers import Workers
 from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.selection import Selection
-from tilewright.engine.world.store import CellsChanged, Change
+from tilewright.engine.world.storage.store import CellsChanged, Change
 from tilewright.engine.world.world import World
 from tilewright.systems.builtin import scene_systems
 from tilewright.systems.planning import focus_of, show_block

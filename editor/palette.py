@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.catalogue import CatalogueJob, ObjectCatalogue
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.shapes import SCENERY, shapes_of
 from tilewright.engine.osrs.world import OsrsWorld
 

@@ -14,7 +14,7 @@ from tilewright.engine.models.surface import make_mesh
 from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
 from tilewright.engine.progress import progress
 from tilewright.engine.world.checks.problem import Fix, Problem
-from tilewright.engine.world.marker import Colour, Marker
+from tilewright.engine.world.markers.marker import Colour, Marker
 from tilewright.engine.world.world import World
 
 __all__ = [

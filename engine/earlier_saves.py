@@ -7,7 +7,7 @@ from typing import Protocol
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import layouts
 from tilewright.engine.osrs.project import is_project
-from tilewright.engine.world.saves import Save
+from tilewright.engine.world.saving.saves import Save
 
 
 class Keeper(Protocol):

@@ -9,9 +9,9 @@ from tilewright.engine.files import require_unused, write_file
 from tilewright.engine.opening import open_world, world_path
 from tilewright.engine.osrs.project import FORMAT, MANIFEST
 from tilewright.engine.paths import read_file
-from tilewright.engine.world.carrying import merge
-from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.ledger import Outcome
+from tilewright.engine.world.merging.carrying import merge
+from tilewright.engine.world.merging.conflicts import CONFLICTS
+from tilewright.engine.world.merging.ledger import Outcome
 from tilewright.engine.world.world import World
 
 GIT_COPY = ".merge_file_"  # how git begins the names of the copies that it gives a merge driver

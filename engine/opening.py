@@ -62,7 +62,7 @@ def open_world(path: str | Path, keys: str | Path | None = None) -> "AnyWorld":
     if not layouts.layout_of(place) and not layouts.is_archive(place):
         if os.path.isfile(place) or place.suffix.lower() == ".json":  # noqa: PTH113
             from tilewright.engine.blocks.files.opening import open_map
-            from tilewright.engine.osrs.prefab_file import read_prefab
+            from tilewright.engine.osrs.prefabs.file import read_prefab
 
             if place.name.lower().endswith(PREFAB_SUFFIX) and read_prefab(place):
                 raise TilewrightError(f"{place} is an OSRS prefab. Open a cache, and paste it there.")
@@ -99,7 +99,7 @@ def create_world(
 def load_prefab(path: str | Path) -> "AnyPrefab":
     """All of a prefab of either kind, or of a block map, to paste."""
     from tilewright.engine.blocks.files.opening import open_map
-    from tilewright.engine.osrs.prefab_file import read_prefab
+    from tilewright.engine.osrs.prefabs.file import read_prefab
 
     if stamp := read_prefab(file := Path(path).absolute()):
         return cast("AnyPrefab", stamp)

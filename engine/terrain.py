@@ -8,7 +8,7 @@ from tilewright.engine.blocks.tools.columns import Columns
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES
-from tilewright.engine.osrs.sculpt import PlaneRelief
+from tilewright.engine.osrs.tools.sculpt import PlaneRelief
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.object_table import whole_number

@@ -71,7 +71,7 @@ MEMBERS = {
         """,
     ),
     "Markers": (
-        "engine.world.markers:Markers",
+        "engine.world.markers.collection:Markers",
         """
         markers[name], name in markers, len(markers) - Iterating gives them in order of name.
         get - The one of that name, if there is one.

@@ -9,7 +9,7 @@ from tilewright.engine.gpu.renderer import Shot
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.sight import Overlay
-from tilewright.engine.world.store import Change
+from tilewright.engine.world.storage.store import Change
 
 if TYPE_CHECKING:
     from tilewright.systems.view import View

@@ -18,10 +18,10 @@ from tilewright.engine.gpu.thumbnail_sheet import ThumbnailSheet
 from tilewright.engine.workers import Workers
 from tilewright.engine.world.batch import TICKS_PER_SECOND, Batch
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.changes import CHUNKS
-from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.selection import Selection
-from tilewright.engine.world.store import CellsChanged, Change, ValueChanged
+from tilewright.engine.world.storage.changes import CHUNKS
+from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.store import CellsChanged, Change, ValueChanged
 from tilewright.engine.world.world import World
 from tilewright.systems.finishing import Finish
 

@@ -10,7 +10,7 @@ from tilewright.editor.bench.setup import FRAME, FRAMES, WARM_UP, median_ms
 from tilewright.editor.document import Document
 from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.blocks.world import BlockWorld
-from tilewright.engine.osrs.sculpt import Brush, Stroke
+from tilewright.engine.osrs.tools.sculpt import Brush, Stroke
 from tilewright.engine.world.box import Box
 
 RADIUS = 8

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from imgui_bundle import imgui
 
 from tilewright.editor.document import Document
-from tilewright.engine.world.history import Edit
+from tilewright.engine.world.storage.history import Edit
 
 T = TypeVar("T")
 CHEAP = 0.05  # seconds; a change that takes longer waits for the end of the drag

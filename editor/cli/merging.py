@@ -33,7 +33,7 @@ def diff(first: Path, second: Path, keys: Path | None, plugins: tuple[str, ...],
     from tilewright.editor.plugins import try_plugins
     from tilewright.engine import open_world, progress
     from tilewright.engine.merging import require_alike
-    from tilewright.engine.world.difference_report import report
+    from tilewright.engine.world.merging.report import report
 
     print_warnings(try_plugins(plugins))
     with open_world(first, keys) as before, open_world(second, keys) as after:
@@ -60,7 +60,7 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
     """
     from tilewright.editor.plugins import try_plugins
     from tilewright.engine.merging import merge_paths
-    from tilewright.engine.world.difference_report import conflict_line, moved_lines
+    from tilewright.engine.world.merging.report import conflict_line, moved_lines
 
     print_warnings(try_plugins(plugins))
     outcome = merge_paths(base, ours, theirs, output, keys)
@@ -76,7 +76,7 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
 
 
 def _print_summary(found: dict[str, Any]) -> None:
-    from tilewright.engine.world.difference_report import CHANGED, counted, key_words
+    from tilewright.engine.world.merging.report import CHANGED, counted, key_words
 
     def things(counts: dict[str, Any]) -> str:
         return "; ".join(f"{name}: {text}" for name in ("tiles", "objects") if (text := counted(counts[name])))

@@ -39,7 +39,7 @@ def build(folder: Path, output: Path, base: Path | None, keys: Path | None, plug
     from tilewright.editor.plugins import try_plugins
     from tilewright.engine.opening import world_path
     from tilewright.engine.osrs.project.opening import build_project
-    from tilewright.engine.world.difference_report import conflict_line, moved_lines
+    from tilewright.engine.world.merging.report import conflict_line, moved_lines
 
     print_warnings(try_plugins(plugins))
     built, conflicts = build_project(

@@ -29,7 +29,7 @@ from tilewright.engine.exchange.running import Outcome, run_import
 from tilewright.engine.opening import is_world
 from tilewright.engine.osrs.exchange import LOOSE, loose
 from tilewright.engine.osrs.exchange.region_piece import RegionPiece
-from tilewright.engine.osrs.prefab_file import read_prefab
+from tilewright.engine.osrs.prefabs.file import read_prefab
 
 
 @dataclass

@@ -19,7 +19,7 @@ from tilewright.editor.world_map.travel import looked_at
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.exchange.region_piece import RegionPiece
 from tilewright.engine.osrs.grid import REGION_TILES, region_at, region_box, region_key
-from tilewright.engine.osrs.map_groups import REGION_COUNT
+from tilewright.engine.osrs.regions.map_groups import REGION_COUNT
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import Prefab
 

@@ -16,7 +16,7 @@ from tilewright.editor.shell.overlay import hairpins, stroke
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
 from tilewright.engine.arrays import Array
-from tilewright.engine.world.marker import SPAWN, TRIGGER, ZONE, Marker
+from tilewright.engine.world.markers.marker import SPAWN, TRIGGER, ZONE, Marker
 
 COLOURS: dict[str, Colour] = {SPAWN: (0.45, 0.9, 0.5, 1), ZONE: (0.4, 0.8, 1, 1), TRIGGER: (1, 0.62, 0.3, 1)}
 ICONS = {SPAWN: icons.ICON_FA_PERSON, ZONE: icons.ICON_FA_DRAW_POLYGON, TRIGGER: icons.ICON_FA_BOLT}

@@ -12,7 +12,7 @@ from tilewright.editor.markers.spaces import space_of
 from tilewright.editor.shell import widgets
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.names import unused_name
-from tilewright.engine.world.marker import KINDS, SPAWN, Colour, Marker, Value
+from tilewright.engine.world.markers.marker import KINDS, SPAWN, Colour, Marker, Value
 
 LABELS = 56
 TYPES: dict[str, Value] = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tilewright.editor.document import Document
-from tilewright.engine.world.marker import Marker
+from tilewright.engine.world.markers.marker import Marker
 
 TITLE = "Markers"
 FACINGS = ("North", "East", "South", "West")

@@ -17,7 +17,7 @@ from tilewright.engine.osrs.grid import REGION_TILES
 from tilewright.engine.osrs.scene.spawns import SpawnModels, npc_look, side_of, spawn_sections
 from tilewright.engine.osrs.world import OsrsWorld
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.marker import Marker
+from tilewright.engine.world.markers.marker import Marker
 
 NO_NPC = "No NPC"
 

@@ -13,7 +13,7 @@ from tilewright.editor.markers.drawing import COLOURS
 from tilewright.editor.markers.marking import Marking
 from tilewright.editor.markers.spaces import space_of
 from tilewright.editor.shell import widgets
-from tilewright.engine.world.marker import Colour, Marker
+from tilewright.engine.world.markers.marker import Colour, Marker
 
 FEWEST_ROWS, FORM_LINES = 3, 6
 

@@ -8,7 +8,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.markers.spaces import Space
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.world.marker import SPAWN, Marker
+from tilewright.engine.world.markers.marker import SPAWN, Marker
 
 NEAREST = 0.1
 LABEL_REACH = (28, 11)  # points from the middle of a label within which a click takes it

@@ -10,7 +10,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.marker import Marker
+from tilewright.engine.world.markers.marker import Marker
 
 RING = ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))
 AHEAD = ((0, 1), (1, 0), (0, -1), (-1, 0))  # east and north, for each rotation

@@ -18,7 +18,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.engine.arrays import Array
 from tilewright.engine.names import unused_name
-from tilewright.engine.world.marker import KINDS, SPAWN, Marker
+from tilewright.engine.world.markers.marker import KINDS, SPAWN, Marker
 
 HANDLE_REACH = 9  # points
 ADD, MOVE, RESIZE = "Add", "Move", "Resize"

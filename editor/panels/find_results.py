@@ -13,7 +13,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.tools.find import Found, Search
 
 

@@ -8,7 +8,7 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.checks.starts import START, start_of
-from tilewright.engine.world.marker import SPAWN
+from tilewright.engine.world.markers.marker import SPAWN
 from tilewright.systems.picking import point_at
 
 SET_START = "Set the start here"

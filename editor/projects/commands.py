@@ -19,7 +19,7 @@ from tilewright.engine.osrs.project import BaseMovedError
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.project.project import Project
-    from tilewright.engine.world.conflicts import Conflict
+    from tilewright.engine.world.merging.conflicts import Conflict
 
 
 def is_project(app: App) -> bool:

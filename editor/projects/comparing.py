@@ -16,7 +16,7 @@ from tilewright.engine import open_world
 from tilewright.engine.arrays import Array
 from tilewright.engine.exchange.jobs import Watcher
 from tilewright.engine.merging import require_alike
-from tilewright.engine.world.ledger import Ledger
+from tilewright.engine.world.merging.ledger import Ledger
 from tilewright.engine.world.world import World
 
 PANEL = "Differences"

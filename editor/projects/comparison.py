@@ -9,9 +9,11 @@ import numpy as np
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.carrying import carry
-from tilewright.engine.world.difference import ChunkDifference, compare
-from tilewright.engine.world.difference_report import (
+from tilewright.engine.world.merging.carrying import carry
+from tilewright.engine.world.merging.difference import ChunkDifference, compare
+from tilewright.engine.world.merging.ledger import Ledger, Outcome, Row
+from tilewright.engine.world.merging.objects import held
+from tilewright.engine.world.merging.report import (
     ADDED,
     BATCH,
     CHANGED,
@@ -23,8 +25,6 @@ from tilewright.engine.world.difference_report import (
     sort_out,
     way_of,
 )
-from tilewright.engine.world.ledger import Ledger, Outcome, Row
-from tilewright.engine.world.object_merging import held
 from tilewright.systems.planning import focus_of
 
 MOST_DETAILED = 128  # chunks whose every difference is kept. Others are compared again when they are shown

@@ -15,9 +15,9 @@ from tilewright.editor.tool import Canvas
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.conflicts import CONFLICTS, Conflict
-from tilewright.engine.world.difference_report import conflict_side, conflict_title
-from tilewright.engine.world.settling import Side, settle
+from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict
+from tilewright.engine.world.merging.report import conflict_side, conflict_title
+from tilewright.engine.world.merging.settling import Side, settle
 
 PANEL = "Conflicts"
 COLOUR = (1.0, 0.35, 0.85, 1.0)

@@ -19,7 +19,7 @@ from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
 from tilewright.engine.gpu.highlighter import MARK_COLOURS
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.difference_report import ADDED, CHANGED, REMOVED, WAYS, counted, key_words
+from tilewright.engine.world.merging.report import ADDED, CHANGED, REMOVED, WAYS, counted, key_words
 
 COLOURS: dict[str, Colour] = {
     way: ((rgb >> 16) / 255, (rgb >> 8 & 255) / 255, (rgb & 255) / 255, 1.0)

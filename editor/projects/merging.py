@@ -11,10 +11,10 @@ from tilewright.editor.projects.choosing import choose_world, replace_world
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.merging import merge_onto_disk, require_alike
-from tilewright.engine.world.carrying import merge
-from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.difference_report import moved_lines
-from tilewright.engine.world.ledger import Outcome
+from tilewright.engine.world.merging.carrying import merge
+from tilewright.engine.world.merging.conflicts import CONFLICTS
+from tilewright.engine.world.merging.ledger import Outcome
+from tilewright.engine.world.merging.report import moved_lines
 from tilewright.engine.world.world import World
 
 MOST_LINES = 8

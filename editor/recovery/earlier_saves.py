@@ -14,7 +14,7 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.earlier_saves import keeper_of
 from tilewright.engine.osrs.cache import saves
 from tilewright.engine.osrs.layouts import Layout, layout_of
-from tilewright.engine.world.saves import Save
+from tilewright.engine.world.saving.saves import Save
 
 HEIGHT = 260
 TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x

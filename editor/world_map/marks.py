@@ -14,8 +14,8 @@ from tilewright.engine.osrs.grid import REGION_SHAPE, REGION_TILES, region_box, 
 from tilewright.engine.osrs.world_map.places import Place
 from tilewright.engine.osrs.world_map.sheets import EVERYWHERE, regions_in
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.changes import CHUNKS
-from tilewright.engine.world.history import Edit
+from tilewright.engine.world.storage.changes import CHUNKS
+from tilewright.engine.world.storage.history import Edit
 
 LOADED, EDITED, LOCKED = theme.ACCENT_BRIGHT, (0.42, 0.9, 0.5, 1.0), theme.ERROR
 GRID, PLATE = (1.0, 1.0, 1.0, 0.13), (0.0, 0.0, 0.0, 0.6)

@@ -9,10 +9,10 @@ from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.engine import TilewrightError
-from tilewright.engine.osrs import landform
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import region_box
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
+from tilewright.engine.osrs.regions import landform
 
 USUAL_HEIGHT = 240
 SWATCH = 22

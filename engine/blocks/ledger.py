@@ -28,12 +28,12 @@ from tilewright.engine.blocks.objects import MOST_OFFSET, OFFSET_COLUMNS, OFFSET
 from tilewright.engine.blocks.pieces import KnownTile, Pieces, numbers_in
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.conflicts import text_of
-from tilewright.engine.world.difference import Difference, compare
-from tilewright.engine.world.entries import shared_tables
-from tilewright.engine.world.ledger import Ledger, Outcome, Renumbering, Row, WorldLedger
+from tilewright.engine.world.merging.conflicts import text_of
+from tilewright.engine.world.merging.difference import Difference, compare
+from tilewright.engine.world.merging.entries import shared_tables
+from tilewright.engine.world.merging.ledger import Ledger, Outcome, Renumbering, Row, WorldLedger
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.storage.chunks import Chunk
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

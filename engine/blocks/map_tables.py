@@ -11,8 +11,8 @@ from tilewright.engine.blocks.grid import FLAG_NAMES, LIGHT, LINKS, SIZE, LightS
 from tilewright.engine.blocks.prefabs.links import Link
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.conflicts import text_of
-from tilewright.engine.world.entries import Entries, Table, ValueTable
+from tilewright.engine.world.merging.conflicts import text_of
+from tilewright.engine.world.merging.entries import Entries, Table, ValueTable
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -3,7 +3,7 @@
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.store import Store
 from tilewright.engine.world.world import OBJECTS
 
 

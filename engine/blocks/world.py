@@ -33,10 +33,10 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.stamps import stamp_of
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Blank
 from tilewright.engine.world.prefab import quarter_turns
 from tilewright.engine.world.prefab_world import Lack, Replacements
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.chunks import Blank
+from tilewright.engine.world.storage.store import Store
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.changes import Change, RowsChanged
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.storage.changes import Change, RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

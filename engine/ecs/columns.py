@@ -13,7 +13,7 @@ from tilewright.engine.ecs.look_table import NO_ROW, SPAWNED, cells_of
 from tilewright.engine.ecs.looks import RULES, Look, checked
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import by_chunk
+from tilewright.engine.world.storage.chunks import by_chunk
 
 if TYPE_CHECKING:
     from tilewright.engine.ecs.entity import Entity

@@ -17,8 +17,8 @@ from tilewright.engine.ecs.mirror import Mirror
 from tilewright.engine.ecs.spawning import drop_made_by
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.store import Change, RowsChanged
+from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.store import Change, RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.world.any_world import AnyWorld

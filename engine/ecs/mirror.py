@@ -7,7 +7,7 @@ import esper
 
 from tilewright.engine.ecs.saving import Declared, component_from
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.paging import PagedStore
+from tilewright.engine.world.storage.paging import PagedStore
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

@@ -16,7 +16,7 @@ from tilewright.engine.ecs.looks import Look, Spawned
 from tilewright.engine.ecs.saving import is_saved
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.changes import CHUNKS
+from tilewright.engine.world.storage.changes import CHUNKS
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

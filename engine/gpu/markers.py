@@ -7,8 +7,8 @@ from tilewright.engine.gpu.buffers import TextureBuffer
 from tilewright.engine.gpu.program import Program, bind_textures
 from tilewright.engine.gpu.scene import Scene
 from tilewright.engine.world.batch import MARKER
-from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.sight import MARKER_COLOURS
+from tilewright.engine.world.storage.chunks import join_rows
 
 
 class Markers:

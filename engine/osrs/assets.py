@@ -13,9 +13,9 @@ from tilewright.engine.osrs.definitions import CONFIGS, MODELS, OBJECT_DEFINITIO
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.changes import Change, ValueChanged
 from tilewright.engine.world.journal.values import ENTRIES, ValueCodec
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.storage.changes import Change, ValueChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -8,8 +8,8 @@ from tilewright.engine.osrs.cache import Cache, GroupChange
 from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.changed import list_to_save
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.region_saving import EditedFile, group_writes, save_note
-from tilewright.engine.osrs.regions import RegionFiles
+from tilewright.engine.osrs.regions.files import RegionFiles
+from tilewright.engine.osrs.regions.saving import EditedFile, group_writes, save_note
 from tilewright.engine.osrs.tools.floors import floor_writes
 
 if TYPE_CHECKING:

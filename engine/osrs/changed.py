@@ -13,7 +13,7 @@ from tilewright.engine.loose_json import parse_json
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.cache.records import journal_path
 from tilewright.engine.osrs.definitions import OVERLAYS, UNDERLAYS
-from tilewright.engine.osrs.region_saving import EditedFile
+from tilewright.engine.osrs.regions.saving import EditedFile
 from tilewright.engine.paths import read_file
 
 if TYPE_CHECKING:

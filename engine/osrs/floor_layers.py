@@ -9,7 +9,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.layers import Layer, Space
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.store import Store
 
 
 class FloorLayer(Layer):

@@ -10,9 +10,9 @@ from tilewright.engine.osrs.formats.noise import generated_heights
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, all_planes
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import ChunkSource, gather, gather_layer
 from tilewright.engine.world.layers import Layer, Space
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.chunks import ChunkSource, gather, gather_layer
+from tilewright.engine.world.storage.store import Store
 
 STORED = "height_bytes"
 UNIT = 8

@@ -16,8 +16,8 @@ from tilewright.engine.osrs.definitions import (
 )
 from tilewright.engine.osrs.formats.objects import has_long_sounds
 from tilewright.engine.osrs.formats.sequences import layout_of_sequences
-from tilewright.engine.osrs.map_groups import MAPS
-from tilewright.engine.osrs.regions import RegionFiles
+from tilewright.engine.osrs.regions.files import RegionFiles
+from tilewright.engine.osrs.regions.map_groups import MAPS
 
 _LUMBRIDGE = 12850
 _SAMPLED = 64

@@ -10,7 +10,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs import cache_saving, region_editing
+from tilewright.engine.osrs import cache_saving
 from tilewright.engine.osrs.assets import Assets
 from tilewright.engine.osrs.cache import Cache, keys_of
 from tilewright.engine.osrs.checks.checker import OsrsChecker
@@ -31,9 +31,10 @@ from tilewright.engine.osrs.grid import (
 from tilewright.engine.osrs.heights import HeightLayer
 from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
-from tilewright.engine.osrs.prefab_pasting import OsrsPasting
-from tilewright.engine.osrs.region_records import RegionRecords
-from tilewright.engine.osrs.regions import OBJECT, Region, RegionFiles
+from tilewright.engine.osrs.prefabs.pasting import OsrsPasting
+from tilewright.engine.osrs.regions import editing
+from tilewright.engine.osrs.regions.files import OBJECT, Region, RegionFiles
+from tilewright.engine.osrs.regions.records import RegionRecords
 from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
@@ -41,15 +42,15 @@ from tilewright.engine.osrs.shapes import SCENERY, turned
 from tilewright.engine.osrs.tools.floors import FLOORS
 from tilewright.engine.osrs.traits import OsrsTraits
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.journal.values import ValueCodec
 from tilewright.engine.world.layers import Axis, Layer, Space
-from tilewright.engine.world.marker_file import MarkerFile
+from tilewright.engine.world.markers.file import MarkerFile
 from tilewright.engine.world.object_table import whole_number
-from tilewright.engine.world.paging import PagedStore
+from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.paging import PagedStore
 
 if TYPE_CHECKING:
-    from tilewright.engine.osrs.ledger import CacheLedger
+    from tilewright.engine.osrs.merging.ledger import CacheLedger
     from tilewright.engine.osrs.project.project import Project
 
 EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
@@ -107,7 +108,7 @@ class OsrsWorld(OsrsPasting):
 
     @cached_property
     def ledger(self) -> "CacheLedger":
-        from tilewright.engine.osrs.ledger import CacheLedger
+        from tilewright.engine.osrs.merging.ledger import CacheLedger
 
         return CacheLedger(self)
 
@@ -144,16 +145,16 @@ class OsrsWorld(OsrsPasting):
     def create_region(self, region: int, height: int = 0, underlay: int | None = None, sea: bool = False) -> None:
         """Adds level ground, of grass unless an underlay is given. With `sea`, it is an island with a beach."""
         self._require_editing()
-        region_editing.create(self, region, height, underlay, sea)
+        editing.create(self, region, height, underlay, sea)
 
     def copy_region(self, source: int, target: int) -> None:
         """Adds a region with all the planes and objects of another."""
         self._require_editing()
-        region_editing.copy(self, source, target)
+        editing.copy(self, source, target)
 
     def delete_region(self, region: int) -> None:
         self._require_editing()
-        region_editing.delete(self, region)
+        editing.delete(self, region)
 
     def place(self, id: int, x: int, y: int, plane: int = 0, shape: int = SCENERY, rotation: int = 0) -> PlacedObject:
         """Adds an object with its south-west corner on a tile."""

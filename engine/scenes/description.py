@@ -15,7 +15,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.marker import Colour, Marker
+from tilewright.engine.world.markers.marker import Colour, Marker
 
 MOST_POSES = 64
 HOLE = 0.45  # the alpha below which a texture is cut out, as in `shaders/scene.frag`

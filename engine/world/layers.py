@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.store import Store
 
 Selector: TypeAlias = SupportsIndex | slice
 

@@ -11,8 +11,8 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.progress import progress
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import by_chunk, join_rows
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.chunks import by_chunk, join_rows
+from tilewright.engine.world.storage.store import Store
 
 OBJECTS = "objects"
 FEW_CHUNKS = 25

@@ -11,9 +11,9 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import join_rows
 from tilewright.engine.world.placed import Placed
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS, Prefab
+from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.world import OBJECTS, World
 
 P = TypeVar("P", bound=Prefab)

@@ -9,7 +9,7 @@ from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
-from tilewright.engine.world.store import Change
+from tilewright.engine.world.storage.store import Change
 
 Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
 Job: TypeAlias = Callable[[Workshop], Any]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.world.history import Edit, History
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.history import Edit, History
+from tilewright.engine.world.storage.store import Store
 
 if TYPE_CHECKING:
     from tilewright.engine.world.journal.values import ValueCodec

@@ -17,21 +17,21 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.checks.problem import Checker, Problem
 from tilewright.engine.world.checks.running import run_checks
-from tilewright.engine.world.conflicts import CONFLICTS
 from tilewright.engine.world.fields import Describer
-from tilewright.engine.world.history import Edit
 from tilewright.engine.world.layers import Layer
-from tilewright.engine.world.markers import MARKERS, Markers
+from tilewright.engine.world.markers.collection import MARKERS, Markers
+from tilewright.engine.world.merging.conflicts import CONFLICTS
 from tilewright.engine.world.object_table import OBJECTS, ObjectTable
 from tilewright.engine.world.placed import Placed
+from tilewright.engine.world.saving.turns import saving_turn
 from tilewright.engine.world.scenery import Scenery
-from tilewright.engine.world.store import CHUNKS, Store
+from tilewright.engine.world.storage.history import Edit
+from tilewright.engine.world.storage.store import CHUNKS, Store
 from tilewright.engine.world.traits import Traits
-from tilewright.engine.world.turns import saving_turn
 from tilewright.engine.world.undoable import Undoable
 
 if TYPE_CHECKING:
-    from tilewright.engine.world.ledger import WorldLedger
+    from tilewright.engine.world.merging.ledger import WorldLedger
 
 __all__ = ["OBJECTS", "World"]
 

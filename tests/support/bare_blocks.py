@@ -10,8 +10,8 @@ from tilewright.engine.blocks.grid import FILLS, LIGHT, OBJECT, SIZE, LightSetti
 from tilewright.engine.blocks.piece import Filling
 from tilewright.engine.blocks.sides import TURNED_BITS, turned
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import Blank
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.chunks import Blank
+from tilewright.engine.world.storage.store import Store
 from tilewright.engine.world.world import World
 
 

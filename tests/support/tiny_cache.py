@@ -40,7 +40,7 @@ from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain, enco
 from tilewright.engine.osrs.formats.textures import TextureDefinition, encode_texture
 from tilewright.engine.osrs.formats.varbits import Varbit, encode_varbit
 from tilewright.engine.osrs.grid import region_at
-from tilewright.engine.osrs.map_groups import MAPS
+from tilewright.engine.osrs.regions.map_groups import MAPS
 
 GRASS_RGB = 0x408020
 RED = 7 << 7 | 64  # HSL16

@@ -8,7 +8,7 @@ import pytest
 from support.rendering import aim, draw, extent_of, look_down, picks, picture
 from support.tiny_cache import box_model
 from tilewright.engine import Placement
-from tilewright.engine.osrs.sculpt import Brush, Stroke
+from tilewright.engine.osrs.tools.sculpt import Brush, Stroke
 
 
 def sculpt(document, x, y):

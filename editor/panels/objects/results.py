@@ -15,7 +15,7 @@ from tilewright.editor.shell.cards import Cards, badge, picture
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.place import Place
 from tilewright.engine.osrs.catalogue import ObjectCatalogue
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
 
 LEAST_WIDTH = 56

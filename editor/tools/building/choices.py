@@ -11,7 +11,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.osrs.tools.style import Style
-from tilewright.engine.world.history import Edit
+from tilewright.engine.world.storage.history import Edit
 
 Room: TypeAlias = tuple[int, int, int, int]
 LARGEST_CUT = 3

@@ -8,7 +8,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.grid import BLOCKED
-from tilewright.engine.osrs.landform import SAND, colour_difference, underlay_like, water_overlay
+from tilewright.engine.osrs.regions.landform import SAND, colour_difference, underlay_like, water_overlay
 from tilewright.engine.osrs.tools.floors import floors_of
 from tilewright.engine.osrs.tools.paint import Coat
 from tilewright.engine.osrs.world import OsrsWorld

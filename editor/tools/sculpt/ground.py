@@ -10,7 +10,7 @@ from tilewright.editor.tools.brushing import ceiling_of
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.tools.columns import Columns
 from tilewright.engine.blocks.world import BlockWorld
-from tilewright.engine.osrs.sculpt import PlaneRelief
+from tilewright.engine.osrs.tools.sculpt import PlaneRelief
 from tilewright.engine.world.tools.relief import Mask, Relief
 from tilewright.engine.world.tools.shaping import Shaped
 

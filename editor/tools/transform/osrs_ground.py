@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
 from tilewright.engine.osrs.grid import PLANES
-from tilewright.engine.osrs.prefab_heights import HeightLimitError, Seating
+from tilewright.engine.osrs.prefabs.seating import HeightLimitError, Seating
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.height_map import HeightMap
 

@@ -13,10 +13,10 @@ from tilewright.editor.tools.transform.kit import Kit, Travel
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.trail import moving
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs import prefab_ids
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.heights import STOREY
-from tilewright.engine.osrs.prefab import OsrsPrefab
+from tilewright.engine.osrs.prefabs import ids as prefab_ids
+from tilewright.engine.osrs.prefabs.prefab import OsrsPrefab
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab_world import Lack
 from tilewright.engine.world.tools.transform import move_area, move_objects

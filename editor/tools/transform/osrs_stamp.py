@@ -15,8 +15,8 @@ from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, withi
 from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
-from tilewright.engine.osrs.prefab import OsrsPrefab
-from tilewright.engine.osrs.prefab_heights import SEATINGS
+from tilewright.engine.osrs.prefabs.prefab import OsrsPrefab
+from tilewright.engine.osrs.prefabs.seating import SEATINGS
 from tilewright.engine.world.box import Box
 
 SEATS = ("Own heights", "On the ground", "Blend in")

@@ -22,7 +22,7 @@ from tilewright.engine.blocks.grid import (
 )
 from tilewright.engine.blocks.sides import DIRECTIONS
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.store import Store
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

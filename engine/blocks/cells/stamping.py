@@ -23,7 +23,7 @@ from tilewright.engine.blocks.grid import FILLS, FLAGS, OFFSETS, TILES, pack_off
 from tilewright.engine.blocks.sides import TURNS
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.store import Store
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -14,7 +14,7 @@ from tilewright.engine.world.checks.problem import Bounds, Fix, Problem
 from tilewright.engine.world.checks.running import Work, finished
 from tilewright.engine.world.checks.starts import start_of
 from tilewright.engine.world.flood import UNSEEN
-from tilewright.engine.world.marker import SPAWN, Marker
+from tilewright.engine.world.markers.marker import SPAWN, Marker
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

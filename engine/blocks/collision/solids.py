@@ -13,8 +13,8 @@ from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, PIECES, RO
 from tilewright.engine.blocks.objects import offsets_of
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, by_chunk, join_rows
-from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
+from tilewright.engine.world.storage.chunks import Chunk, by_chunk, join_rows
+from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from tilewright.engine.blocks.objects import in_order, offsets_of
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.scenes.description import Node, Progress, Request, marker_node
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.grid import FLAG_NAMES, LIGHT, LINKS
 from tilewright.engine.scenes.description import Request
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -7,8 +7,8 @@ from tilewright.engine.blocks.files import gdx, schema
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.ecs.attachment_file import ComponentEntry
 from tilewright.engine.names import near_miss
-from tilewright.engine.world.conflicts import ConflictEntry
-from tilewright.engine.world.marker_file import MarkerEntry
+from tilewright.engine.world.markers.file import MarkerEntry
+from tilewright.engine.world.merging.conflicts import ConflictEntry
 
 _REMEDY = "Correct it, or go back to an earlier copy."
 _ROOTS = (schema.MapFile, gdx.GdxMap, gdx.GdxPrefab)

@@ -24,9 +24,9 @@ from tilewright.engine.blocks.tileset import empty_tileset
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.carrying import merge
-from tilewright.engine.world.ledger import Outcome
-from tilewright.engine.world.object_merging import exchange
+from tilewright.engine.world.merging.carrying import merge
+from tilewright.engine.world.merging.ledger import Outcome
+from tilewright.engine.world.merging.objects import exchange
 
 
 def merge_map_files(paths: Sequence[Path], texts: Sequence[bytes]) -> tuple[bytes, Outcome]:

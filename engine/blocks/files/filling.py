@@ -18,8 +18,8 @@ from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
+from tilewright.engine.world.merging.conflicts import CONFLICTS
 
 
 def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequence[Source]) -> BlockWorld:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from tilewright.engine.blocks.files.schema import FORMAT, VERSION, MapFile
-from tilewright.engine.world.marker import KINDS
+from tilewright.engine.world.markers.marker import KINDS
 
 
 def json_schema() -> dict[str, Any]:

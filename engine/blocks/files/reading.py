@@ -30,8 +30,8 @@ from tilewright.engine.ecs.attachment_file import attachments_from
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import parse_json
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.conflicts import conflicts_from
-from tilewright.engine.world.marker_file import markers_from
+from tilewright.engine.world.markers.file import markers_from
+from tilewright.engine.world.merging.conflicts import conflicts_from
 
 
 def read_contents(data: bytes, path: Path) -> Contents:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, owners, spans, starts_of
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import by_chunk
+from tilewright.engine.world.storage.chunks import by_chunk
 
 
 class Runs(NamedTuple):

@@ -16,8 +16,15 @@ from tilewright.engine.blocks.files import pending
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.paths import MOST_FILE_BYTES, home, read_file
-from tilewright.engine.world.saves import FIRST_NOTE, Save, all_taken_back, no_such_save, nothing_to_restore, timestamp
-from tilewright.engine.world.turns import saving_turn
+from tilewright.engine.world.saving.saves import (
+    FIRST_NOTE,
+    Save,
+    all_taken_back,
+    no_such_save,
+    nothing_to_restore,
+    timestamp,
+)
+from tilewright.engine.world.saving.turns import saving_turn
 
 VERSION, SUFFIX = 1, ".save"
 MOST_A_MAP, MOST_IN_ALL, MOST_BYTES = 50, 1000, 512 << 20

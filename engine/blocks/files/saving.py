@@ -13,7 +13,7 @@ from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
-from tilewright.engine.world.saves import first_few
+from tilewright.engine.world.saving.saves import first_few
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -14,9 +14,9 @@ from tilewright.engine.blocks.pieces import KnownTile
 from tilewright.engine.ecs.attachment_file import ComponentEntry
 from tilewright.engine.ecs.attachments import Attachment
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.conflicts import Conflict, ConflictEntry
-from tilewright.engine.world.marker import Marker
-from tilewright.engine.world.marker_file import MarkerEntry
+from tilewright.engine.world.markers.file import MarkerEntry
+from tilewright.engine.world.markers.marker import Marker
+from tilewright.engine.world.merging.conflicts import Conflict, ConflictEntry
 
 FORMAT = "tilewright-map"
 VERSION = 1

@@ -18,8 +18,8 @@ from tilewright.engine.blocks.prefabs.links import base_of, same_cells
 from tilewright.engine.ecs import attachment_file
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.conflicts import CONFLICTS, conflict_entries
-from tilewright.engine.world.marker_file import entries_of
+from tilewright.engine.world.markers.file import entries_of
+from tilewright.engine.world.merging.conflicts import CONFLICTS, conflict_entries
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

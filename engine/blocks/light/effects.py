@@ -13,7 +13,7 @@ from tilewright.engine.blocks.objects import offsets_of
 from tilewright.engine.blocks.piece import Filling
 from tilewright.engine.blocks.sides import FRONT, LEFT
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import by_chunk, join_rows
+from tilewright.engine.world.storage.chunks import by_chunk, join_rows
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -11,7 +11,7 @@ from tilewright.engine.blocks.light.bricks import BRICK, Marks
 from tilewright.engine.blocks.light.levels import Levels
 from tilewright.engine.blocks.light.matter import Matter
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
+from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

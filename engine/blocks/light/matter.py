@@ -9,8 +9,8 @@ from tilewright.engine.blocks.light.bricks import BRICK, Bricks, Marks
 from tilewright.engine.blocks.light.dimming import dimming_of
 from tilewright.engine.blocks.light.effects import HALVES, ObjectEffects, TileEffects
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import join_rows
-from tilewright.engine.world.store import RowsChanged
+from tilewright.engine.world.storage.chunks import join_rows
+from tilewright.engine.world.storage.store import RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

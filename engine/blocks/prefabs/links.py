@@ -20,7 +20,7 @@ from tilewright.engine.blocks.prefabs import pasting
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.storage.chunks import join_rows
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -12,7 +12,7 @@ from tilewright.engine.blocks.scene.library import MODEL, UNPREPARED, Library
 from tilewright.engine.blocks.sides import ALL_SIDES, TURNED_BITS
 from tilewright.engine.world.batch import TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, join_rows
+from tilewright.engine.world.storage.chunks import Chunk, join_rows
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import HIGHEST_LEVEL, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.scenery import Census, Job, Workshop
-from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
+from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

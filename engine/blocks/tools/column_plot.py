@@ -12,7 +12,7 @@ from tilewright.engine.blocks.tools.columns import FLUID, GROUND, LARGE, SMALL, 
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.tools.relief import slopes_of
 from tilewright.engine.world.tools.scatter import Land, Plot, Recipe
 from tilewright.engine.world.tools.scatter_pattern import Size

@@ -13,7 +13,7 @@ from tilewright.engine.files import patiently, replace_file, require_writable, s
 from tilewright.engine.osrs.cache.errors import SupersededError
 from tilewright.engine.osrs.cache.store import Annex
 from tilewright.engine.osrs.layouts import names_in, number_in
-from tilewright.engine.world.saves import timestamp
+from tilewright.engine.world.saving.saves import timestamp
 
 SAVES_FOLDER = "tilewright-saves"
 FORMAT_VERSION = 1

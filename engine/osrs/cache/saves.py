@@ -11,8 +11,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache.cache import Cache
 from tilewright.engine.osrs.cache.records import SAVES_FOLDER, Record, journal_path, last_record, read_record
 from tilewright.engine.osrs.cache.store import Annex
-from tilewright.engine.world.saves import FIRST_NOTE, Save, all_taken_back, no_such_save, nothing_to_restore
-from tilewright.engine.world.turns import saving_turn
+from tilewright.engine.world.saving.saves import FIRST_NOTE, Save, all_taken_back, no_such_save, nothing_to_restore
+from tilewright.engine.world.saving.turns import saving_turn
 
 
 def saves_of(folder: Path) -> list[Save]:

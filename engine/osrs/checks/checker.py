@@ -10,7 +10,7 @@ from tilewright.engine.osrs.grid import REGION_SHAPE, all_planes
 from tilewright.engine.osrs.heights import STORED
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Bounds, Check
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
 from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:

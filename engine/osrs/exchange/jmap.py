@@ -16,8 +16,8 @@ from tilewright.engine.loose_json import read_json
 from tilewright.engine.osrs.exchange.region_piece import WIDEST, all_names
 from tilewright.engine.osrs.grid import PLANES, REGION_TILES
 from tilewright.engine.osrs.heights import LARGEST_STEP, STOREY, UNIT, snap_step
-from tilewright.engine.osrs.prefab import FILLS, STEPS, OsrsPrefab
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.prefabs.prefab import FILLS, STEPS, OsrsPrefab
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.object_table import OBJECTS
 
 ABSENT = -1

@@ -15,7 +15,7 @@ from tilewright.engine.osrs.exchange.region_piece import Part, RegionPiece, piec
 from tilewright.engine.osrs.formats.locations import decode_locations
 from tilewright.engine.osrs.formats.terrain import Terrain, decode_terrain
 from tilewright.engine.osrs.grid import REGIONS_A_SIDE
-from tilewright.engine.osrs.map_groups import LOCATIONS, TERRAIN, file_name
+from tilewright.engine.osrs.regions.map_groups import LOCATIONS, TERRAIN, file_name
 from tilewright.engine.paths import read_file
 
 GZIP = b"\x1f\x8b\x08"

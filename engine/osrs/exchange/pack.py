@@ -11,8 +11,8 @@ from tilewright.engine.osrs.exchange.region_files import locations_file, regions
 from tilewright.engine.osrs.exchange.region_piece import WIDEST, Part, RegionPiece, piece_of
 from tilewright.engine.osrs.formats.locations import decode_locations
 from tilewright.engine.osrs.formats.terrain import decode_terrain
-from tilewright.engine.osrs.map_groups import LOCATIONS, TERRAIN, MapGroups
-from tilewright.engine.osrs.regions import NO_LOCATIONS
+from tilewright.engine.osrs.regions.files import NO_LOCATIONS
+from tilewright.engine.osrs.regions.map_groups import LOCATIONS, TERRAIN, MapGroups
 from tilewright.engine.paths import read_file
 
 _NUMBER, _HEAD = struct.Struct(">i"), struct.Struct(">4i")

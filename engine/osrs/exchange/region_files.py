@@ -11,8 +11,8 @@ from tilewright.engine.osrs.formats.locations import encode_locations
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain, encode_terrain
 from tilewright.engine.osrs.grid import region_box, region_id
 from tilewright.engine.osrs.heights import UNIT, steps_of
-from tilewright.engine.osrs.map_groups import TERRAIN
-from tilewright.engine.osrs.regions import STORED_LAYERS, in_region
+from tilewright.engine.osrs.regions.files import STORED_LAYERS, in_region
+from tilewright.engine.osrs.regions.map_groups import TERRAIN
 from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:

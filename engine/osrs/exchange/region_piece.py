@@ -10,7 +10,6 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.jobs import Import
 from tilewright.engine.exchange.piece import Piece
-from tilewright.engine.osrs import prefab_ids
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.exchange.region_files import fixed_heights
 from tilewright.engine.osrs.formats.locations import LOCATION
@@ -25,8 +24,9 @@ from tilewright.engine.osrs.grid import (
     region_key,
 )
 from tilewright.engine.osrs.heights import STORED
-from tilewright.engine.osrs.prefab import OsrsPrefab
-from tilewright.engine.osrs.regions import OBJECT, STORED_LAYERS
+from tilewright.engine.osrs.prefabs import ids as prefab_ids
+from tilewright.engine.osrs.prefabs.prefab import OsrsPrefab
+from tilewright.engine.osrs.regions.files import OBJECT, STORED_LAYERS
 from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.prefab_world import PrefabWorld
 

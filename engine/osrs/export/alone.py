@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.export.gathering import Gatherer
 from tilewright.engine.osrs.export.parcels import Packer
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.meshes import Figure

@@ -24,7 +24,7 @@ from tilewright.engine.osrs.legacy.jag import JagArchive
 from tilewright.engine.osrs.legacy.map_index import MapIndex
 from tilewright.engine.osrs.legacy.pictures import decode_sprite, texture_of
 from tilewright.engine.osrs.legacy.saving import MAP_FILES, VERSION_LIST, plan_map_save
-from tilewright.engine.osrs.map_groups import LOCATIONS, MAPS, TERRAIN
+from tilewright.engine.osrs.regions.map_groups import LOCATIONS, MAPS, TERRAIN
 
 _TEXTURE_IDS = 256  # each texture's sprite has the same id, and the named sprites follow
 _NAMED_SPRITES = dict(enumerate(("mapscene", "mapfunction"), _TEXTURE_IDS))

@@ -10,7 +10,7 @@ from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.colouring import game_colour
 from tilewright.engine.osrs.modelling.converting import Converted
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.shapes import GROUND_DECORATION, SCENERY
 
 FOOTPRINT, GRASS, ARROW = 0x46608F, 0x5E8A3A, 0xDDE6D0

@@ -12,21 +12,21 @@ import numpy as np
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_key
-from tilewright.engine.osrs.new_ids import key_with_ids
+from tilewright.engine.osrs.merging.new_ids import key_with_ids
+from tilewright.engine.osrs.merging.region_ledger import RegionLedger
 from tilewright.engine.osrs.project.labels import split_label
 from tilewright.engine.osrs.project.lines import blaming
 from tilewright.engine.osrs.project.parts import Part, part_text, read_part
-from tilewright.engine.osrs.region_ledger import RegionLedger
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.carrying import carry, merge
-from tilewright.engine.world.chunks import Chunk
-from tilewright.engine.world.conflicts import CONFLICTS
-from tilewright.engine.world.difference import ChunkDifference, Difference, compare
-from tilewright.engine.world.entries import Table, conflict_table
-from tilewright.engine.world.ledger import Outcome, Row
+from tilewright.engine.world.merging.carrying import carry, merge
+from tilewright.engine.world.merging.conflicts import CONFLICTS
+from tilewright.engine.world.merging.difference import ChunkDifference, Difference, compare
+from tilewright.engine.world.merging.entries import Table, conflict_table
+from tilewright.engine.world.merging.ledger import Outcome, Row
 from tilewright.engine.world.object_table import OBJECTS
-from tilewright.engine.world.paging import PagedStore
+from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.paging import PagedStore
 
 FIRST_STAND_IN = 1 << 30
 

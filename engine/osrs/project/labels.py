@@ -15,11 +15,11 @@ from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.assets import DEFINITIONS, MODELS_ADDED
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.file_tables import HIGHEST_IDS, FileTable, file_of, id_in
-from tilewright.engine.osrs.new_ids import Moves, key_with_ids, with_models
-from tilewright.engine.world.conflicts import CONFLICTS, text_of
-from tilewright.engine.world.difference import Entry, key_order
-from tilewright.engine.world.entries import ABSENT
+from tilewright.engine.osrs.merging.file_tables import HIGHEST_IDS, FileTable, file_of, id_in
+from tilewright.engine.osrs.merging.new_ids import Moves, key_with_ids, with_models
+from tilewright.engine.world.merging.conflicts import CONFLICTS, text_of
+from tilewright.engine.world.merging.difference import Entry, key_order
+from tilewright.engine.world.merging.entries import ABSENT
 
 _LABEL = re.compile(r"([0-9]{1,9})(?:-([0-9a-f]{1,16}))?")
 

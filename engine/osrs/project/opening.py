@@ -11,7 +11,7 @@ from tilewright.engine.osrs.project import MANIFEST, BaseMovedError, is_project
 from tilewright.engine.osrs.project.manifest import Base, find_base, manifest_text, read_manifest, remember_base
 from tilewright.engine.osrs.project.project import Project, read_files
 from tilewright.engine.osrs.world import OsrsWorld
-from tilewright.engine.world.conflicts import CONFLICTS, Conflict
+from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict
 
 
 def open_project(folder: Path, keys: Path | None = None, base: Path | None = None) -> OsrsWorld:

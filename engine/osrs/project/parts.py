@@ -13,16 +13,16 @@ import msgspec
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.file_tables import NAMED_BY
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, region_box, region_key
+from tilewright.engine.osrs.merging.file_tables import NAMED_BY
+from tilewright.engine.osrs.merging.region_ledger import RegionLedger, storable
 from tilewright.engine.osrs.project import FORMAT, VERSION
 from tilewright.engine.osrs.project.lines import Head, blaming, check_head, numbered_lines
-from tilewright.engine.osrs.region_ledger import RegionLedger, storable
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.conflicts import ConflictEntry, text_of
-from tilewright.engine.world.difference import ChunkDifference, Entry, key_order
-from tilewright.engine.world.entries import ABSENT
-from tilewright.engine.world.history import CellPatch
+from tilewright.engine.world.merging.conflicts import ConflictEntry, text_of
+from tilewright.engine.world.merging.difference import ChunkDifference, Entry, key_order
+from tilewright.engine.world.merging.entries import ABSENT
+from tilewright.engine.world.storage.history import CellPatch
 
 OBJECT_WORDS = {"remove": "removed", "add": "added", "beside": "beside"}
 Ids = Callable[[str, Any], Any]  # from a table and an id as one side has it, to that id as the other has it

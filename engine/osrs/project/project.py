@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.folder_save import read_folder, save_folder
-from tilewright.engine.osrs.file_tables import HIGHEST_IDS
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_at, region_id, region_key
 from tilewright.engine.osrs.layouts import names_in, number_in
-from tilewright.engine.osrs.new_ids import key_with_ids
+from tilewright.engine.osrs.merging.file_tables import HIGHEST_IDS
+from tilewright.engine.osrs.merging.new_ids import key_with_ids
 from tilewright.engine.osrs.project import MANIFEST
 from tilewright.engine.osrs.project.labels import Labels
 from tilewright.engine.osrs.project.lines import blaming
 from tilewright.engine.osrs.project.manifest import Base, manifest_text, read_manifest, remember_base
 from tilewright.engine.osrs.project.parts import Part, part_text, read_part
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.carrying import carry
-from tilewright.engine.world.conflicts import CONFLICTS, Conflict, conflict_entry, text_of
-from tilewright.engine.world.difference import ChunkDifference, Difference, Entry, digest_of
-from tilewright.engine.world.entries import ABSENT
-from tilewright.engine.world.ledger import Outcome
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
+from tilewright.engine.world.merging.carrying import carry
+from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict, conflict_entry, text_of
+from tilewright.engine.world.merging.difference import ChunkDifference, Difference, Entry, digest_of
+from tilewright.engine.world.merging.entries import ABSENT
+from tilewright.engine.world.merging.ledger import Outcome
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -12,11 +12,11 @@ from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE, REGION_SHAPE, REGION_TILES, all_planes
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import ChunkSource, gather_layer, join_rows
 from tilewright.engine.world.layers import Layer, Selector, Space
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer, join_rows
+from tilewright.engine.world.storage.store import Store
 from tilewright.engine.world.world import OBJECTS
 
 # The low eight bits are the corners and edges of a tile, clockwise from the north-west.

@@ -10,8 +10,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.definitions import Additions, Definitions
 from tilewright.engine.osrs.grid import PLANES, TILE
 from tilewright.engine.osrs.heights import UNIT
-from tilewright.engine.osrs.prefab import STEPS, OsrsPrefab
-from tilewright.engine.osrs.prefab_file import read_prefab
+from tilewright.engine.osrs.prefabs.file import read_prefab
+from tilewright.engine.osrs.prefabs.prefab import STEPS, OsrsPrefab
 from tilewright.engine.osrs.scene.builder import Layout, assemble
 from tilewright.engine.osrs.scene.colours import palette, shade
 from tilewright.engine.osrs.scene.ground import NOT_DRAWN, overlay_colours, packed_rgb

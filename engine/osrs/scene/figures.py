@@ -11,7 +11,7 @@ from tilewright.engine.ecs.looks import Npc
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models.mesh import Mesh
 from tilewright.engine.osrs.grid import TILE
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.meshes import Figure

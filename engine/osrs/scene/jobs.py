@@ -11,8 +11,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, Key
 from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions, Definitions
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_id
-from tilewright.engine.osrs.map_groups import MAPS
-from tilewright.engine.osrs.regions import Region, RegionFiles
+from tilewright.engine.osrs.regions.files import Region, RegionFiles
+from tilewright.engine.osrs.regions.map_groups import MAPS
 from tilewright.engine.osrs.scene.builder import build
 from tilewright.engine.osrs.scene.far import build_far
 from tilewright.engine.osrs.scene.ground import ground_triangles
@@ -21,8 +21,8 @@ from tilewright.engine.osrs.scene.placement import Models, place
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.scenery import Census, Workshop, empty_workshop
+from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.world import OBJECTS
 
 MOST_MESHES_KEPT = 12_000

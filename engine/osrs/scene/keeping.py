@@ -16,14 +16,14 @@ from tilewright.engine.osrs.cache import Cache, Layout
 from tilewright.engine.osrs.definitions import BASES, CONFIGS, FRAMES, MODELS, SKELETAL_CLIPS, SPRITES, TEXTURES
 from tilewright.engine.osrs.grid import region_id
 from tilewright.engine.osrs.layouts import STORE_STEM
-from tilewright.engine.osrs.regions import Region, RegionFiles
+from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.paths import cache_folder
 from tilewright.engine.stamps import stamp_of
 from tilewright.engine.world.batch import Batch
 from tilewright.engine.world.batch_file import decode, encode
-from tilewright.engine.world.chunks import Chunk
 from tilewright.engine.world.scenery import Job, Workshop
+from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.texture import Texture
 
 if TYPE_CHECKING:

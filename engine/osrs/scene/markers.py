@@ -13,7 +13,7 @@ from tilewright.engine.osrs.scene.placement import DEFAULT, Placements
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import MARKER
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import by_chunk
+from tilewright.engine.world.storage.chunks import by_chunk
 
 MAP_ICON, EMPTY_STATE, BLOCKER, OTHER = range(4)  # in the order of MARKER_COLOURS
 TOWARD_EDGE = 0.42  # tiles from the middle, for what belongs to an edge or a corner

@@ -16,7 +16,7 @@ from tilewright.engine.osrs.scene.map_pictures import PIXEL, Pictures, element_p
 from tilewright.engine.osrs.scene.placement import DEFAULT, RECIPE, SLOTS, keep_slots
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import ChunkSource, gather_layer
+from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer
 
 PIXELS = 4  # to a tile
 MAP_LIGHT = 96

@@ -26,9 +26,9 @@ from tilewright.engine.osrs.scene.window import MARGIN, Window
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.figures import Figures
-from tilewright.engine.world.store import CellsChanged, Change, RowsChanged
+from tilewright.engine.world.storage.changes import CHUNKS
+from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:

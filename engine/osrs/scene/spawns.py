@@ -10,7 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.grid import REGION_SHAPE
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
 from tilewright.engine.osrs.scene.library import Library, MeshRequest
 from tilewright.engine.osrs.scene.meshes import Figure
@@ -19,7 +19,7 @@ from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.marker import Marker
+from tilewright.engine.world.markers.marker import Marker
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

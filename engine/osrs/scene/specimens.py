@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.library import MeshRequest
 from tilewright.engine.osrs.scene.lighting import CONTRAST
 from tilewright.engine.osrs.scene.meshes import Figure

@@ -12,8 +12,8 @@ from tilewright.engine.osrs.exchange.loose import packed
 from tilewright.engine.osrs.exchange.pack import Record, encode_pack, records_in
 from tilewright.engine.osrs.exchange.region_files import locations_file, terrain_file
 from tilewright.engine.osrs.grid import region_id
-from tilewright.engine.osrs.map_groups import LOCATIONS, TERRAIN, MapGroups, file_name
-from tilewright.engine.osrs.regions import RegionFiles
+from tilewright.engine.osrs.regions.files import RegionFiles
+from tilewright.engine.osrs.regions.map_groups import LOCATIONS, TERRAIN, MapGroups, file_name
 from tilewright.engine.osrs.shipping.keys import keys_to_ship
 from tilewright.engine.osrs.shipping.shipment import ASSETS, Shipment, asset_file
 

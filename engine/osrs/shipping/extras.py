@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.engine.osrs.grid import PLANES, REGION_TILES, region_at, region_box, region_id
 from tilewright.engine.osrs.shipping.shipment import Shipment
-from tilewright.engine.world.marker import SPAWN, Colour, Marker
+from tilewright.engine.world.markers.marker import SPAWN, Colour, Marker
 from tilewright.engine.world.object_table import OBJECTS
 
 VERSION = 1

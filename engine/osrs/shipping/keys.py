@@ -10,7 +10,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Key, read_key_file
 from tilewright.engine.osrs.cache.cache import USUAL_KEY_FILE
 from tilewright.engine.osrs.cache.names import name_hash
-from tilewright.engine.osrs.map_groups import LOCATIONS, MAPS, file_name
+from tilewright.engine.osrs.regions.map_groups import LOCATIONS, MAPS, file_name
 from tilewright.engine.osrs.shipping.shipment import Shipment
 
 PLAIN: Key = (0, 0, 0, 0)

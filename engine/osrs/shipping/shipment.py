@@ -15,8 +15,8 @@ from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.locations import LOCATION, decode_locations
 from tilewright.engine.osrs.formats.terrain import decode_terrain
 from tilewright.engine.osrs.grid import region_key
-from tilewright.engine.osrs.map_groups import TERRAIN, MapGroups
-from tilewright.engine.osrs.regions import STORED_LAYERS, in_region
+from tilewright.engine.osrs.regions.files import STORED_LAYERS, in_region
+from tilewright.engine.osrs.regions.map_groups import TERRAIN, MapGroups
 from tilewright.engine.world.object_table import OBJECTS
 
 if TYPE_CHECKING:

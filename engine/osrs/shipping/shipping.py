@@ -14,7 +14,7 @@ from tilewright.engine.exchange.running import Outcome, run_export
 from tilewright.engine.osrs.changed import Changed, changed_by, saved_changes
 from tilewright.engine.osrs.grid import region_key
 from tilewright.engine.osrs.layouts import Layout
-from tilewright.engine.osrs.map_groups import FILE_IDS, MapGroups, file_name
+from tilewright.engine.osrs.regions.map_groups import FILE_IDS, MapGroups, file_name
 from tilewright.engine.osrs.shipping import OPTIONS, content, extras, keys, manifest
 from tilewright.engine.osrs.shipping.shipment import ASSETS, Shipment, asset_file
 from tilewright.engine.world.box import Index

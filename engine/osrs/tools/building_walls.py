@@ -9,7 +9,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.object_rules import column_value
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.tools.building_plan import ACROSS, CORNERS, Edge, Tile, beyond
 from tilewright.engine.osrs.tools.style import Style, is_door, offered
 from tilewright.engine.osrs.tools.walls import Part, Walls

@@ -14,8 +14,8 @@ from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around
 from tilewright.engine.osrs.tools.shapes import BARE, FAR, SAMPLES, SHAPES, WHOLE
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import Chunk, gather
 from tilewright.engine.world.object_table import whole_number
+from tilewright.engine.world.storage.chunks import Chunk, gather
 from tilewright.engine.world.tools.curves import checked_points, distances, require_short
 from tilewright.engine.world.tools.relief import checked_number
 

@@ -12,8 +12,8 @@ from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, ground_heights,
 from tilewright.engine.osrs.tools.shapes import BARE, cuts_of, fit_cuts, sample_points
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.chunks import ChunkSource, gather_layer
 from tilewright.engine.world.object_table import whole_number
+from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -7,10 +7,10 @@ import numpy as np
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE, REGION_SHAPE, TILE, UNDER_ROOF, region_id
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.collision import blocking, traits_of
-from tilewright.engine.osrs.sculpt import OVERLAID, PlaneRelief
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY, GROUND_DECORATION, SCENERY, shapes_of
+from tilewright.engine.osrs.tools.sculpt import OVERLAID, PlaneRelief
 from tilewright.engine.osrs.world import OsrsWorld
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box

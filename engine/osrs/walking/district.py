@@ -8,14 +8,14 @@ import numpy as np
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.grid import BRIDGE, REGION_SHAPE, REGION_TILES, all_planes, region_at, region_box
-from tilewright.engine.osrs.regions import OBJECT
+from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.collision import BY_FLOOR, collision_in, traits_of
 from tilewright.engine.osrs.walking.routes import STEPS, WHOLE_TILE, Routes
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.running import Work
-from tilewright.engine.world.chunks import Chunk, join_rows
 from tilewright.engine.world.flood import UNSEEN, waves
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.storage.chunks import Chunk, join_rows
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

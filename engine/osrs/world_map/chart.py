@@ -16,7 +16,7 @@ from tilewright.engine.osrs.world_map.sheet_files import SheetFiles
 from tilewright.engine.osrs.world_map.sheets import COARSE, FINE, Patch, Sheet, regions_in
 from tilewright.engine.workers import Workers
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.changes import CHUNKS, CellsChanged, Change, ValueChanged
+from tilewright.engine.world.storage.changes import CHUNKS, CellsChanged, Change, ValueChanged
 
 SPARE_FINE = 32  # fine sheets that are kept though out of view
 REGIONS_A_JOB = 6

@@ -13,8 +13,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.kept_files import KeptFiles, name_for
 from tilewright.engine.osrs.definitions import CONFIGS, OBJECT_DEFINITIONS, OVERLAYS, SPRITES, TEXTURES, UNDERLAYS
 from tilewright.engine.osrs.grid import region_key
-from tilewright.engine.osrs.map_groups import MAPS
-from tilewright.engine.osrs.regions import RegionFiles
+from tilewright.engine.osrs.regions.files import RegionFiles
+from tilewright.engine.osrs.regions.map_groups import MAPS
 from tilewright.engine.osrs.scene.map_pictures import DEFAULTS, MAP_ELEMENTS
 from tilewright.engine.osrs.world_map.sheets import COARSE, SIDE, Sheet, regions_in
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.changes import CHUNKS, CellsChanged, Change, RowsChanged
 from tilewright.engine.world.checks.problem import Check, Problem
 from tilewright.engine.world.checks.running import (
     CheckFailedError,
@@ -21,7 +20,8 @@ from tilewright.engine.world.checks.running import (
     look,
 )
 from tilewright.engine.world.checks.starts import start_of
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
+from tilewright.engine.world.storage.changes import CHUNKS, CellsChanged, Change, RowsChanged
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

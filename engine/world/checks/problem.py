@@ -6,8 +6,8 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.changes import CHUNKS
 from tilewright.engine.world.object_table import whole_number
+from tilewright.engine.world.storage.changes import CHUNKS
 
 Severity: TypeAlias = Literal["error", "warning"]
 Bounds: TypeAlias = tuple[int, ...]  # a box as scripts write it

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Check, Problem
-from tilewright.engine.world.markers import PLACE_IN_AT
+from tilewright.engine.world.markers.collection import PLACE_IN_AT
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

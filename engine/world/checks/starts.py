@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tilewright.engine.world.marker import SPAWN, Marker
+from tilewright.engine.world.markers.marker import SPAWN, Marker
 
 START = "Start"
 

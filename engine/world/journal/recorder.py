@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from tilewright.engine.world.history import Edit
 from tilewright.engine.world.journal.file import Head
 from tilewright.engine.world.journal.steps import take
 from tilewright.engine.world.journal.values import codecs_of
 from tilewright.engine.world.journal.writer import Writer
+from tilewright.engine.world.storage.history import Edit
 from tilewright.engine.world.world import World
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.chunks import by_chunk
 from tilewright.engine.world.journal.file import JournalFile
 from tilewright.engine.world.journal.steps import COUNT, Cells, Rows, Step, by_value, value_type
 from tilewright.engine.world.journal.values import codecs_of
-from tilewright.engine.world.paging import PagedStore
+from tilewright.engine.world.storage.chunks import by_chunk
+from tilewright.engine.world.storage.paging import PagedStore
 from tilewright.engine.world.world import World
 
 MOST_ALIKE = 1 << 20  # objects that one patch may add beyond one of each kind

@@ -12,12 +12,12 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.changes import CHUNKS
-from tilewright.engine.world.chunks import join_rows
-from tilewright.engine.world.history import Edit, RowPatch
 from tilewright.engine.world.journal.values import ValueCodec
-from tilewright.engine.world.paging import PagedStore
-from tilewright.engine.world.store import Store
+from tilewright.engine.world.storage.changes import CHUNKS
+from tilewright.engine.world.storage.chunks import join_rows
+from tilewright.engine.world.storage.history import Edit, RowPatch
+from tilewright.engine.world.storage.paging import PagedStore
+from tilewright.engine.world.storage.store import Store
 
 COUNT = np.dtype("<u4")
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from tilewright.engine.ecs.attachments import COMPONENTS, Attachment
-from tilewright.engine.world.conflicts import CONFLICTS, Conflict
-from tilewright.engine.world.marker import Marker
-from tilewright.engine.world.marker_file import MarkerEntry, entries_of, markers_from
-from tilewright.engine.world.markers import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS
+from tilewright.engine.world.markers.file import MarkerEntry, entries_of, markers_from
+from tilewright.engine.world.markers.marker import Marker
+from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

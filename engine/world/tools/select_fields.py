@@ -10,7 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index, Slices
-from tilewright.engine.world.chunks import join_rows
+from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.world import World
 
 Change = Callable[[Array], Any]  # from old values to new ones

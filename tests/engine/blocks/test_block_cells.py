@@ -7,7 +7,7 @@ from support.block_maps import BENCH, GLASS, GRASS, LAMP, MIST, STONE, TABLE, TR
 from tilewright.engine import Placement, Tile, TilewrightError, create_world, open_world
 from tilewright.engine.blocks.grid import LightSettings, pack_offsets, unpack_offsets
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.store import ValueChanged
+from tilewright.engine.world.storage.store import ValueChanged
 
 ALL = np.s_[:, :, :]
 

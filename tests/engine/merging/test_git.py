@@ -14,7 +14,7 @@ from support.branches import both, branch, conflicts_of, edited, project_on, put
 from support.tiny_world import OAK
 from tilewright.engine import make_mesh
 from tilewright.engine.tools import add_underlay, import_model
-from tilewright.engine.world.settling import settle
+from tilewright.engine.world.merging.settling import settle
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 DRIVER = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m tilewright.editor merge %O %A %B -o %A"

@@ -13,7 +13,7 @@ from tilewright.engine import ChangedOnDiskError, saved
 from tilewright.engine.merging import merge_onto_disk
 from tilewright.engine.osrs.cache import Cache, GroupWrite
 from tilewright.engine.tools import clone_object
-from tilewright.engine.world.settling import settle
+from tilewright.engine.world.merging.settling import settle
 
 
 @saved

@@ -9,8 +9,8 @@ from support.tiny_world import CRATE, OAK, state
 from tilewright.engine import TilewrightError, make_mesh, open_world
 from tilewright.engine.merging import merge_paths
 from tilewright.engine.tools import add_overlay, import_model
-from tilewright.engine.world.difference_report import conflict_line
-from tilewright.engine.world.settling import settle
+from tilewright.engine.world.merging.report import conflict_line
+from tilewright.engine.world.merging.settling import settle
 
 REGION, MANIFEST = "regions/12850.jsonl", "tilewright-project.json"
 AS_SAVED = {

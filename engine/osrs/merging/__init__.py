@@ -1,0 +1,1 @@
+"""Caches and projects as diff and merge see them."""

@@ -1,0 +1,1 @@
+"""Pieces of an OSRS map: cutting, turning, pasting and their files."""

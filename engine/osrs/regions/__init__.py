@@ -1,0 +1,1 @@
+"""Whole regions: reading, creating and saving them."""

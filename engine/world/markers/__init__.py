@@ -1,0 +1,1 @@
+"""Spawns, zones and triggers."""

@@ -1,0 +1,1 @@
+"""Comparing two worlds, and putting the difference onto a third."""

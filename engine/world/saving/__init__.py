@@ -1,0 +1,1 @@
+"""What saving shares between the kinds of world."""

@@ -1,0 +1,1 @@
+"""A world's data in chunks, and the edits that change it."""
