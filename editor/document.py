@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import esper
 import numpy as np
 
+from tilewright.editor import camera_moves
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.ecs.stages import install_systems
@@ -23,12 +24,8 @@ from tilewright.systems.streaming import await_builds
 from tilewright.systems.view import View
 
 T = TypeVar("T")
-NEAR_OFFSET = (0, 20, 30)  # up and south of the point looked at
 WIDEST_RANGE = 8  # regions each way
 NEARBY = 48  # tiles
-FIRST_PITCH = math.radians(28)
-SMALLEST_VIEW = 6  # tiles
-SMALL = 64  # tiles; a world narrower than this is first shown whole
 
 
 class Document:
@@ -47,7 +44,7 @@ class Document:
         self._state: dict[type, Any] = {}
         try:
             self.view.stream.block = block
-            self.look_first()
+            camera_moves.look_first(self)
             show_block(self.view, block)
         except TilewrightError:
             self.view.close()
@@ -125,21 +122,6 @@ class Document:
         show_block(self.view, box.snapped(self.world.store.shape))
         self.follows_camera = False
 
-    def go_to(self, tile: Sequence[int]) -> None:
-        """Looks at a tile from the same direction as now. A fixed block that does not hold it moves there."""
-        cell, camera = (0, int(tile[0]), int(tile[1])), self.camera
-        centre = np.array(self.world.scenery.centre(Box.of_cell(cell)))
-        if camera.extent is None:
-            camera.pitch = max(camera.pitch, math.atan2(*NEAR_OFFSET[1:]))
-            camera.move(centre - camera.axes()[2] * math.hypot(*NEAR_OFFSET) - camera.eye)
-        else:
-            camera.eye = centre[0], camera.eye[1], centre[2]
-        block, (_, width, length) = self.block, self.world.store.shape
-        if not self.follows_camera and not block.holds(cell):
-            _, east, north = np.subtract(cell, np.add(*block) // 2).tolist()
-            self.show_box(block.moved((0, round(east / width) * width, round(north / length) * length)))
-        self.view.stream.outdated = True
-
     @property
     def shows_above(self) -> bool:
         return self._shows_above
@@ -147,58 +129,6 @@ class Document:
     def set_planes(self, plane: int, *, show_above: bool) -> None:
         self.plane, self._shows_above = min(max(plane, 0), self.world.scenery.levels - 1), show_above
         self.view.shot.plane_limit = HIGHEST_LEVEL if show_above else self.plane
-
-    def look_first(self, aspect: float = 1.15) -> None:
-        """From the south: all of a small world, or the middle of a large one. The default suits a docked viewport."""
-        occupied = self.world.scenery.occupied(self.block)
-        self.look_near(occupied)
-        if max(occupied.shape) < SMALL:
-            self.camera.pitch = FIRST_PITCH
-            low, high = np.array(self.world.scenery.corners(occupied), float)
-            room = np.maximum(SMALLEST_VIEW - (high - low), 0) * (0.5, 0, 0.5)
-            self.camera.fit(low - room, high + room, aspect)
-
-    def look_near(self, box: Box) -> None:
-        centre = self.world.scenery.centre(box)
-        self.camera.eye = centre
-        self.camera.move(np.array(NEAR_OFFSET))
-        self.camera.look_at(centre)
-
-    def look_at_selection(self) -> None:
-        """Frames what is selected or, with nothing selected, the whole block."""
-        world, tile = self.world, self.selection.tile
-        rows = self.selected_rows()
-        cells = np.array([tile]) if tile else np.stack([rows[column] for column in world.cell_columns], 1)
-        if len(cells):
-            self.look_at_box(Box(tuple(cells.min(0).tolist()), tuple((cells.max(0) + 1).tolist())))
-        elif box := self.selection.box:
-            self.look_at_box(box)
-        elif max((occupied := world.scenery.occupied(self.block)).shape) < SMALL:
-            self.look_at_box(occupied)
-        else:
-            self.look_wide()
-
-    def look_at_box(self, box: Box) -> None:
-        self.camera.frame(np.array(self.world.scenery.centre(box)), math.hypot(*box.shape) * 0.42 + 2)
-
-    def look_wide(self) -> None:
-        """Sees the whole block from the south at 45°, from as near as it can."""
-        camera, (width, height) = self.camera, self.view.size
-        centre = np.array(self.world.scenery.centre(self.block))
-        half = np.abs(np.array(self.world.scenery.corners(self.block)) - centre).max(0)
-        if camera.extent is not None:
-            camera.scale_extent(max(half[0] / camera.extent[0], half[2] / camera.extent[1]))
-            camera.look_at(tuple(centre.tolist()))
-            return
-        camera.yaw, camera.pitch = 0, math.pi / 4
-        camera.fit(centre - half * (1, 0, 1), centre + half * (1, 0, 1), width / height)
-
-    def look_down(self) -> None:
-        """Fills the picture with exactly the block, north up."""
-        low, high = np.array(self.world.scenery.corners(self.block))
-        (x, _, z), (width, height, length) = ((low + high) / 2).tolist(), (high - low).tolist()
-        eye, extent = (x, high[1] + SMALL, z), (width / 2, length / 2)
-        self.view.shot.camera = Camera(eye, 0, math.pi / 2, extent=extent, depth=height + 2 * SMALL)
 
     def frame(self, seconds: float, run_systems: Callable[[float], None] = esper.process) -> None:
         """Runs every system once."""

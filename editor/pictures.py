@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
 from tilewright.editor.picture_pen import PicturePen
@@ -87,12 +88,12 @@ def _aim(document: "Document", framing: Framing) -> None:
     if framing.plane is not None:
         view.shot.plane_limit = framing.plane
     if framing.view == "top":
-        document.look_down()
+        camera_moves.look_down(document)
     elif framing.eye and framing.look:
         view.camera.eye = scenery.to_view(framing.eye)
         view.camera.look_at(scenery.to_view(framing.look))
     else:
-        document.look_first(view.size[0] / view.size[1])
+        camera_moves.look_first(document, view.size[0] / view.size[1])
 
 
 def _plan_size(document: "Document") -> tuple[int, int]:

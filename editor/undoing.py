@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
 from tilewright.editor.document import Document
@@ -39,9 +40,9 @@ def go_there(app: App) -> None:
     document = app.document
     if box := document.state(LastUndone).box:
         if document.world.scenery.ground:
-            document.go_to(_middle(document, box))
+            camera_moves.go_to(document, _middle(document, box))
         else:
-            document.look_at_box(box)
+            camera_moves.look_at_box(document, box)
 
 
 def show_last_edit(app: App) -> None:

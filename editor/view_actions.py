@@ -1,5 +1,6 @@
 """What is shown, and from where."""
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.shell import command_palette
 from tilewright.editor.shell.dialogs import ask
@@ -9,7 +10,9 @@ from tilewright.editor.shell.layout import Layout
 
 
 def register(app: App) -> None:
-    app.add_action("Frame the selection", lambda app: app.document.look_at_selection(), keys="F", menu="View")
+    app.add_action(
+        "Frame the selection", lambda app: camera_moves.look_at_selection(app.document), keys="F", menu="View"
+    )
     app.add_action("Plane up", lambda app: _step_plane(app, 1), keys="PageUp", menu="View", group=1)
     app.add_action("Plane down", lambda app: _step_plane(app, -1), keys="PageDown", menu="View", group=1)
     app.add_action(

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tilewright.editor import camera_moves
+
 if TYPE_CHECKING:
     from tilewright.editor.app import App
     from tilewright.editor.document import Document
@@ -29,9 +31,9 @@ class Setup:
         document = app.open(self.path, self.keys, self.at, self.radius)
         document.view.size = SIZE
         if self.camera == "wide":
-            document.look_wide()
+            camera_moves.look_wide(document)
         else:
-            document.look_near(document.block)
+            camera_moves.look_near(document, document.block)
         return document
 
 

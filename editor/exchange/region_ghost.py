@@ -7,6 +7,7 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
@@ -142,8 +143,8 @@ class RegionGhost(Tool):
         document = self._document
         if not document.follows_camera and document.block.overlap(box) != box:
             document.show_box(box.grown((0, 1, 1)))
-        document.go_to((np.add(*box)[1:] // 2).tolist())
-        document.look_at_box(box)
+        camera_moves.go_to(document, (np.add(*box)[1:] // 2).tolist())
+        camera_moves.look_at_box(document, box)
 
     def _put_down(self, app: App) -> None:
         with self._world.edit(f"Import {self._file}"):

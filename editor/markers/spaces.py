@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tilewright.editor import camera_moves
 from tilewright.editor.blocks.building.aim import aim_at
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
@@ -43,7 +44,7 @@ class Space:
         return lows[:, self.up] <= self.document.view.shot.plane_limit
 
     def go_to(self, cells: Box) -> None:
-        self.document.look_at_box(cells)
+        camera_moves.look_at_box(self.document, cells)
 
     def outline(self, marker: Marker) -> Array:
         return _path(self.edges, marker.at, marker.size)
@@ -84,7 +85,7 @@ class Draped(Space):
         return super().shown(lows, sizes) & self.document.block.holds_each(middles)
 
     def go_to(self, cells: Box) -> None:
-        self.document.go_to((np.add(*cells)[1:] // 2).tolist())
+        camera_moves.go_to(self.document, (np.add(*cells)[1:] // 2).tolist())
         super().go_to(cells)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
@@ -87,6 +88,6 @@ def _visit(document: Document, cell: Array, area: Area | None, handles: Sequence
     if level > document.view.shot.plane_limit:
         document.set_planes(level, show_above=document.shows_above)
     if world.scenery.ground:
-        document.go_to(cell[1:].tolist())
+        camera_moves.go_to(document, cell[1:].tolist())
     else:
-        document.look_at_box(area.box if area else Box.around(cell[None]).grown((2, 2, 2)))
+        camera_moves.look_at_box(document, area.box if area else Box.around(cell[None]).grown((2, 2, 2)))

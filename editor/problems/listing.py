@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import esper
 import numpy as np
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.engine.world.box import Box
@@ -70,11 +71,11 @@ def go_to(document: Document, problem: Problem) -> None:
     document.selection.set(tile=cell)
     document.set_planes(cell[world.traits.up], show_above=False)  # or a roof might hide it
     if ground := world.scenery.ground:
-        document.go_to(cell[1:])
+        camera_moves.go_to(document, cell[1:])
         heights = ground.heights(Box.of_shape((PLANES, 1, 1), (0, *cell[1:])))
         document.camera.move(np.array([0, (heights[cell[0], 0, 0] - heights[0, 0, 0]) / UNITS, 0]))
     else:
-        document.look_at_box(Box.of_cell(cell).grown((3, 3, 3)))
+        camera_moves.look_at_box(document, Box.of_cell(cell).grown((3, 3, 3)))
 
 
 def go_to_next(document: Document) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.shell.dialogs import ask
@@ -30,8 +31,8 @@ def show_panel(app: App, title: str) -> None:
 
 def go_to(document: Document, box: Box) -> None:
     if document.world.scenery.ground:
-        document.go_to([(low + high) // 2 for low, high in zip(*box, strict=True)][1:])
-    document.look_at_box(box.grown((0, 3, 3) if document.world.scenery.ground else (2, 2, 2)))
+        camera_moves.go_to(document, [(low + high) // 2 for low, high in zip(*box, strict=True)][1:])
+    camera_moves.look_at_box(document, box.grown((0, 3, 3) if document.world.scenery.ground else (2, 2, 2)))
 
 
 def replace_world(app: App, old: Document, world: World) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import WIDEST_RANGE
 from tilewright.editor.shell import theme, widgets
@@ -59,7 +60,7 @@ class MapInput:
             if block:
                 app.document.show_box(block)
                 (_, west, south), (_, east, north) = block
-                app.document.go_to(((west + east) // 2, (south + north) // 2))
+                camera_moves.go_to(app.document, ((west + east) // 2, (south + north) // 2))
             elif self._tile and not self._dragged and button in (LEFT, RIGHT):
                 self._click(app, self._tile, button)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
@@ -19,7 +20,7 @@ def go(app: App, place: Place) -> None:
     """Refuses a place where there is no region."""
     document = app.document
     document.world.block([place.x, place.y], 0)
-    document.go_to((place.x, place.y))
+    camera_moves.go_to(document, (place.x, place.y))
     document.set_planes(place.plane, show_above=document.shows_above)
     document.state(Cover).draw = None
 

@@ -8,6 +8,7 @@ from pyglet.event import EventDispatcher
 from pyglet.window import key
 
 from support.driver import BUTTONS, MODIFIERS
+from tilewright.editor import camera_moves
 from tilewright.editor.shell.dialogs import Dialogs
 
 AVOIDED = re.compile("Quit|Close|Open|New block|Start screen|Download|[Dd]emo|Restore|Earlier|Compact|Write back")
@@ -115,4 +116,4 @@ class Monkey:
         """Or it would spend most of its time looking at the sky."""
         document = self.editor.document
         if document.camera.extent is None and not document.world.store.editing:
-            document.look_first()
+            camera_moves.look_first(document)

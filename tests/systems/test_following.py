@@ -5,6 +5,7 @@ import pytest
 
 from support.rendering import aim, difference, draw, picks, picture
 from support.tiny_cache import TinyCache, box_model
+from tilewright.editor import camera_moves
 from tilewright.engine import open_world
 from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world.batch import far_section
@@ -77,7 +78,7 @@ def test_a_fixed_block_stays_when_the_camera_leaves(document):
     document.follows_camera = False
     over(document, 59)
     assert columns(document.view.stream.shown) == [50, 51, 52, 53, 54]
-    document.go_to((59 * 64 + 5, 3210))
+    camera_moves.go_to(document, (59 * 64 + 5, 3210))
     draw(document)
     assert columns(document.view.stream.shown) == [57, 58, 59, 60, 61]
 

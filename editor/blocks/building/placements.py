@@ -5,7 +5,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from tilewright.editor import file_actions
+from tilewright.editor import camera_moves, file_actions
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected
 from tilewright.editor.blocks.hand import block_world
@@ -34,7 +34,7 @@ def draw(app: App) -> None:
             toolbox.choose(app, toolbox.tools(app)[0])
             document.selection.set(box=link.box)
             if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
-                document.look_at_box(link.box)
+                camera_moves.look_at_box(document, link.box)
     imgui.end_child()
 
 

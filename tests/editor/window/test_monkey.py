@@ -9,6 +9,7 @@ from support.block_maps import contents
 from support.monkey import Monkey
 from support.rendering import difference
 from support.tiny_world import state
+from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.demo import write_demo
 from tilewright.editor.headless import register
@@ -48,7 +49,7 @@ def test_undoing_a_monkeys_work_gives_the_first_world_and_picture(drive, tmp_pat
     for each in (document, fresh.adopt(open_world(tmp_path / "first"), None, 0)):
         view = each.view
         view.shot, view.size, view.seconds, view.playing = Shot(Camera(), lost_pixels=0), (320, 200), 0, False
-        each.look_first()
+        camera_moves.look_first(each)
         each.catch_up(draw=True)
         pictures.append(view.target.read_colours())
     fresh.close_all()

@@ -11,6 +11,7 @@ from support.building_site import Site
 from support.real_data import writable_copy
 from support.tiny_world import state
 from support.village import reachable, tiles_of
+from tilewright.editor import camera_moves
 from tilewright.editor.demo import write_demo
 from tilewright.editor.world_map.large_map import LargeMap
 from tilewright.engine import create_world, open_world
@@ -22,7 +23,7 @@ CASTLE, INN = (3203, 3206, 3220, 3232), (3226, 3232, 3240, 3244)
 
 def look_at(editor, west, south, east, north):
     editor.document.camera.pitch = 1.2
-    editor.document.look_at_box(Box((0, west, south), (1, east, north)))
+    camera_moves.look_at_box(editor.document, Box((0, west, south), (1, east, north)))
     editor.settle()
 
 

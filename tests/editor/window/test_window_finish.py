@@ -6,6 +6,7 @@ import pytest
 from imgui_bundle import imgui
 
 from support.tiny_cache import TinyCache
+from tilewright.editor import camera_moves
 from tilewright.editor.settings import load_settings
 from tilewright.editor.shell.bars import ONE_LINE, ToolBar
 from tilewright.editor.shell.viewport import Viewport
@@ -61,7 +62,7 @@ def test_a_world_opens_where_it_was_left(drive, tmp_path, top_down):
     first, second = flat_cache(tmp_path / "first"), flat_cache(tmp_path / "second")
     editor = drive(first, size=(800, 480))
     editor.drop(second)
-    editor.document.go_to((3205, 3260))
+    camera_moves.go_to(editor.document, (3205, 3260))
     editor.keys("PageUp", *"T" * top_down)
     left = replace(editor.document.camera)
     editor.keys("Ctrl+W")

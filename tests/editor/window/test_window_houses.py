@@ -4,6 +4,7 @@ import pytest
 
 from support.tiny_world import state
 from support.village import MEADOW, reachable, tiles_of, village, village_folder
+from tilewright.editor import camera_moves
 from tilewright.engine.world.box import Box
 
 __all__ = ["village", "village_folder"]
@@ -17,7 +18,7 @@ def builder(village, drive):
     editor = drive(village, at=MEADOW, size=(900, 520))
     meadow = Box((0, X, Y), (1, X + 12, Y + 10))  # it lies in two regions
     editor.document.show_box(meadow)
-    editor.document.look_at_box(meadow.grown((0, 2, 2)))
+    camera_moves.look_at_box(editor.document, meadow.grown((0, 2, 2)))
     editor.settle()
     editor.keys("6")
     return editor

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from support.tiny_world import EAST, HOME, NORTH, SHORE, rows, state
+from tilewright.editor import camera_moves
 from tilewright.editor.world_map import marks
 from tilewright.editor.world_map.canvas import MapCanvas
 from tilewright.editor.world_map.large_map import LargeMap, is_open
@@ -169,7 +170,7 @@ def test_closing_a_world_lets_its_map_go(editor, tiny, opened):
 
 def test_the_regions_panel_chooses_between_a_block_and_following(editor):
     document = editor.document
-    editor.document.go_to((3250, 3250))
+    camera_moves.go_to(editor.document, (3250, 3250))
     editor.click("Regions")
     editor.click(editor.find("Width").point(0.09))
     assert shown(editor) == {HOME, EAST}

@@ -9,6 +9,7 @@ from PIL import Image
 from support.block_maps import DEFINITIONS, GRASS, LAMP, STONE, block_map
 from support.rendering import aim, difference, draw, extent_of, picks, picture
 from support.tilemap_data import sample
+from tilewright.editor import camera_moves
 from tilewright.editor.blocks.hand import specimen
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.blocks.tileset import add_files
@@ -32,7 +33,7 @@ def brightness(level):
 
 
 def from_above(document, *, smooth=False, level=None):
-    document.look_down()
+    camera_moves.look_down(document)
     document.view.size = document.world.size[0] * SCALE, document.world.size[2] * SCALE
     document.view.shot.smooth_light = smooth
     if level is not None:

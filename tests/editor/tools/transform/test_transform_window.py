@@ -3,6 +3,7 @@ import numpy as np
 from support.building_site import new_site
 from support.tiny_cache import TinyCache
 from support.tiny_world import FLAG, OAK, WALL, rows, state
+from tilewright.editor import camera_moves
 from tilewright.editor.tools.transform import gizmo, osrs_stamp
 
 NEAR = (3215, 3215, 3250, 3250)
@@ -51,7 +52,7 @@ def test_a_paste_shows_where_it_meets_a_limit(editor):
     editor.keys("Ctrl+X", "Ctrl+V")
     editor.move(editor.tile(3239, 3230))
     assert editor.shows("Lifted by 80")
-    editor.document.go_to((3204, 3230))
+    camera_moves.go_to(editor.document, (3204, 3230))
     editor.settle()
     editor.click(editor.tile(3200, 3230))
     assert editor.shows("Region 12594 does not exist") and editor.history == ["Given", "Cut 5 x 5 tiles"]
