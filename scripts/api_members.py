@@ -32,8 +32,8 @@ MEMBERS = {
         overlays: Layer - A definition's id, or -1.
         overlay_shapes: Layer - 0 to 11.
         overlay_rotations: Layer - 0 to 3.
-        flags: Layer - Five bits: see [painting](painting.md).
-        collision: Layer - Read-only [collision words](viewing.md#collision-in-scripts).
+        flags: Layer - Five bits: see [layers](scripts-osrs.md#layers).
+        collision: Layer - Read-only [collision words](scripts-osrs.md#collision).
         place objects create_region copy_region save_as_project
         delete_region - Removes a region with all that is on it.
         """,
@@ -204,7 +204,7 @@ RESULTS = {
     "engine.blocks.prefabs.links:Link": "A placement of a linked prefab. The fields after `size` are not public.",
     "engine.osrs.modelling.importing:ImportedModel": "The new ids, and the size of the model as it was stored.",
     "engine.osrs.tools.paint_patch:Painted": "",
-    "engine.osrs.tools.style:Style": "The objects and floors of a [building](buildings.md).",
+    "engine.osrs.tools.style:Style": "The objects and floors of a [building](tools-osrs.md#build).",
     "engine.world.prefab_world:Lack": "",
     "engine.world.tools.find:Found": "What `find` or `replace` found. `rows` has all its objects in one table.",
     "engine.world.tools.select:Picked": "The objects and the cells.",
@@ -224,16 +224,16 @@ NOTES = {
     "Export": "What a format's `write` is given.",
     "Floor": "An underlay, an overlay or a block map's tile, to find or replace. `layer` is the layer's name.",
     "Import": "What a format's `read` is given.",
-    "LightSettings": "How a block map is [lit](light-and-collision.md).",
+    "LightSettings": "How a block map is [lit](tools-blocks.md#light).",
     "Marker": "A spawn, zone or trigger. `at` is `(x, y, plane)` in a cache and `(x, y, z)` in a block map.",
     "Mesh": "A model, from `load_model` or `make_mesh`.",
     "Pointer": "The cursor over the viewport: see [tools](plugins.md#tools).",
     "Problem": "What a check finds. `at` is `(x, y, plane)` in a cache and `(x, y, z)` in a block map.",
-    "Viewer": "Shows a world in [your own window](examples.md#a-world-in-your-own-window).",
+    "Viewer": "Shows a world in [your own window](plugins.md#a-world-in-your-own-window).",
     "World": "A cache, a project or a block map, from `open_world` or `create_world`.",
-    "import_model": "Adds a model and an object that shows it, with the [dialog's choices](new-objects.md).",
+    "import_model": "Adds a model and an object that shows it, with the [dialog's choices](tools-osrs.md#new-objects).",
     "load_tileset": "Reads a tile set's file.",
-    "raise_ground": "Raises the ground, or lowers it by a negative amount. See the [options](terrain.md).",
+    "raise_ground": "Raises the ground, or lowers it if negative. See the [options](scripts.md#shape-the-ground).",
     "Animated.sequence": "Its id.",
     "Canvas.dots": "A dot at each point.",
     "Canvas.line": "A line through the points. Colours are four numbers from 0 to 1.",

@@ -24,7 +24,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def test_every_example_is_run_and_listed_in_the_manual():
-    manual = (EXAMPLES.parent / "docs" / "examples.md").read_text(encoding="utf-8")
+    manual = (EXAMPLES.parent / "docs" / "plugins.md").read_text(encoding="utf-8")
     tests = "".join(file.read_text(encoding="utf-8") for file in Path(__file__).parent.rglob("*.py"))
     for file in EXAMPLES.glob("*.py"):
         assert file.name in tests and file.name in manual

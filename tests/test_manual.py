@@ -1,4 +1,4 @@
-"""The reference is complete, and the samples about it and about entities run."""
+"""The manual's links lead somewhere, the reference is complete, and the samples about it and about entities run."""
 
 import re
 import runpy
@@ -33,6 +33,33 @@ def listed():
 
 def samples(page):
     return re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)$", prose(page), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    readme, pages = ROOT.resolve() / "README.md", set(ROOT.resolve().glob("docs/*.md"))
+    broken = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page in (readme, *pages)
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+    assert pages <= {target for target, _ in links(readme)}
 
 
 def test_the_reference_has_every_export_and_member_with_words_and_types():

@@ -1,4 +1,4 @@
-"""The JSON file of an OSRS prefab. `docs/transform.md` describes it."""
+"""The JSON file of an OSRS prefab. `docs/formats.md` describes it."""
 
 import os
 from contextlib import suppress

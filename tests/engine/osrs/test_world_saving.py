@@ -257,7 +257,7 @@ def test_overwriting_a_cache_that_was_packed_in_another_order(tiny, world, opene
 
 @pytest.mark.parametrize("source", ["demo", "rev1"])
 def test_the_script_in_the_manual(source, tmp_path, opened, monkeypatch):
-    manual = (Path(__file__).parents[3] / "docs" / "osrs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "scripts-osrs.md").read_text(encoding="utf-8")
     script, *_ = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     folder = tmp_path / "village"
     write_demo(folder) if source == "demo" else writable_copy(source, folder)
