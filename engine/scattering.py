@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.tools.column_plot import ColumnPlot
 from tilewright.engine.blocks.world import BlockWorld
@@ -9,7 +10,6 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.tools.terrain_plot import PlanePlot
 from tilewright.engine.osrs.world import OsrsWorld
 from tilewright.engine.terrain import Tiles, checked_plane, tiles_of
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.tools.scatter import Plot, Recipe, scattering
 from tilewright.engine.world.world import World
 

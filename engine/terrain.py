@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from tilewright.engine.arguments import checked_number, checked_pair, whole_number
 from tilewright.engine.blocks.tools.columns import Columns
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
@@ -11,10 +12,9 @@ from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.osrs.tools.sculpt import PlaneRelief
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.tools.brush import Brush, Mode
 from tilewright.engine.world.tools.heightmap import exporting, laying, read_heightmap
-from tilewright.engine.world.tools.relief import Mask, Relief, checked_number, checked_pair, sheet_of
+from tilewright.engine.world.tools.relief import Mask, Relief, sheet_of
 from tilewright.engine.world.tools.shaping import Shaped, Shaping, over_area, ramp_between
 from tilewright.engine.world.world import World
 

@@ -14,9 +14,8 @@ from tilewright.editor.world_map import marks, region_edits
 from tilewright.editor.world_map.go_to import ask_name
 from tilewright.editor.world_map.lens import Lens, Point
 from tilewright.editor.world_map.travel import go, holds_tile
-from tilewright.engine.osrs.grid import REGION_SHAPE, REGION_TILES, region_at, region_box
+from tilewright.engine.osrs.grid import EVERYWHERE, REGION_SHAPE, REGION_TILES, region_at, region_box
 from tilewright.engine.osrs.world_map.places import Place
-from tilewright.engine.osrs.world_map.sheets import EVERYWHERE
 from tilewright.engine.world.box import Box
 
 Tile = tuple[int, int]

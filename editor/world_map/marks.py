@@ -10,9 +10,9 @@ from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Colour
 from tilewright.editor.world_map.lens import Lens, Point
-from tilewright.engine.osrs.grid import REGION_SHAPE, REGION_TILES, region_box, region_id, region_key
+from tilewright.engine.osrs.grid import EVERYWHERE, REGION_SHAPE, REGION_TILES, region_box, region_id, region_key
 from tilewright.engine.osrs.world_map.places import Place
-from tilewright.engine.osrs.world_map.sheets import EVERYWHERE, regions_in
+from tilewright.engine.osrs.world_map.sheets import regions_in
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.storage.changes import CHUNKS
 from tilewright.engine.world.storage.history import Edit

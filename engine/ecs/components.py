@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.layers import Layer
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

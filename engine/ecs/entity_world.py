@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.ecs import queries, spawning
 from tilewright.engine.ecs.columns import Columns
 from tilewright.engine.ecs.entity import Entity
@@ -13,7 +14,6 @@ from tilewright.engine.ecs.look_table import WHITE
 from tilewright.engine.ecs.looks import checked, checked_points
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.world.world import World

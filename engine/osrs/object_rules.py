@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES, WORLD_TILES, region_at
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -16,10 +16,10 @@ from tilewright.engine.osrs.definitions import (
 )
 from tilewright.engine.osrs.formats.objects import has_long_sounds
 from tilewright.engine.osrs.formats.sequences import layout_of_sequences
+from tilewright.engine.osrs.grid import LUMBRIDGE
 from tilewright.engine.osrs.regions.files import RegionFiles
 from tilewright.engine.osrs.regions.map_groups import MAPS
 
-_LUMBRIDGE = 12850
 _SAMPLED = 64
 _NO_END = 1 << 16
 _NEWER_MODEL_MARKERS = (b"\xff\xfe", b"\xff\xfd")
@@ -74,7 +74,7 @@ def _has_index(index: int) -> Callable[[Cache], bool | None]:
 
 def _has_wide_terrain(cache: Cache) -> bool | None:
     files = RegionFiles(cache, {})
-    return files.blank(_LUMBRIDGE).wide if files.ids else None
+    return files.blank(LUMBRIDGE).wide if files.ids else None
 
 
 def _has_newer_models(cache: Cache) -> bool | None:

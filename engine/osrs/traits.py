@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, WORLD_TILES, all_planes, region_id
+from tilewright.engine.osrs.grid import EVERYWHERE, PLANES, REGION_SHAPE, all_planes, region_id
 from tilewright.engine.osrs.scene.categories import named_category, placed_categories, rooftops
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
@@ -24,7 +24,7 @@ PLACED = placed_categories(*np.indices((len(Category), len(SHAPE_NAMES)))).astyp
 class OsrsTraits:
     up = 0
     bare = -1
-    bounds = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
+    bounds = EVERYWHERE
     categories: Sequence[Category] = tuple(Category)
 
     def __init__(self, world: "OsrsWorld") -> None:

@@ -1,6 +1,5 @@
 """An Old School RuneScape cache as a world."""
 
-import operator
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number, whole_numbers
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import cache_saving
@@ -19,6 +19,8 @@ from tilewright.engine.osrs.describing import OsrsDescriber
 from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.grid import (
+    EVERYWHERE,
+    LUMBRIDGE,
     PLANES,
     REGION_SHAPE,
     REGION_TILES,
@@ -45,16 +47,12 @@ from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.journal.values import ValueCodec
 from tilewright.engine.world.layers import Axis, Layer, Space
 from tilewright.engine.world.markers.file import MarkerFile
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.storage.paging import PagedStore
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.merging.ledger import CacheLedger
     from tilewright.engine.osrs.project.project import Project
-
-EVERYWHERE = Box((0, 0, 0), (PLANES, WORLD_TILES, WORLD_TILES))
-LUMBRIDGE = 12850
 
 
 class OsrsWorld(OsrsPasting):
@@ -203,10 +201,7 @@ class OsrsWorld(OsrsPasting):
         return list(filter(self.store.exists, box.overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)))
 
     def box_of(self, bounds: Sequence[int]) -> Box:
-        try:
-            west, south, east, north = map(operator.index, bounds)
-        except (TypeError, ValueError):
-            raise TilewrightError(f"A box is (x0, y0, x1, y1) in world tiles, not {bounds!r}.") from None
+        west, south, east, north = whole_numbers(bounds, 4, "A box is (x0, y0, x1, y1) in world tiles")
         return Box((0, west, south), (PLANES, east, north))
 
     def block(self, at: Sequence[int] | None, radius: int) -> Box:

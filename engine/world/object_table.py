@@ -1,12 +1,12 @@
 """The part of a world that holds placed objects."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.progress import progress
@@ -16,13 +16,6 @@ from tilewright.engine.world.storage.store import Store
 
 OBJECTS = "objects"
 FEW_CHUNKS = 25
-
-
-def whole_number(what: str, value: Any) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TilewrightError(f"{what} must be a whole number, not {value!r:.40}.") from None
 
 
 class ObjectTable(ABC):

@@ -9,8 +9,8 @@ from PIL import Image, PngImagePlugin
 from support.block_maps import BENCH, GLASS, GRASS, MIST, STONE, block_map, contents
 from support.tiny_world import opened, state, tiny, world  # noqa: F401
 from tilewright.engine import TilewrightError, terrain
+from tilewright.engine.osrs.grid import EVERYWHERE
 from tilewright.engine.osrs.tools.sculpt import Brush, Mode, PlaneRelief, Stroke
-from tilewright.engine.osrs.world import EVERYWHERE
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.tools.relief import Mask
 from tilewright.engine.world.tools.stroke import ReliefStroke

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import checked_number
 from tilewright.engine.blocks.grid import FILLS, TILES, WHITE
 from tilewright.engine.blocks.tools import drawing
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.curves import checked_points, curve_through, distances, softened
-from tilewright.engine.world.tools.relief import checked_number
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld

@@ -4,11 +4,11 @@ from itertools import product
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Mesh
 from tilewright.engine.osrs.scene.colours import GAMMA, palette
-from tilewright.engine.world.object_table import whole_number
 
 MOST_SAMPLES, FINEST_GRID = 100_000, 24
 CUT_AWAY_BELOW = 0.25  # of a face that a texture with holes covers

@@ -6,12 +6,12 @@ from numbers import Real
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.client import Client, diameter
 from tilewright.engine.osrs.modelling.objects import checked_size
-from tilewright.engine.world.object_table import whole_number
 
 AXES, PIVOTS, SHADINGS = ("y", "z", "x"), ("base", "centre", "origin"), ("file", "smooth", "flat")
 LEAST_FACES = 4

@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.assets import DEFINITIONS, next_object_id, with_files
 from tilewright.engine.osrs.formats.object_edits import ACTIONS, LENGTH, WIDTH, Opcodes
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.formats.payloads import NO_ID
 from tilewright.engine.osrs.shapes import GROUND_DECORATION
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.prefabs.prefab import OsrsPrefab
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.prefab_world import Lack, Replacements
 
 KINDS = ("object", "underlay", "overlay")

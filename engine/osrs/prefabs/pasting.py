@@ -1,6 +1,5 @@
 """The part of an OSRS world that cuts prefabs out and puts them in."""
 
-import operator
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace as changed
@@ -8,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_numbers
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.definitions import Definitions
@@ -16,7 +16,7 @@ from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
 from tilewright.engine.osrs.prefabs import ids, seating, twins
 from tilewright.engine.osrs.prefabs.outlines import Outlines, sizes_of
 from tilewright.engine.osrs.prefabs.prefab import FILLS, STEPS, OsrsPrefab, Outline, kinds_of, spans_of
-from tilewright.engine.osrs.regions.files import Region, RegionFiles
+from tilewright.engine.osrs.regions.files import Region
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab_world import Lack, PrefabWorld, Replacements
@@ -76,10 +76,7 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
         return twins.paired(self.definitions, self.fitted(stamp))
 
     def cell_of(self, at: Sequence[int]) -> Index:
-        try:
-            x, y = map(operator.index, at)
-        except (TypeError, ValueError):
-            raise TilewrightError(f"A place is (x, y) in world tiles, not {at!r:.40}.") from None
+        x, y = whole_numbers(at, 2, "A place is (x, y) in world tiles")
         return 0, x, y
 
     def place_of(self, cell: Index) -> Sequence[int]:
@@ -157,10 +154,6 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
             there = self.rows_in(Box.around(self.cells_of(rows)))
             self.remove_rows(there["handle"][np.isin(_values(there), _values(rows))])
         return rows
-
-    @property
-    @abstractmethod
-    def files(self) -> RegionFiles: ...
 
     @abstractmethod
     def require_region(self, region: int) -> object: ...

@@ -4,12 +4,12 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import heights
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, UNIT
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.store import Store
 
 Seating: TypeAlias = Literal["absolute", "ground", "blend"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain
@@ -14,7 +15,7 @@ from tilewright.engine.osrs.heights import LARGEST_STEP, STORED, UNIT, steps_of
 from tilewright.engine.osrs.regions import landform
 from tilewright.engine.osrs.regions.files import STORED_LAYERS
 from tilewright.engine.osrs.regions.map_groups import REGION_COUNT, WORLD_AREAS, MapGroups
-from tilewright.engine.world.object_table import OBJECTS, whole_number
+from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.chunks import Chunk
 
 if TYPE_CHECKING:

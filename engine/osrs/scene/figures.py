@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.looks import Npc
 from tilewright.engine.errors import TilewrightError
@@ -23,7 +24,6 @@ from tilewright.engine.world.batch import TILE_PICK, Known
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.figures import Template
 from tilewright.engine.world.mesh_parts import animation_named, split_mesh
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import checked_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE
@@ -16,7 +17,6 @@ from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around,
 from tilewright.engine.osrs.tools.shapes import BARE, SAMPLES, fit_cuts
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.tools.curves import checked_points, require_short
-from tilewright.engine.world.tools.relief import checked_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

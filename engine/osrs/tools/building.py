@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
@@ -18,7 +19,6 @@ from tilewright.engine.osrs.tools.roofs import roof_parts
 from tilewright.engine.osrs.tools.style import Style, is_door, offered
 from tilewright.engine.osrs.tools.walls import Part, Walls
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, GroupWrite
 from tilewright.engine.osrs.definitions import CONFIGS, OVERLAYS, UNDERLAYS, NewFloors
@@ -9,7 +10,6 @@ from tilewright.engine.osrs.formats.floors import Overlay, Underlay, encode_over
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.layouts import Layout
-from tilewright.engine.world.object_table import whole_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import checked_number, whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import REGION_TILES
@@ -14,10 +15,8 @@ from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around
 from tilewright.engine.osrs.tools.shapes import BARE, FAR, SAMPLES, SHAPES, WHOLE
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.chunks import Chunk, gather
 from tilewright.engine.world.tools.curves import checked_points, distances, require_short
-from tilewright.engine.world.tools.relief import checked_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

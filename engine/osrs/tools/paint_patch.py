@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, all_planes
@@ -12,7 +13,6 @@ from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, ground_heights,
 from tilewright.engine.osrs.tools.shapes import BARE, cuts_of, fit_cuts, sample_points
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer
 
 if TYPE_CHECKING:

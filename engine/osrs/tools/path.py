@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import checked_number
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.osrs.grid import BLOCKED, UNDER_ROOF
 from tilewright.engine.osrs.scene.placement import DEFAULT
@@ -21,7 +22,6 @@ from tilewright.engine.world.tools.curves import (
     distances,
     softened,
 )
-from tilewright.engine.world.tools.relief import checked_number
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

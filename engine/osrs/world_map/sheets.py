@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, REGION_TILES, REGIONS_A_SIDE, region_id
+from tilewright.engine.osrs.grid import EVERYWHERE, PLANES, REGION_SHAPE, REGION_TILES, REGIONS_A_SIDE, region_id
 from tilewright.engine.osrs.scene.minimap import PIXELS
 from tilewright.engine.world.box import Box
 
 SIDE = REGION_TILES * PIXELS
 FINE, COARSE = 1, 4  # regions a side
-EVERYWHERE = Box((0, 0, 0), (PLANES, REGIONS_A_SIDE * REGION_TILES, REGIONS_A_SIDE * REGION_TILES))
 
 
 class Sheet(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
+from tilewright.engine.arguments import whole_numbers
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.changes import CHUNKS
 
 Severity: TypeAlias = Literal["error", "warning"]
@@ -37,11 +37,7 @@ class Problem:
             raise TilewrightError(f'A problem\'s severity is "error" or "warning", not {self.severity!r:.40}.')
         if not (isinstance(self.kind, str) and isinstance(self.message, str) and isinstance(self.fix, Fix | None)):
             raise TilewrightError("A problem's kind and message are text, and its fix is a Fix or None.")
-        try:
-            a, b, c = (whole_number("at", number) for number in self.at)
-        except (TypeError, ValueError, TilewrightError):
-            raise TilewrightError(f'A problem\'s "at" is three whole numbers, not {self.at!r:.60}.') from None
-        object.__setattr__(self, "at", (a, b, c))
+        object.__setattr__(self, "at", tuple(whole_numbers(self.at, 3, 'A problem\'s "at" is three whole numbers')))
 
     @property
     def order(self) -> tuple[bool, str, Index, str]:

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import msgspec
 import numpy as np
 
+from tilewright.engine.arguments import whole_number, whole_numbers
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.object_table import whole_number
 
 KINDS = SPAWN, ZONE, TRIGGER = "spawn", "zone", "trigger"
 LONGEST_NAME = 200
@@ -94,10 +94,7 @@ class Marker:
 
 
 def _three(what: str, values: Any) -> Index:
-    try:
-        a, b, c = (whole_number(what, value) for value in values)
-    except (TypeError, ValueError, TilewrightError):
-        raise TilewrightError(f'A marker\'s "{what}" is three whole numbers, not {values!r:.60}.') from None
+    a, b, c = whole_numbers(values, 3, f'A marker\'s "{what}" is three whole numbers')
     return a, b, c
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.object_table import whole_number
 from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.tools.select import Where, area_of
 from tilewright.engine.world.tools.select_filter import Filter

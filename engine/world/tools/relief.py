@@ -7,8 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,7 +18,6 @@ from tilewright.engine.world.box import Box
 
 Spot = tuple[float, float]
 PART = (1, 64, 64)  # what large operations do at a time
-FARTHEST = 1e6
 
 
 class Survey(NamedTuple):
@@ -135,17 +133,3 @@ def slopes_of(heights: Array, present: Array) -> Array:
         rise = np.where(present[one], heights[one], middle) - np.where(present[other], heights[other], middle)
         rises.append(rise / (1 + (present[one] & present[other])))
     return np.degrees(np.arctan(np.hypot(*rises)))
-
-
-def checked_number(what: str, value: Any, lowest: float = -FARTHEST, highest: float = FARTHEST) -> float:
-    if not isinstance(value, Real) or not lowest <= value <= highest:  # type: ignore[operator]
-        raise TilewrightError(f"{what} cannot be {value!r:.40}. Use a number from {lowest:,.10g} to {highest:,.10g}.")
-    return float(value)
-
-
-def checked_pair(what: str, pair: Any, lowest: float = -FARTHEST, highest: float = FARTHEST) -> tuple[float, float]:
-    try:
-        one, other = pair
-    except (TypeError, ValueError):
-        raise TilewrightError(f"{what} is two numbers, not {pair!r:.40}.") from None
-    return checked_number(what, one, lowest, highest), checked_number(what, other, lowest, highest)

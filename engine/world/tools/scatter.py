@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.engine.arguments import checked_number
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.brush import chances
-from tilewright.engine.world.tools.relief import Relief, axes_of, checked_number, parts_of
+from tilewright.engine.world.tools.relief import Relief, axes_of, parts_of
 from tilewright.engine.world.tools.scatter_pattern import NOTHING, PERIOD, Size, pattern
 
 WIDEST, MOST_SPACING = 32, 16  # tiles

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from support.tiny_world import EAST, HOME
+from tilewright.engine.osrs.grid import EVERYWHERE
 from tilewright.engine.osrs.tools.sculpt import Brush, Mode, Stroke
-from tilewright.engine.osrs.world import EVERYWHERE
 from tilewright.engine.world.box import Box
 
 RISE = 900  # units a second
