@@ -118,6 +118,9 @@ class GltfWriter:
         if shape.normals is not None:
             plain["NORMAL"] = accessor(glb.NORMALS, shape.normals)
         targets = shape.motion and [{"POSITION": accessor(glb.POSITIONS, shift)} for shift in shape.motion.shifts]
+        if targets and shape.normals is not None:  # Godot makes tangents for these, and reports an error without UVs
+            uvs = np.zeros((len(shape.positions), 2), np.float32) if shape.uvs is None else shape.uvs
+            plain["TEXCOORD_0"] = accessor(glb.UVS, uvs)
         groups, triangles = self._faces.get(id(shape.faces)) or self._groups(shape.faces)
         for indices, material, has_image in groups:
             if has_image and textured is plain and shape.uvs is not None:

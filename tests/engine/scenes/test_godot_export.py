@@ -66,6 +66,7 @@ def test_objects_lamps_and_markers(level, tmp_path):
     assert (lamp["@type"], lamp["omni_range"], lamp["transform"][-3:]) == ("OmniLight3D", 12, (3.5, 1.5, 3.5))
     assert (start["@type"], start["metadata/properties"]) == ("Marker3D", {"lives": 3})
     assert scene.nodes["."]["metadata/start"] == ("Vector3", 2.5, 1.25, 1.5)
+    assert scene.nodes["."]["metadata/facing"] == -90
     (name,) = (name for name, node in scene.nodes.items() if node.get("metadata/name") == ODD)
     assert scene.nodes[name]["metadata/properties"] == {ODD: 'x"\n[node]'}
     assert scene.follow(scene.nodes[f"{name}/Shape"]["shape"])["size"] == ("Vector3", 2, 1, 4)

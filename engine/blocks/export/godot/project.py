@@ -20,6 +20,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.scenes.description import LAMP_COLOUR, Node, Progress, Request
 from tilewright.engine.world.markers.marker import SPAWN
 from tilewright.engine.world.storage.chunks import join_rows
+from tilewright.engine.world.checks.starts import start_of
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -41,7 +42,8 @@ def write_project(world: "BlockWorld", request: Request, draft: Path, target: Pa
     lamps = contents.lamp_nodes(world, contents.lamps_among(world, things), metres, job)
 
     scene = Document()
-    scene.node("Map", "Node3D", None, {"metadata/start": numbers("Vector3", _start(things, markers, metres))})
+    start, turns = _start(world, things, markers, metres)
+    scene.node("Map", "Node3D", None, {"metadata/start": numbers("Vector3", start), "metadata/facing": -90 * turns})
     library = scene.external(
         "MeshLibrary", resources.write("tiles.tres", _library(world.pieces, items, resources, job))
     )
@@ -141,12 +143,12 @@ def _add_markers(scene: Document, markers: list[Node]) -> None:
             scene.node("Shape", "CollisionShape3D", node, {"transform": place, "shape": box})
 
 
-def _start(things: Array, markers: list[Node], metres: float) -> Array:
-    """The first spawn, or else the top of what stands nearest the middle."""
-    for marker in markers:
-        if marker.extras and marker.extras["marker"] == SPAWN:
-            return np.add(marker.position, (0, metres / 4, 0))
+def _start(world: "BlockWorld", things: Array, markers: list[Node], metres: float) -> tuple[Array, float]:
+    """A place and its turns: those of the spawn where a walk starts, or else the top of what is nearest the middle."""
+    exported = {node.name: node for node in markers}
+    if spawn := start_of(marker for marker in world.markers if marker.name in exported):
+        return np.add(exported[spawn.name].position, (0, metres / 4, 0)), spawn.rotation
     cells = things["cell"][things["solid"] | ~things["solid"].any()]
     distances = np.abs(cells - (cells.min(0) + cells.max(0)) // 2)[:, ::2].sum(1)
     x, _, z = cells[distances.argmin()]
-    return np.add((x, cells[(cells[:, 0] == x) & (cells[:, 2] == z), 1].max(), z), (0.5, 1.25, 0.5)) * metres
+    return np.add((x, cells[(cells[:, 0] == x) & (cells[:, 2] == z), 1].max(), z), (0.5, 1.25, 0.5)) * metres, 0

@@ -13,6 +13,7 @@ const TURN_A_PIXEL := 0.003
 
 func _ready() -> void:
 	position = _start
+	rotation_degrees.y = $"../Map".get_meta("facing", 0)
 
 
 func _unhandled_input(event: InputEvent) -> void:
