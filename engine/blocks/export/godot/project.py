@@ -18,9 +18,9 @@ from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.scale import kit_cell_size
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.scenes.description import LAMP_COLOUR, Node, Progress, Request
+from tilewright.engine.world.checks.starts import start_of
 from tilewright.engine.world.markers.marker import SPAWN
 from tilewright.engine.world.storage.chunks import join_rows
-from tilewright.engine.world.checks.starts import start_of
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
