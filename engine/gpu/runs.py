@@ -6,61 +6,80 @@ from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.gpu.buffers import Arena
 from tilewright.engine.world.batch import NO_KEY, Pack
 
-# The rows of the table. PROMISED is the last ticket under which a build was told that the run is here.
-KEY, START, COUNT, USERS, PROMISED = range(5)
+# The rows of the table. A run without users stays until the build with its TICKET, and all before it, are settled.
+START, COUNT, USERS, TICKET = range(4)
+VACANT = -1  # as USERS
 
 
 class SharedRuns:
-    """Columns are sorted by key. The run of NO_KEY is empty, starts at 0, and is never freed."""
+    """Each run has a slot, a column of the table that is its own for life.
+
+    The run of NO_KEY is empty, starts at 0, and is never freed.
+    """
 
     def __init__(self, texel_format: int) -> None:
         self.arena = Arena(texel_format)
-        self._table = np.array([[NO_KEY], [0], [0], [1], [0]], np.int64)
+        self._keys, self._slots = np.array([NO_KEY], np.int64), np.zeros(1, np.int32)  # sorted by key
+        self._table = np.array([[0], [0], [1], [0]], np.int32)
+        self._last_promise = 0
         self._has_unused = False
 
     def promise(self, ticket: int) -> Array:
         """The keys of the runs in use. They stay until `collect` is told that this ticket is settled."""
-        used = self._table[USERS] > 0
-        np.putmask(self._table[PROMISED], used, ticket)
-        return self._table[KEY].compress(used)
+        self._last_promise = ticket
+        return self._keys[self._table[USERS].take(self._slots) > 0] if self._has_unused else self._keys
 
     def add(self, pack: Pack, ticket: int = 0) -> None:
         """Until they have a user, the runs stay only as long as the ticket is open."""
-        held = self._table[KEY]
-        places = np.minimum(np.searchsorted(held, pack.keys), len(held) - 1)
-        fresh = held[places] != pack.keys
-        self._table[PROMISED, places[~fresh]] = np.maximum(self._table[PROMISED, places[~fresh]], ticket)
+        places = self._keys.searchsorted(pack.keys)
+        fresh = self._keys.take(places, mode="clip") != pack.keys
+        np.maximum.at(self._table[TICKET], self._slots[places[~fresh]], np.int32(ticket))
         if not fresh.any():
             return
         keys, counts, data = pack.keys[fresh], pack.counts[fresh], pack.data
         if not fresh.all():
             pieces = _joined(starts_of(pack.counts)[fresh], counts)
             data = np.concatenate([data[start : start + count] for start, count in pieces])
-        added = np.zeros((5, len(keys)), np.int64)
-        added[KEY], added[START], added[COUNT] = keys, self.arena.add(data) + starts_of(counts), counts
-        added[PROMISED] = ticket
-        table = np.concatenate([self._table, added], 1)
-        self._table, self._has_unused = table.take(np.argsort(table[KEY], kind="stable"), 1), True
+        starts, slots = self.arena.add(data) + starts_of(counts), self._vacant_slots(len(keys))
+        table = self._table
+        table[START, slots], table[COUNT, slots], table[USERS, slots], table[TICKET, slots] = starts, counts, 0, ticket
+        order = keys.argsort()
+        places = places[fresh][order]
+        self._keys, self._slots = (
+            np.insert(self._keys, places, keys[order]),
+            np.insert(self._slots, places, slots[order]),
+        )
+        self._has_unused = True
 
-    def use(self, keys: Array, change: int) -> Array:
-        """Counts a user more or fewer for each key, and gives the starts of their runs."""
-        places = self._table[KEY].searchsorted(keys)
-        np.add.at(self._table[USERS], places, change)
-        self._has_unused |= change < 0
-        return self._table[START].take(places)
+    def use(self, keys: Array) -> tuple[Array, Array]:
+        """Counts a user for each key. Gives the starts of their runs, and the slots to `release`."""
+        slots = self._slots.take(self._keys.searchsorted(keys))
+        np.add.at(self._table[USERS], slots, np.int32(1))
+        return self._table[START].take(slots), slots
+
+    def release(self, slots: Array) -> None:
+        np.subtract.at(self._table[USERS], slots, np.int32(1))
+        self._table[TICKET].put(slots, self._last_promise)
+        self._has_unused = True
 
     def collect(self, oldest_open_ticket: int) -> None:
         if not self._has_unused:
             return
-        unused = self._table[USERS] == 0
-        dead = unused & (self._table[PROMISED] < oldest_open_ticket)
-        self._has_unused = bool((unused != dead).any())
-        if dead.any():
-            starts, counts = self._table[START : COUNT + 1].compress(dead, 1)
-            order = np.argsort(starts)
-            for start, count in _joined(starts[order], counts[order]):
+        unused = np.flatnonzero(self._table[USERS] == 0)
+        dead = unused[self._table[TICKET, unused] < oldest_open_ticket]
+        self._has_unused = len(dead) < len(unused)
+        if len(dead):
+            dead = dead[self._table[START, dead].argsort()]
+            for start, count in _joined(self._table[START, dead], self._table[COUNT, dead]):
                 self.arena.ranges.give_back(start, count)
-            self._table = self._table.compress(~dead, 1)
+            self._table[USERS, dead] = VACANT
+            held = self._table[USERS].take(self._slots) != VACANT
+            self._keys, self._slots = self._keys[held], self._slots[held]
+
+    def _vacant_slots(self, count: int) -> Array:
+        if len(self._keys) + count > self._table.shape[1]:
+            self._table = np.pad(self._table, ((0, 0), (0, len(self._keys) + count)), constant_values=VACANT)
+        return np.flatnonzero(self._table[USERS] == VACANT)[:count]
 
 
 def _joined(starts: Array, counts: Array) -> list[list[int]]:

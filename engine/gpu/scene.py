@@ -28,7 +28,7 @@ class Section:
     slot: int
     bounds: Array
     ranges: list[tuple[Arena, int, int]]
-    keys: dict[str, Array]
+    runs: Array  # for each stream, every instance's slot
     animated: Array  # handles
     markers: Array | None
 
@@ -130,11 +130,12 @@ class Scene:
         names = list(names)
         self._drop(names)
         self.textures.add(batch.textures)
-        for stream, runs in self.streams.items():
+        used = np.empty((len(self.streams), len(batch.instances)), np.int32)
+        for number, (stream, runs) in enumerate(self.streams.items()):
             if stream in batch.packs:
                 runs.add(batch.packs[stream])
             if len(batch.instances):
-                batch.instances[stream] = runs.use(batch.keys[stream], +1)
+                batch.instances[stream], used[number] = runs.use(batch.keys[stream])
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
         cluster_counts = batch.cluster_counts.sum((1, 2))
@@ -143,17 +144,14 @@ class Scene:
         ).T
         firsts += first_instance, self.clusters.add(batch.clusters), self.ground.add(batch.ground)
         sizes = np.array([batch.instance_counts, cluster_counts, batch.ground_counts]).T
-        centres = batch.blended_centres
+        centres, handles, moving = batch.blended_centres, batch.instances["handle"], batch.keys["timeline"] != NO_KEY
         for number, (name, starts, counts) in enumerate(zip(names, firsts.tolist(), sizes.tolist(), strict=True)):
-            bounds, own = (
-                batch.bounds[number],
-                slice(starts[0] - first_instance, starts[0] - first_instance + counts[0]),
-            )
+            bounds, first = batch.bounds[number], starts[0] - first_instance
+            own = slice(first, first + counts[0])
             slot = self.table.add(bounds, starts[1], batch.cluster_counts[number], starts[2], counts[2])
             ranges = list(zip((self.instances, self.clusters, self.ground), starts, counts, strict=True))
-            keys = {stream: keys[own] for stream, keys in batch.keys.items()}
-            animated = batch.instances["handle"][own][keys["timeline"] != NO_KEY]
-            self.sections[name] = Section(slot, bounds, ranges, keys, animated, batch.markers.get(name))
+            animated = handles[own][moving[own]]
+            self.sections[name] = Section(slot, bounds, ranges, used[:, own], animated, batch.markers.get(name))
             if centres is not None and (blended := int(batch.cluster_counts[number, BLENDED].sum())):
                 end = starts[1] + counts[1] - firsts[0, 1]
                 clusters = batch.clusters[end - blended : end]
@@ -169,11 +167,11 @@ class Scene:
                 self.blend_order.remove(name)
                 for arena, start, size in section.ranges:
                     arena.ranges.give_back(start, size)
-                dropped.append(section.keys)
+                dropped.append(section.runs)
                 self.version += 1
-        for stream, runs in self.streams.items():
-            if used := [keys[stream] for keys in dropped if len(keys[stream])]:
-                runs.use(np.concatenate(used), -1)
+        if dropped:
+            for runs, slots in zip(self.streams.values(), np.concatenate(dropped, 1), strict=True):
+                runs.release(slots)
 
     def _collect(self) -> None:
         oldest = min(self._open_tickets, default=1 << 62)
