@@ -9,9 +9,9 @@ from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.exchange import forms
 from tilewright.editor.exchange.blame import blaming_format
-from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
+from tilewright.editor.shell.waiting import run_behind
 from tilewright.editor.world_map.travel import looked_at
 from tilewright.engine import TilewrightError
 from tilewright.engine.exchange.format import Format

@@ -13,10 +13,10 @@ from tilewright.editor.exchange import forms, region_ghost
 from tilewright.editor.exchange.blame import blaming_format
 from tilewright.editor.exchange.exporting import tell
 from tilewright.editor.exchange.own_dialogs import OwnDialogs
-from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.shell.file_browser import FileBrowser
+from tilewright.editor.shell.waiting import run_behind
 from tilewright.editor.tools.transform import stamp
 from tilewright.editor.tools.transform.kit import prefab_world
 from tilewright.editor.world_map.travel import looked_at

@@ -11,12 +11,12 @@ from tilewright.editor.exchange import forms
 from tilewright.editor.exchange.destinations import destination_of, remember
 from tilewright.editor.exchange.exporting import tell
 from tilewright.editor.exchange.ship_words import counted_changes, shipped_words
-from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.problems import show_problems
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask, buttons
+from tilewright.editor.shell.waiting import run_behind
 from tilewright.engine import Problem
 from tilewright.engine.exchange.running import Outcome
 from tilewright.engine.osrs.shipping import OPTIONS, shipping

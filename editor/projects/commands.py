@@ -40,7 +40,7 @@ def save_as_project(app: App) -> None:
 
 
 def build(app: App) -> None:
-    from tilewright.editor.exchange.waiting import run_behind
+    from tilewright.editor.shell.waiting import run_behind
     from tilewright.engine.exchange.jobs import Watcher
     from tilewright.engine.files import unused_name
     from tilewright.engine.osrs.project.opening import build_project
@@ -56,7 +56,7 @@ def build(app: App) -> None:
             unsettled = f" Unsettled conflicts, built as ours: {len(built[1]):,}." if built[1] else ""
             app.notify(f"Built {out}.{unsettled}", "warning" if unsettled else "info")
 
-        run_behind(app, "Building", work, done, "Not built")
+        run_behind(app, "Building", work, done, "Not built", cancellable=False)
 
     name = printable(unused_name(world.path.with_name(f"{world.path.name} built")).name)
     about = "Writes a whole new cache: the base with your edits in it."

@@ -9,9 +9,9 @@ import numpy as np
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
-from tilewright.editor.exchange.waiting import run_behind
 from tilewright.editor.projects.choosing import choose_world, show_panel
 from tilewright.editor.projects.comparison import Comparison
+from tilewright.editor.shell.waiting import run_behind
 from tilewright.engine import open_world
 from tilewright.engine.arrays import Array
 from tilewright.engine.exchange.jobs import Watcher

@@ -71,7 +71,7 @@ class EarlierSaves:
                 imgui.table_next_column()
                 if imgui.selectable(str(save.number), save is self._chosen, imgui.SelectableFlags_.span_all_columns)[0]:
                     self._chosen = save
-                imgui.set_item_tooltip(save.note.replace("%", "%%"))
+                imgui.set_item_tooltip(save.note)
                 for text in (save.when, save.note, "Current" * save.current):
                     imgui.table_next_column()
                     imgui.text_unformatted(text)

@@ -1,21 +1,20 @@
 """Asks what to do with the unsaved edits of an editor that was killed."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from imgui_bundle import imgui
-
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.editor.recovery.journals import Journals, recovery_folder
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Dialogs, Question, ask, buttons
 from tilewright.editor.shell.file_browser import FileBrowser
+from tilewright.editor.shell.waiting import run_steps
 from tilewright.editor.undoing import show_last_edit
 from tilewright.engine import TilewrightError
 from tilewright.engine.opening import is_world, world_path
@@ -24,7 +23,6 @@ from tilewright.engine.world.journal.replay import Replay
 from tilewright.engine.world.world import World
 
 MOST_NAMED = 4
-A_FRAME = 0.1  # seconds of work between frames
 
 
 class Offers:
@@ -71,9 +69,8 @@ class Offer:
             pressed = buttons(["Later", "Discard"], escape="Later")
         else:
             when = time.strftime("%d %b %Y at %H:%M", time.localtime(leftover.time))
-            widgets.note(
-                f"Tilewright stopped with {_edits(len(leftover.edits))} not saved, the last on {when}.", theme.TEXT
-            )
+            edits = counted(len(leftover.edits), "edit")
+            widgets.note(f"Tilewright stopped with {edits} not saved, the last on {when}.", theme.TEXT)
             widgets.label("World", 64)
             widgets.note(widgets.printable(str(head.world_path)), theme.TEXT)
             widgets.label(self._label, 64)
@@ -99,9 +96,7 @@ def _recover(app: App, leftover: Leftover, path: Path, keys: Path | None) -> Non
         dialog = Question("Not recovered", f"{error} The edits are kept.", {"Find it...": partial(ask, app, browser)})
         ask(app, dialog)
         return
-    recovering = _Recovering(app, document, leftover)
-    if not recovering.advance(app):
-        app.state(Dialogs).waiting.insert(0, recovering)
+    run_steps(app, "Recovering", _replay(app, document.world, leftover), lambda: None, cancellable=False)
 
 
 def _opened(app: App, path: Path, keys: Path | None) -> Document:
@@ -118,50 +113,30 @@ def _opened(app: App, path: Path, keys: Path | None) -> Document:
     return document
 
 
-class _Recovering:
-    title = "Recovering"
-    width = 380.0
-
-    def __init__(self, app: App, document: Document, leftover: Leftover) -> None:
-        self._done, self._total = 0, len(leftover.edits)
-        self._work = self._recover(app, document, leftover)
-
-    def draw(self, app: App) -> bool:
-        imgui.progress_bar(self._done / self._total, (-1, 0))
-        app.wants_frames = True
-        return self.advance(app)
-
-    def advance(self, app: App) -> bool:
-        deadline = time.perf_counter() + A_FRAME
-        return all(time.perf_counter() < deadline for _ in self._work)
-
-    def _recover(self, app: App, document: Document, leftover: Leftover) -> Iterator[None]:
-        world = document.world
-        start = world.history.position
-        with ExitStack() as held:
-            try:
-                file = held.enter_context(leftover.claimed())
-                replay = Replay(world, file)
-                for _ in replay.steps():
-                    self._done += 1
-                    yield
-            except TilewrightError as error:
-                part = f"Only the first {self._done:,} of {self._total:,} edits were recovered. " * bool(self._done)
-                ask(app, Question("Not recovered", f"{part}{error}", {}))
-                return
+def _replay(app: App, world: World, leftover: Leftover) -> Generator[float, None, None]:
+    start, done, total = world.history.position, 0, len(leftover.edits)
+    try:
+        with leftover.claimed() as file:
+            replay = Replay(world, file)
+            for done, _ in enumerate(replay.steps(), 1):
+                yield done / total
             # The old journal goes only once the new one holds the same edits.
             if app.state(Journals).recorders[world].writer.flush():
                 file.path.unlink()
-        if world.history.position == start:
-            app.notify("Those edits had been saved already.")
-            return
-        show_last_edit(app)
-        text = f"Recovered {_edits(world.history.position - start)}. Save to keep them."
-        if notes := replay.notes():
-            ask(app, Question("Recovered", " ".join([text, *notes]), {}))
-        else:
-            app.notify(text)
+    except TilewrightError as error:
+        part = f"Only the first {done:,} of {total:,} edits were recovered. " if 0 < done < total else ""
+        ask(app, Question("Not recovered", f"{part}{error}", {}))
+        return
+    app.later(partial(_tell, app, world.history.position - start, replay.notes()))
 
 
-def _edits(count: int) -> str:
-    return f"{count:,} edit{'s' * (count != 1)}"
+def _tell(app: App, count: int, notes: list[str]) -> None:
+    if not count:
+        app.notify("Those edits had been saved already.")
+        return
+    show_last_edit(app)
+    text = f"Recovered {counted(count, 'edit')}. Save to keep them."
+    if notes:
+        ask(app, Question("Recovered", " ".join([text, *notes]), {}))
+    else:
+        app.notify(text)

@@ -12,7 +12,7 @@ from tilewright.editor import camera_moves
 from tilewright.editor.shell.dialogs import Dialogs
 
 AVOIDED = re.compile("Quit|Close|Open|New block|Start screen|Download|[Dd]emo|Restore|Earlier|Compact|Write back")
-HARMLESS = {"GoToDialog", "BookmarkDialog", "NewRegionDialog", "LackingDialog", "NameDialog", "_Progress"}
+HARMLESS = {"GoToDialog", "BookmarkDialog", "NewRegionDialog", "LackingDialog", "NameDialog"}
 PLAIN_KEYS = [getattr(key, name) for name in [*"WASDQERMFHTPIGLUKVCB", *(f"_{digit}" for digit in range(10))]]
 PLAIN_KEYS += [key.ESCAPE, key.ENTER, key.ENTER, key.DELETE, key.PAGEUP, key.PAGEDOWN, key.BRACKETLEFT, key.TAB]
 CTRL_KEYS = [getattr(key, name) for name in [*"ZZZYCCXVVDRAILGTS", "UP", "LEFT", "DOWN", "RIGHT", "PAGEUP"]]

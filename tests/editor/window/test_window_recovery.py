@@ -5,6 +5,7 @@ from support.tiny_world import HOME, state
 from support.windows_files import windows_files  # noqa: F401
 from tilewright.editor.error_log import log_path
 from tilewright.editor.recovery.journals import Journals, recovery_folder
+from tilewright.editor.shell import waiting
 from tilewright.engine import create_world
 
 
@@ -13,7 +14,8 @@ def stop_without_asking(editor):
     editor.close()
 
 
-def test_the_next_start_offers_the_finished_strokes(editor, drive):
+def test_the_next_start_offers_the_finished_strokes(editor, drive, monkeypatch):
+    monkeypatch.setattr(waiting, "UNSEEN", 0)  # as a long journal is recovered
     path = editor.world.path
     editor.keys("2")
     editor.drag(editor.tile(3230, 3230), editor.tile(3234, 3230))

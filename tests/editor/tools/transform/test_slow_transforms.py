@@ -5,7 +5,7 @@ import pytest
 
 from support.block_maps import contents
 from support.tiny_world import FLAG, state
-from tilewright.editor.exchange.turns import Turns
+from tilewright.editor.shell.turns import Turns
 from tilewright.editor.tools import progress
 
 

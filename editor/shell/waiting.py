@@ -1,36 +1,68 @@
 """Long work on the active world, behind a dialog that shows how far it is and can cancel it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import Any, TypeVar
 
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.exchange.turns import Turns
 from tilewright.editor.shell import widgets
 from tilewright.editor.shell.dialogs import Dialogs, Question, ask, buttons
+from tilewright.editor.shell.turns import Turns
 from tilewright.engine import TilewrightError
 from tilewright.engine.exchange.jobs import Cancelled, Watcher
 
 T = TypeVar("T")
 SHORTEST_TURN, LONGEST_TURN = 0.04, 0.2  # seconds
+UNSEEN = 0.25  # seconds of work in steps before the dialog shows
 
 
 def run_behind(
-    app: App, title: str, work: Callable[[Watcher], T], then: Callable[[T], object], failure: str = "Not done"
+    app: App,
+    title: str,
+    work: Callable[[Watcher], T],
+    then: Callable[[T], object],
+    failure: str = "Not done",
+    *,
+    cancellable: bool = True,
 ) -> None:
     """`then` runs between frames, unless the work is cancelled or fails. A dialog titled `failure` says why it did."""
-    ask(app, Waiting(app, title, work, then, failure))
+    ask(app, Waiting(app, title, work, then, failure, cancellable))
+
+
+def run_steps(
+    app: App, title: str, steps: Generator[float, None, None], then: Callable[[], object], *, cancellable: bool = True
+) -> None:
+    """`steps` yields the share that is done, and is closed by a cancel. Quick work shows no dialog."""
+
+    def rest(watcher: Watcher) -> None:
+        with closing(steps):
+            for share in steps:
+                watcher.progress(share, "")
+
+    deadline = time.perf_counter() + UNSEEN
+    if all(time.perf_counter() < deadline for _ in steps):
+        then()
+    else:  # before any other dialog, since the work is half done
+        app.state(Dialogs).waiting.insert(0, Waiting(app, title, rest, lambda _: then(), "Not done", cancellable))
 
 
 class Waiting:
     width = 420.0
 
     def __init__(
-        self, app: App, title: str, work: Callable[[Watcher], Any], then: Callable[[Any], object], failure: str
+        self,
+        app: App,
+        title: str,
+        work: Callable[[Watcher], Any],
+        then: Callable[[Any], object],
+        failure: str,
+        cancellable: bool,
     ) -> None:
         self.title, self._work, self._then, self._failure = title, work, then, failure
+        self._cancellable = cancellable
         self._app, self._document = app, app.document
         self._turns: Turns | None = None
         self._playing, self._finished, self._rested_since = False, False, time.monotonic()
@@ -39,7 +71,8 @@ class Waiting:
         turns = self._turns or self._start()
         widgets.note("Cancelling..." if turns.cancelled else turns.step or "Working...")
         imgui.progress_bar(-imgui.get_time() if turns.share is None else turns.share, (-1, 6), "")
-        turns.cancelled |= buttons(["Cancel"], enter=False) is not None
+        if self._cancellable and buttons(["Cancel"], enter=False):
+            turns.cancelled = True
         return self._finished
 
     def _start(self) -> Turns:
@@ -67,7 +100,8 @@ class Waiting:
         try:
             result = turns.outcome.result()
         except Cancelled:
-            app.notify("Cancelled. Nothing was changed.")
+            if self._cancellable:
+                app.notify("Cancelled. Nothing was changed.")
         except TilewrightError as error:
             ask(app, Question(self._failure, str(error), {}))
         else:
