@@ -56,4 +56,4 @@ def _cancel(app: App) -> None:
     if app.document.selection:
         app.document.selection.clear()
     else:
-        toolbox.choose(app, toolbox.tools(app)[0])
+        toolbox.put_down(app)

@@ -31,6 +31,10 @@ def dimensions(shape: tuple[int, ...]) -> str:
     return " x ".join(map(str, shape))
 
 
+def shortened(text: str, longest: int = 22) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 2]}..."
+
+
 def file_stem(typed: str, suffix: str) -> str:
     """A name as the user typed it, with or without the suffix, if every system can give it to a file."""
     name = typed.strip().removesuffix(suffix)

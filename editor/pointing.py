@@ -18,8 +18,19 @@ def along(document: Document, pointer: Pointer, anchor: Array, axis: int) -> flo
     return float((lean * (toward @ pointer.direction) - toward[axis]) / max(1 - lean * lean, 1e-3))
 
 
+def size_in_points(document: Document) -> tuple[float, float]:
+    """Of the viewport. A point is one pixel at 100% scaling."""
+    view = document.view
+    return view.size[0] / view.pixel_ratio, view.size[1] / view.pixel_ratio
+
+
+def cursor_of(document: Document, pointer: Pointer) -> Array:
+    """In points from the viewport's corner."""
+    return document.camera.project((pointer.origin + pointer.direction)[None], size_in_points(document))[0][0]
+
+
 def screen_gaps(document: Document, pointer: Pointer, points: Array) -> Array:
     """How far each point shows from the cursor, in points on the screen."""
-    width, height = (side / document.view.pixel_ratio for side in document.view.size)
-    places, depths = document.camera.project(np.vstack([points, pointer.origin + pointer.direction]), (width, height))
+    ends = np.vstack([points, pointer.origin + pointer.direction])
+    places, depths = document.camera.project(ends, size_in_points(document))
     return np.where(depths > 0, np.linalg.norm(places - places[-1], axis=1), np.inf)[:-1]

@@ -39,6 +39,10 @@ class Toolbox:
     def choose_kind(self, app: App, kind: type[Tool]) -> None:
         self.choose(app, next(tool for tool in app.tools if isinstance(tool, kind)))
 
+    def put_down(self, app: App) -> None:
+        """Goes back to the first tool, which selects."""
+        self.choose(app, self.tools(app)[0])
+
     def press(self, app: App, pointer: Pointer) -> None:
         self.finish(app)
         tool, world = self.tool(app), app.document.world

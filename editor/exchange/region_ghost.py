@@ -9,12 +9,13 @@ from imgui_bundle import imgui
 
 from tilewright.editor import camera_moves
 from tilewright.editor.app import App
-from tilewright.editor.naming import counted
+from tilewright.editor.naming import counted, shortened
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Dialogs, ask
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.toolbox import Toolbox
+from tilewright.editor.tools.draping import draped_line, rectangle
 from tilewright.editor.tools.transform.lacking import LackingDialog
 from tilewright.editor.world_map.travel import looked_at
 from tilewright.engine import TilewrightError
@@ -30,7 +31,6 @@ STEPS = {
     "South": (icons.ICON_FA_ARROW_DOWN, -1),
     "East": (icons.ICON_FA_ARROW_RIGHT, 256),
 }
-LONGEST_NAME = 22
 
 
 def take_up(app: App, name: str, piece: RegionPiece) -> None:
@@ -105,18 +105,17 @@ class RegionGhost(Tool):
         if widgets.button("Cancel"):
             self._end(app)
         imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(self._file if len(self._file) <= LONGEST_NAME else f"{self._file[: LONGEST_NAME - 2]}...")
+        widgets.bar_text(shortened(self._file))
         imgui.same_line()
         widgets.bar_text(*(("cannot go there", theme.ERROR) if self._refusal else (self._effect, theme.DIM)))
         if self._refusal:
             app.notify(self._refusal, "error")
 
     def overlay(self, app: App, canvas: Canvas) -> None:
-        ring = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (REGION_TILES - 0.01)
-        rim = np.linspace(ring[:-1], ring[1:], 17, axis=1).reshape(-1, 2)
-        ground = self._document.view.scene.height_field.map
+        side = REGION_TILES - 0.01  # the next region's heights may not be known
         for region in self._regions:
-            points = ground.drape(0, *(rim + region_box(region).low[1:]).T)
+            _, x, y = region_box(region).low
+            points = draped_line(self._document, rectangle(x, y, side, side), plane=0)
             canvas.line(points, theme.ERROR if self._refusal else theme.ACCENT_BRIGHT, 2.0)
 
     def _show(self) -> None:
@@ -154,7 +153,7 @@ class RegionGhost(Tool):
 
     def _end(self, app: App) -> None:
         toolbox = app.state(Toolbox)
-        toolbox.choose(app, toolbox.tools(app)[0])
+        toolbox.put_down(app)
         if self.following:
             RegionGhost(app, *self.following[0]).following = self.following[1:]
 

@@ -11,6 +11,7 @@ from tilewright.editor.app import App
 from tilewright.editor.markers.marking import Marking
 from tilewright.editor.markers.sighting import NEAREST, Sighting
 from tilewright.editor.markers.spaces import Space, space_of
+from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme
 from tilewright.editor.shell.overlay import hairpins, stroke
 from tilewright.editor.shell.viewport import Viewport
@@ -79,8 +80,7 @@ def _labels(named: list[tuple[Marker, list[float]]], chosen: Marker | None) -> N
     painter, height = imgui.get_window_draw_list(), imgui.get_text_line_height() + 2
     taken: list[tuple[float, float, float]] = []
     for marker, (x, y) in named:
-        name = marker.name if len(marker.name) <= LONGEST_LABEL else f"{marker.name[: LONGEST_LABEL - 2]}..."
-        text = f"{ICONS[marker.kind]} {name}"
+        text = f"{ICONS[marker.kind]} {shortened(marker.name, LONGEST_LABEL)}"
         half, top = imgui.calc_text_size(text).x // 2 + 4, y - height // 2
         if not any(abs(y - b) < height and abs(x - a) < half + c for a, b, c in taken):
             taken.append((x, y, half))

@@ -15,6 +15,7 @@ class Marking:
     visible: bool = True
     hovered: Marker | None = None
     draft: Marker | None = None  # what a click would add
+    npc: int | None = None  # of new spawns
     _names: tuple[str, ...] = ()  # of the chosen one, latest first, so that it stays chosen when a renaming is undone
 
     def chosen(self, document: Document) -> Marker | None:

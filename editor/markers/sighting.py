@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tilewright.editor.document import Document
 from tilewright.editor.markers.spaces import Space
+from tilewright.editor.pointing import cursor_of, size_in_points
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.markers.marker import SPAWN, Marker
@@ -79,12 +79,3 @@ class Sighting:
             if found.any():
                 return self.markers[int(self.numbers[found.argmax()])]
         return None
-
-
-def size_in_points(document: Document) -> tuple[float, float]:
-    view = document.view
-    return view.size[0] / view.pixel_ratio, view.size[1] / view.pixel_ratio
-
-
-def cursor_of(document: Document, pointer: Pointer) -> Array:
-    return document.camera.project((pointer.origin + pointer.direction)[None], size_in_points(document))[0][0]

@@ -9,6 +9,7 @@ from tilewright.editor import camera_moves
 from tilewright.editor.blocks.building.aim import aim_at
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
+from tilewright.editor.tools.draping import drape
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.markers.marker import Marker
@@ -69,8 +70,7 @@ class Draped(Space):
     HEIGHT = 1.7  # tiles; about that of a person
 
     def to_view(self, points: Array) -> Array:
-        x, y, plane = points.T
-        return np.stack([x, self.document.view.scene.height_field.map.at(plane.astype(np.intp), x, y), -y], -1)
+        return drape(self.document, *points.T)
 
     def cell(self, pointer: Pointer) -> Array | None:
         return None if pointer.ground is None else np.array([*pointer.ground, self.document.plane]).astype(int)

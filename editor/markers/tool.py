@@ -41,7 +41,6 @@ class MarkerTool(Tool):
 
     def __init__(self) -> None:
         self._kind, self._rotation = SPAWN, 2
-        self._npcs: dict[str, int | None] = {}  # in hand, by document
         self._grip: Grip | None = None
         self._pointing = False
 
@@ -109,7 +108,8 @@ class MarkerTool(Tool):
         if npcs.has_npcs(app.document):
             imgui.same_line(spacing=theme.GAP)
             imgui.set_next_item_width(200)
-            self._npcs[app.document.world.entities.name] = npcs.npc_choice(app, self._npc(app.document))
+            marking = app.document.state(Marking)
+            marking.npc = npcs.npc_choice(app, marking.npc)
         imgui.same_line(spacing=theme.GAP)
         if widgets.icon_button(icons.ICON_FA_ROTATE_RIGHT, spelled(app, "Turn ({Turn})")):
             self._rotation = (self._rotation + 1) % 4
@@ -122,9 +122,6 @@ class MarkerTool(Tool):
             canvas.dots(space.to_view(space.corners(chosen)), theme.WHITE, 5)
         if self._pointing and self._grip is None:
             canvas.label("There is no room for a marker here", theme.ERROR)
-
-    def _npc(self, document: Document) -> int | None:
-        return self._npcs.get(document.world.entities.name)
 
     def _grip_at(self, document: Document, pointer: Pointer) -> Grip | None:
         space, marking = space_of(document), document.state(Marking)
@@ -141,7 +138,7 @@ class MarkerTool(Tool):
 
     def _new(self, space: Space, cell: Array) -> Marker:
         document, spawns = space.document, self._kind == SPAWN
-        markers, npc = document.world.markers, self._npc(document) if spawns else None
+        markers, npc = document.world.markers, document.state(Marking).npc if spawns else None
         size = np.array(npcs.fitted_to(document, npc)["size"])
         size[space.up] = 1 if spawns else space.zone_height
         name = unused_name(self._kind.capitalize() if npc is None else npcs.npc_name(document, npc), markers)

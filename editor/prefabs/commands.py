@@ -157,4 +157,4 @@ def _follow(app: App, source: Path, target: Path | None) -> None:
             held.path = target
             held.name, held.prefab = (prefab_name(target), held.prefab) if target else ("", None)
     if is_stamping(app) and app.document.state(Stamping).prefab is None:
-        app.state(Toolbox).choose(app, app.state(Toolbox).tools(app)[0])
+        app.state(Toolbox).put_down(app)

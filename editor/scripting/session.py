@@ -16,6 +16,7 @@ from types import ModuleType
 import numpy as np
 
 from tilewright.editor.app import App
+from tilewright.editor.naming import shortened
 from tilewright.editor.plugins.faults import summary, their_traceback
 from tilewright.editor.scripting.transcript import Transcript
 from tilewright.engine.progress import showing_progress
@@ -43,7 +44,7 @@ class Session:
         assert world is not None
         self.transcript.echo(source)
         self._polled = time.monotonic()
-        name = line if len(line := " ".join(source.split())) <= 48 else f"{line[:45]}..."
+        name = shortened(" ".join(source.split()), 47)
         try:
             with self._as_terminal(), world.scripted(f"Console: {name}", one_step=True), world.entities.current():
                 self._execute(source, self._names(app))

@@ -1,7 +1,8 @@
 """Small widgets in the editor's style. Users' text is drawn as text, never parsed as an ImGui label."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,6 +73,11 @@ def bar_slider(name: str, value: float, lowest: float, highest: float, shown: st
     return slider(f"##{name}", value, lowest, highest, shown)
 
 
+def form_slider(name: str, value: float, lowest: float, highest: float, shown: str) -> float:
+    label(name)
+    return slider(f"##{name}", value, lowest, highest, shown)
+
+
 def slider(name: str, value: float, lowest: float, highest: float, shown: str, *, typed: bool = True) -> float:
     """A bar that fills, since a grab would cover the text. The format `shown` also sets the rounding."""
     (left, top), width = imgui.get_cursor_screen_pos(), imgui.calc_item_width()
@@ -106,6 +112,27 @@ def icon_button(icon: str, tip: str, *, lit: bool = False, width: float = 0) -> 
     imgui.pop_id()
     imgui.set_item_tooltip(tip)
     return pressed
+
+
+@contextmanager
+def popover(name: str, label: str, *, width: float = 340, lit: bool = False, tip: str = "") -> Iterator[bool]:
+    """A button in the tool bar, and whether the form that drops from it is to be drawn."""
+    if button(f"{label}###{name}", lit=lit or imgui.is_popup_open(name)):
+        imgui.open_popup(name)
+    if tip:
+        imgui.set_item_tooltip(tip)
+    if not imgui.is_popup_open(name):
+        yield False
+        return
+    left = min(imgui.get_item_rect_min().x, imgui.get_main_viewport().size.x - width - 8)
+    imgui.set_next_window_pos((left, imgui.get_item_rect_max().y + 8))
+    imgui.set_next_window_size((width, 0))
+    imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
+    is_open = imgui.begin_popup(name)
+    imgui.pop_style_color()
+    yield is_open
+    if is_open:
+        imgui.end_popup()
 
 
 def segmented(name: str, labels: Sequence[str], chosen: int) -> int:

@@ -1,8 +1,7 @@
 """What the brushes that work on the ground of either kind of world have in common."""
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
-from copy import deepcopy
+from contextlib import suppress
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -11,19 +10,17 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import Aim, aim_at
 from tilewright.editor.document import Document
-from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell import widgets
 from tilewright.editor.tool import Canvas, Colour, Pointer, Tool
+from tilewright.editor.tools.draping import CIRCLE, SQUARE, FrozenGround, drape
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.height_map import HeightMap
 from tilewright.engine.world.tools.brush import Brush
 from tilewright.engine.world.tools.relief import Relief, Spot
 
 SMALLEST, LARGEST = 1.0, 32.0
-CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 65))
-SQUARE = CIRCLE / np.maximum(np.abs(CIRCLE.real), np.abs(CIRCLE.imag))
 MOST_DOTS = 600
 MOST_PREVIEWED = 200 * 200  # tiles
 
@@ -32,8 +29,7 @@ class GroundBrush(Tool):
     def __init__(self, brush: Brush) -> None:
         self.brush = brush
         self.at: Spot | None = None
-        # Aimed at the ground as it changes, a brush that is held still would creep toward the eye.
-        self._ground_before: HeightMap | None = None
+        self._ground_before: FrozenGround | None = None
         self._grip: Aim | None = None
         self._level = 0.0
         self._previewed: Hashable = None
@@ -52,15 +48,13 @@ class GroundBrush(Tool):
         """From now until `release`, `follow` aims at the ground as it is now."""
         GroundBrush.hover(self, app, pointer)
         if app.document.world.scenery.ground:
-            self._ground_before = deepcopy(app.document.view.scene.height_field.map)
+            self._ground_before = FrozenGround(app.document)
         else:
             self._grip = aim_at(app.document, pointer, to_build=False)
 
     def follow(self, app: App, pointer: Pointer) -> None:
-        document = app.document
         if self._ground_before:
-            aim = self._ground_before.hit(pointer.origin, pointer.direction, document.plane, document.block)
-            self.at = aim if self.at or pointer.ground else None
+            self.at = self._ground_before.under(pointer) if self.at or pointer.ground else None
         elif self._grip and (travel := self._grip.travel(pointer, 1)) is not None:
             x, _, z = (self._grip.point + travel).tolist()
             self.at = x, z
@@ -76,7 +70,7 @@ class GroundBrush(Tool):
     def draped(self, document: Document, x: Array, y: Array) -> Array:
         """Points of the plan, in view space. In a block map they are level with what the cursor is on."""
         if document.world.scenery.ground:
-            return document.view.scene.height_field.map.drape(document.plane, x, y)
+            return drape(document, x, y)
         return np.stack([x, np.full(len(x), self._level), y], 1)
 
     def ring(self, app: App, canvas: Canvas, colour: Colour, share: float = 1, width: float = 2) -> None:
@@ -124,31 +118,6 @@ def limits_of(document: Document, relief: Relief) -> Box:
 
 def ceiling_of(document: Document) -> int:
     return document.view.shot.plane_limit + 1
-
-
-@contextmanager
-def popover(name: str, label: str, *, lit: bool = False) -> Iterator[bool]:
-    """A button in the tool bar, and whether what drops from it is to be drawn."""
-    imgui.same_line()
-    if widgets.button(f"{label}###{name}", lit=lit or imgui.is_popup_open(name)):
-        imgui.open_popup(name)
-    if not imgui.is_popup_open(name):
-        yield False
-        return
-    right, bottom = imgui.get_item_rect_max()
-    imgui.set_next_window_pos((max(right, 350), bottom + 8), pivot=(1, 0))
-    imgui.set_next_window_size((340, 0))
-    imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
-    is_open = imgui.begin_popup(name)
-    imgui.pop_style_color()
-    yield is_open
-    if is_open:
-        imgui.end_popup()
-
-
-def form_slider(name: str, value: float, lowest: float, highest: float, shown: str) -> float:
-    widgets.label(name)
-    return widgets.slider(f"##{name}", value, lowest, highest, shown)
 
 
 def seed_field(seed: int) -> int:

@@ -12,6 +12,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette, offered_shapes, osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Canvas, Pointer, Tool
+from tilewright.editor.tools.draping import draped_line, draw_footprint, rectangle
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.shapes import (
@@ -45,8 +46,7 @@ class Place(Tool):
     def __init__(self) -> None:
         self._row: Array | None = None  # what a click would place
         self._inputs: object = None
-        self._refusal: str | None = None
-        self._remark = ""
+        self._refusal = self._remark = ""
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
         self.hover(app, pointer)
@@ -63,7 +63,7 @@ class Place(Tool):
         inputs = None if row is None else (row.tolist(), wall, document.world.store.writes)
         if inputs == self._inputs:
             return
-        self._inputs, self._row, self._refusal, self._remark = inputs, row, None, ""
+        self._inputs, self._row, self._refusal, self._remark = inputs, row, "", ""
         ghost = None
         try:
             if row is not None:
@@ -137,13 +137,9 @@ class Place(Tool):
     def overlay(self, app: App, canvas: Canvas) -> None:
         if self._row is None:
             return
-        (width, length), x, y = self._footprint(app), int(self._row["x"][0]), int(self._row["y"][0])
-        corners = np.array([(0, 0), (width, 0), (width, length), (0, length), (0, 0)]) + np.array([x, y])
-        outline = np.linspace(corners[:-1], corners[1:], max(width, length) + 1, axis=1).reshape(-1, 2)
-        points = app.document.view.scene.height_field.map.drape(int(self._row["plane"][0]), *outline.T)
-        canvas.line(points, theme.ERROR if self._refusal else theme.ACCENT_BRIGHT, 2.0)
-        if text := self._refusal or self._remark:
-            canvas.label(text, theme.ERROR if self._refusal else theme.WARNING)
+        x, y, plane = self._row[["x", "y", "plane"]].item()
+        outline = draped_line(app.document, rectangle(x, y, *self._footprint(app)), plane)
+        draw_footprint(canvas, outline, self._refusal, self._remark)
 
     def _footprint(self, app: App) -> tuple[int, int]:
         palette = app.document.state(Palette)

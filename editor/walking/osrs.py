@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.tools.draping import drape, rectangle
 from tilewright.editor.walking.walk import Choices, Controls, Walk
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
@@ -26,7 +27,6 @@ NEAREST, PER_ANGLE, FOCUS_HEIGHT = 600 / TILE, 3 / TILE, 50 / TILE
 FOV = math.degrees(2 * math.atan(334 / 2 / 512))
 FOLLOWING = 3.2  # how fast the camera catches up
 HEIGHT = 1.6
-SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
 
 class OsrsWalk(Walk):
@@ -87,9 +87,8 @@ class OsrsWalk(Walk):
 
     def click(self, pointer: Pointer) -> str | None:
         player, usable = self.player, self.player.district.usable
-        if len(
-            hit := np.flatnonzero((usable["handle"] == pointer.handle) & (player.district.planes == player.cell[0]))
-        ):
+        hit = np.flatnonzero((usable["handle"] == pointer.handle) & (player.district.planes == player.cell[0]))
+        if len(hit):
             name = self._world.name_of(int(usable["id"][hit[0]]))
             return None if player.use(int(hit[0]), down=pointer.shift) else f"{name} cannot be reached from here."
         # A bridge's deck is stored one plane up.
@@ -116,11 +115,11 @@ class OsrsWalk(Walk):
             cells = np.array([self.player.cell, *self.player.route])
             planes = np.minimum(cells[:, 0] + on_bridge(self._world, cells), PLANES - 1)
             canvas.dots(self._drape(planes[1:], cells[1:, 1:] + 0.5), theme.WHITE, 2.5)
-            canvas.line(self._drape(planes[-1], cells[-1, 1:] + SQUARE), theme.WARNING, 2)
+            canvas.line(self._drape(planes[-1], cells[-1, 1:] + rectangle(0, 0, 1, 1)), theme.WARNING, 2)
 
     def _drape(self, planes: Array | int, tiles: Array) -> Array:
         x, y = tiles.T
-        return np.stack([x, self.document.view.scene.height_field.map.at(planes, x, y), -y], 1)
+        return drape(self.document, x, y, planes)
 
     def _survey_inputs(self) -> tuple[int, object, bool]:
         return region_at(*self.player.cell[1:]), self._world.history.last, self.choices.open_doors

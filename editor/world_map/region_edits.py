@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
+from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
+from tilewright.editor.tools.paint import swatches
 from tilewright.engine import TilewrightError
-from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import region_box
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
 from tilewright.engine.osrs.regions import landform
 
 USUAL_HEIGHT = 240
-SWATCH = 22
-SWATCH_FLAGS = imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop
 
 
 @dataclass(eq=False)
@@ -36,7 +35,7 @@ class NewRegionDialog:
         self.height = min(max(imgui.input_int("##height", self.height, UNIT, 128)[1], 0), LARGEST_STEP)
         imgui.set_item_tooltip(f"From 0 to {LARGEST_STEP}. A tile is 128 wide.")
         widgets.label("Floor")
-        self._choose_floor(world.definitions)
+        self._choose_floor(app.document)
         widgets.label("Border")
         self.sea = imgui.checkbox("Sea and a beach", self.sea)[1]
         if self.problem:
@@ -52,26 +51,12 @@ class NewRegionDialog:
             app.notify(f"Created region {self.region}. Click it to go there.")
         return pressed is not None
 
-    def _choose_floor(self, definitions: Definitions) -> None:
+    def _choose_floor(self, document: Document) -> None:
         imgui.begin_group()
         widgets.bar_text(f"Underlay {self.underlay}")
-        imgui.begin_child("floors", (0, 5 * (SWATCH + 2)))
-        imgui.push_style_var(imgui.StyleVar_.item_spacing, (2, 2))
-        across = max(int(imgui.get_content_region_avail().x // (SWATCH + 2)), 1)
-        floors = [(id_, floor.rgb) for id_ in definitions.underlays.files if (floor := definitions.underlays[id_])]
-        for number, (id_, rgb) in enumerate(floors):
-            if number % across:
-                imgui.same_line()
-            colour = (*(part / 255 for part in rgb.to_bytes(3)), 1)
-            if imgui.color_button(f"##{id_}", imgui.ImVec4(*colour), SWATCH_FLAGS, (SWATCH, SWATCH)):
-                self.underlay = id_
-            if id_ == self.underlay:
-                corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-                imgui.get_window_draw_list().add_rect(*corners, theme.packed(theme.WHITE), 4, thickness=2)
-                if imgui.is_window_appearing():
-                    imgui.set_scroll_here_y()
-            imgui.set_item_tooltip(f"Use underlay {id_}")
-        imgui.pop_style_var()
+        swatches.begin_grid(height=3.5 * (swatches.SIDE + swatches.GAP))
+        if (clicked := swatches.floor_grid(document, "underlays", self.underlay)) is not None:
+            self.underlay = clicked
         imgui.end_child()
         imgui.end_group()
 

@@ -35,7 +35,7 @@ class HeightMap:
         )
         return (south_edge * (1 - north) + north_edge * north) / UNITS
 
-    def drape(self, plane: int, x: Array, y: Array) -> Array:
+    def drape(self, plane: Array | int, x: Array, y: Array) -> Array:
         """Points on the ground, in view space."""
         return np.stack([x, self.at(plane, x, y), -y], -1)
 

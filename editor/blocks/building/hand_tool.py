@@ -15,11 +15,11 @@ from tilewright.editor.blocks.building.plan import PlanningTool
 from tilewright.editor.blocks.building.snapping import snap_for
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
 from tilewright.editor.commands import spelled
+from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer, Tool
 
 E = TypeVar("E", bound=Enum)
-LONGEST_NAME = 22
 
 
 @dataclass
@@ -59,7 +59,7 @@ class HandTool(PlanningTool):
             return
         self.modes(app)
         imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 2]}...")
+        widgets.bar_text(shortened(name))
         self.looks(app)
 
     def looks(self, app: App) -> None:

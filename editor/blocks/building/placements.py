@@ -31,7 +31,7 @@ def draw(app: App) -> None:
         if widgets.row(
             place, prefab_name(link.path), detail, link is chosen, theme.TEXT if link.stamp else theme.ERROR
         ):
-            toolbox.choose(app, toolbox.tools(app)[0])
+            toolbox.put_down(app)
             document.selection.set(box=link.box)
             if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
                 camera_moves.look_at_box(document, link.box)

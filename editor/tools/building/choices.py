@@ -64,13 +64,8 @@ def draw_options(document: Document, choices: Choices) -> Choices:
         mode = Mode.PICK
     choices = replace(choices, mode=mode)
     imgui.same_line(spacing=theme.GAP)
-    if widgets.button(f"{icons.ICON_FA_SLIDERS}  House", lit=imgui.is_popup_open("house")):
-        imgui.open_popup("house")
-    imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 8))
-    if imgui.begin_popup("house"):
-        choices = _house(document.state(Yard), choices)
-        imgui.end_popup()
-    return choices
+    with widgets.popover("House", f"{icons.ICON_FA_SLIDERS}  House") as is_open:
+        return _house(document.state(Yard), choices) if is_open else choices
 
 
 def _house(yard: Yard, choices: Choices) -> Choices:

@@ -4,9 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
-
-import numpy as np
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
@@ -28,11 +25,6 @@ class Job:
     outline: tuple[tuple[int, int], ...] = ()  # corners on the ground
     caption: str = ""
     rooms: tuple[Room, ...] = ()  # of the house that it makes
-
-    def points(self) -> Array:
-        """Along the outline, one for each tile."""
-        steps = [np.linspace(a, b, math.ceil(math.dist(a, b)) + 1) for a, b in pairwise(self.outline)]
-        return np.concatenate(steps) if steps else np.array(self.outline, float)
 
 
 def house_job(document: Document, choices: Choices, start: Point, end: Point) -> Job:

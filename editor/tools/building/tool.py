@@ -1,6 +1,5 @@
 """The building tool. What it shows while dragging is the real house, which is taken back if it is not wanted."""
 
-from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,10 @@ from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.tools.building import jobs
 from tilewright.editor.tools.building.choices import HINTS, Choices, Mode, Yard, draw_options
+from tilewright.editor.tools.draping import FrozenGround, draped_line
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.shapes import DIAGONAL_WALL
 from tilewright.engine.osrs.tools.style_picking import pick_style
-from tilewright.engine.world.height_map import HeightMap
 
 NOTHING = jobs.Job(None)
 
@@ -30,7 +29,7 @@ class Build(Tool):
         self.choices = Choices()
         self._job, self._refusal = NOTHING, ""
         self._start: jobs.Point | None = None
-        self._ground_before = HeightMap(0)
+        self._ground_before: FrozenGround | None = None
         self._ray = b""
         self._picking = False
         self._built_at: int | None = None  # the place in the history that a finished gesture's edit will take
@@ -63,16 +62,12 @@ class Build(Tool):
         if self._picking:
             self._pick(app, pointer)
         elif self.choices.mode in (Mode.ROOM, Mode.WALL):
-            # The preview levels the ground, which must not move the corner that is being dragged.
-            self._start, self._ground_before = pointer.ground, deepcopy(app.document.view.scene.height_field.map)
+            self._start, self._ground_before = pointer.ground, FrozenGround(app.document)
             if not pointer.ground:
                 app.notify("Begin on the ground.")
 
     def drag(self, app: App, pointer: Pointer) -> None:
-        document = app.document
-        if self._start is None:
-            return
-        if end := self._ground_before.hit(pointer.origin, pointer.direction, document.plane, document.block):
+        if self._start and self._ground_before and (end := self._ground_before.under(pointer)):
             self._show(app, self._dragged(app, self._start, end))
 
     def finish(self, app: App) -> None:
@@ -89,7 +84,7 @@ class Build(Tool):
         document, history = app.document, app.document.world.history
         if self._job.rooms and self._built_at == history.position - 1 and history.last:
             document.state(Yard).houses[history.last] = document.plane, self._job.rooms
-        self._start, self._ground_before, self._ray, self._built_at = None, HeightMap(0), b"", None
+        self._start, self._ground_before, self._ray, self._built_at = None, None, b"", None
         self._show(app, NOTHING)
 
     def options(self, app: App) -> None:
@@ -98,7 +93,7 @@ class Build(Tool):
     def overlay(self, app: App, canvas: Canvas) -> None:
         colour = theme.ERROR if self._refusal else theme.ACCENT_BRIGHT
         if self._job.outline:
-            points = app.document.view.scene.height_field.map.drape(app.document.plane, *self._job.points().T)
+            points = draped_line(app.document, self._job.outline)
             canvas.line(points, colour, 2.0)
             canvas.dots(points[[0, -1]], colour, 4.0 * (self.choices.mode is Mode.WALL))
         if text := self._refusal or self._job.caption:
@@ -140,10 +135,8 @@ class Build(Tool):
         if spot is None:
             return
         x, y = spot
-        yard.style, yard.source = (
-            pick_style(world, x, y, int(rows["id"][0]) if len(rows) else None),
-            f"picked at {x}, {y}",
-        )
+        yard.style = pick_style(world, x, y, int(rows["id"][0]) if len(rows) else None)
+        yard.source = f"picked at {x}, {y}"
         app.notify(f"Building in the style of {x}, {y}.")
         if self.choices.mode is Mode.PICK:
             self.choices = replace(self.choices, mode=Mode.ROOM)

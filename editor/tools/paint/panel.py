@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
-from tilewright.editor.shell.dialogs import BUTTON_WIDTH, Dialogs
+from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.paint import swatches
 from tilewright.editor.tools.paint.bar import USES
@@ -33,30 +33,23 @@ def draw(app: App) -> None:
         widgets.note("Painting sets the ticked flags, and erasing clears them. The others stay.")
         pot.chosen[use] = widgets.bit_boxes("##flags", held, FLAG_NAMES)
         return
-    group, kind = floors_of(world, use.layer), use.layer[:-1]
-    floors = {id_: floor for id_ in group.files if (floor := group[id_])}
+    kind, floor = use.layer[:-1], floors_of(world, use.layer)[held]
     if widgets.button("New..."):
-        like = floors.get(held, Underlay(0x808080))
-        app.state(Dialogs).waiting.append(NewFloor(use, like.rgb, swatches.texture_of(like), f"New {kind}"))
+        like = floor or Underlay(0x808080)
+        ask(app, NewFloor(use, like.rgb, swatches.texture_of(like), f"New {kind}"))
     imgui.set_item_tooltip(f"Define a new {kind}")
-    if held in floors:
+    if floor:
         imgui.same_line()
-        widgets.bar_text(f"{kind.capitalize()} {held}, {swatches.describe(floors[held])}", theme.DIM)
-    imgui.push_style_var(imgui.StyleVar_.window_padding, (3, 3))
-    imgui.begin_child("swatches", child_flags=imgui.ChildFlags_.always_use_window_padding)
-    imgui.pop_style_var()
+        widgets.bar_text(f"{kind.capitalize()} {held}, {swatches.describe(floor)}", theme.DIM)
+    swatches.begin_grid()
     if use is Use.OVERLAY and pot.shape is not None:
         for shape in range(SHAPES):
             swatches.flow(shape)
             if swatches.shape_swatch(shape, pot.rotation, lit=shape == pot.shape):
                 pot.shape = shape
         imgui.separator()
-    for place, id_ in enumerate(sorted(floors, key=lambda id_: swatches.look_order(floors[id_]))):
-        swatches.flow(place)
-        if swatches.swatch(document, name := f"{kind.capitalize()} {id_}", floors[id_], lit=id_ == held):
-            _take(app, use, id_)
-        if imgui.is_item_hovered():
-            imgui.set_item_tooltip(f"{name}, {swatches.describe(floors[id_])}")
+    if (clicked := swatches.floor_grid(document, use.layer, held)) is not None:
+        _take(app, use, clicked)
     imgui.end_child()
 
 
@@ -94,13 +87,8 @@ class NewFloor:
         imgui.set_item_tooltip("On level ground")
         if self.problem:
             widgets.note(self.problem, theme.ERROR)
-        imgui.spacing()
-        adds = widgets.button("Add", (BUTTON_WIDTH, 0), lit=True)
-        imgui.same_line()
-        if widgets.button("Cancel", (BUTTON_WIDTH, 0)) or imgui.is_key_pressed(imgui.Key.escape, False):
-            return True
-        if not adds:
-            return False
+        if (pressed := buttons(["Add", "Cancel"], enter=False)) != "Add":
+            return pressed is not None
         try:
             with world.edit(self.title):
                 floor = add_overlay(world, self.rgb, self.texture) if is_overlay else add_underlay(world, self.rgb)

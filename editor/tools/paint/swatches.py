@@ -11,6 +11,8 @@ from tilewright.engine.osrs.formats.floors import Overlay, Underlay
 from tilewright.engine.osrs.scene.colours import floor_hsl, palette, shade
 from tilewright.engine.osrs.scene.ground import INVISIBLE_RGB, packed_rgb
 from tilewright.engine.osrs.scene.textures import load_texture
+from tilewright.engine.osrs.tools.floors import floors_of
+from tilewright.engine.osrs.tools.paint import Coat
 from tilewright.engine.osrs.tools.shapes import triangles_of
 from tilewright.engine.world.texture import TEXTURE_SIZE
 
@@ -32,7 +34,7 @@ def texture_of(floor: Floor) -> int:
     return floor.texture if isinstance(floor, Overlay) else -1
 
 
-def look_order(floor: Floor) -> tuple[int, int, float]:
+def _look_order(floor: Floor) -> tuple[int, int, float]:
     """Textures first, then greys, then each hue from dark to light."""
     hue, saturation, lightness = floor_hsl(floor.rgb)
     if (texture := texture_of(floor)) >= 0:
@@ -44,6 +46,28 @@ def describe(floor: Floor) -> str:
     if (texture := texture_of(floor)) >= 0:
         return f"texture {texture}"
     return "invisible" if _is_invisible(floor) else f"#{floor.rgb:06X}"
+
+
+def begin_grid(height: float = 0) -> None:
+    """A child window with room for the ring around a swatch."""
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (3, 3))
+    imgui.begin_child("swatches", (0, height), imgui.ChildFlags_.always_use_window_padding)
+    imgui.pop_style_var()
+
+
+def floor_grid(document: Document, layer: Coat, held: int) -> int | None:
+    """All the underlays or all the overlays. Gives the one that is clicked."""
+    group, clicked = floors_of(osrs_world(document), layer), None
+    floors = [(id_, floor) for id_ in group.files if (floor := group[id_])]
+    for place, (id_, floor) in enumerate(sorted(floors, key=lambda pair: _look_order(pair[1]))):
+        flow(place)
+        if swatch(document, name := f"{layer[:-1].capitalize()} {id_}", floor, lit=id_ == held):
+            clicked = id_
+        if id_ == held and imgui.is_window_appearing():
+            imgui.set_scroll_here_y()
+        if imgui.is_item_hovered():
+            imgui.set_item_tooltip(f"{name}, {describe(floor)}")
+    return clicked
 
 
 def swatch(document: Document, name: str, floor: Floor, *, lit: bool = False, side: float = SIDE) -> bool:

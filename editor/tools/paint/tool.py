@@ -3,7 +3,6 @@
 import math
 from dataclasses import astuple
 
-import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from tilewright.editor.app import App
@@ -12,6 +11,7 @@ from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
+from tilewright.editor.tools.draping import CIRCLE, SQUARE, drape
 from tilewright.editor.tools.paint.bar import Settings, Way, draw_bar
 from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
 from tilewright.editor.tools.paint.trial import Trial, Work
@@ -22,8 +22,6 @@ from tilewright.engine.osrs.tools.paint_patch import Painted
 
 Spot = tuple[float, float]
 GRAIN = 4  # places that a brush can be along a tile; a finer grain would only redo the preview more often
-CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 65))
-SQUARE = CIRCLE / np.maximum(np.abs(CIRCLE.real), np.abs(CIRCLE.imag))
 HINTS = {
     Way.FILL: "Click fills joined tiles that hold the same. Ctrl erases, Shift picks.",
     Way.PICK: "Click takes what a tile holds.",
@@ -128,7 +126,7 @@ class Paint(Tool):
         smooth = brushes and not spans and is_smooth(self._ink(document, 0), size, self._way is Way.SQUARE)
         ring = complex(*(self._at if smooth else on_grid(self._at, size))) + rim * size / 2
         colour = theme.ERROR if self._trial.refusal else theme.WARNING if self._erases else theme.WHITE
-        canvas.line(document.view.scene.height_field.map.drape(document.plane, ring.real, ring.imag), colour, 2.0)
+        canvas.line(drape(document, ring.real, ring.imag), colour, 2.0)
         tiles = self._trial.outcome.tiles
         self._trial.report(canvas, counted(tiles, "tile") if tiles and (spans or not brushes) else "")
 

@@ -3,14 +3,14 @@
 import math
 
 import numpy as np
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import aim_at, workspace
-from tilewright.editor.blocks.building.hand_tool import LONGEST_NAME, LastBuilder, held_name
+from tilewright.editor.blocks.building.hand_tool import LastBuilder, held_name
 from tilewright.editor.blocks.hand import KIND, Hand, block_world
 from tilewright.editor.document import Document
+from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.path.curve import CurveTool, Settings, Spot
@@ -75,13 +75,7 @@ class BlockPath(CurveTool):
         hand.rotation = (hand.rotation + steps) % 4
 
     def options(self, app: App) -> None:
-        settings = self.settings
-        settings.river = bool(widgets.segmented("path", ["Road", "River"], settings.river))
-        self.width_option()
-        if settings.river:
-            settings.depth = round(widgets.bar_slider("Depth", settings.depth, 0, DEEPEST, "%.0f"))
-        else:
-            imgui.same_line(spacing=theme.GAP)
-            settings.level ^= widgets.icon_button(icons.ICON_FA_RULER_HORIZONTAL, "Level the bed", lit=settings.level)
+        self.settings.river = bool(widgets.segmented("path", ["Road", "River"], self.settings.river))
+        self.shape_options(DEEPEST)
         imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(held_name(app)[:LONGEST_NAME] or "Choose a tile in the Tiles panel.")
+        widgets.bar_text(shortened(held_name(app)) or "Choose a tile in the Tiles panel.")

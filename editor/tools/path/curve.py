@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass, field
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -152,8 +153,14 @@ class CurveTool(Tool, ABC):
     def widen(self, by: float) -> None:
         self.settings.widths[self.settings.river] = min(max(self.settings.width + by, 1), WIDEST)
 
-    def width_option(self) -> None:
-        self.settings.widths[self.settings.river] = widgets.bar_slider("Width", self.settings.width, 1, WIDEST, "%.1f")
+    def shape_options(self, deepest: int) -> None:
+        settings = self.settings
+        settings.widths[settings.river] = widgets.bar_slider("Width", settings.width, 1, WIDEST, "%.1f")
+        if settings.river:
+            settings.depth = round(widgets.bar_slider("Depth", settings.depth, 0, deepest, "%.0f"))
+        else:
+            imgui.same_line(spacing=theme.GAP)
+            settings.level ^= widgets.icon_button(icons.ICON_FA_RULER_HORIZONTAL, "Level the bed", lit=settings.level)
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         document = app.document

@@ -1,7 +1,6 @@
 """Paths of overlays, on the ground of an OSRS world."""
 
 import math
-from copy import deepcopy
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -11,13 +10,13 @@ from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
+from tilewright.editor.tools.draping import FrozenGround, drape
 from tilewright.editor.tools.paint.bar import held_swatch
 from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
 from tilewright.editor.tools.path.curve import CurveTool, Settings, Spot
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.tools.paint_patch import Painted
 from tilewright.engine.osrs.tools.path import DEEPEST, lay_river, lay_road
-from tilewright.engine.world.height_map import HeightMap
 
 
 class GroundPath(CurveTool):
@@ -27,7 +26,7 @@ class GroundPath(CurveTool):
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings(depth=96)
-        self._ground_before: HeightMap | None = None
+        self._ground_before: FrozenGround | None = None
 
     @property
     def _use(self) -> Use:
@@ -41,8 +40,7 @@ class GroundPath(CurveTool):
         if pointer.shift and pointer.ground:
             self._pick(app.document, *map(math.floor, pointer.ground))
             return
-        # Aimed at the bed that it is digging, a point that is held still would creep.
-        self._ground_before = deepcopy(app.document.view.scene.height_field.map)
+        self._ground_before = FrozenGround(app.document)
         super().press(app, pointer)
 
     def _pick(self, document: Document, x: int, y: int) -> None:
@@ -56,11 +54,11 @@ class GroundPath(CurveTool):
 
     def spot(self, document: Document, pointer: Pointer) -> Spot | None:
         if self._ground_before and pointer.ground:
-            return self._ground_before.hit(pointer.origin, pointer.direction, document.plane, document.block)
+            return self._ground_before.under(pointer)
         return pointer.ground
 
     def to_view(self, document: Document, spots: Array) -> Array:
-        return document.view.scene.height_field.map.drape(document.plane, spots[:, 0], spots[:, 1])
+        return drape(document, spots[:, 0], spots[:, 1])
 
     def material(self, document: Document) -> object:
         return document.state(Pot).held(osrs_world(document), self._use)
@@ -80,12 +78,8 @@ class GroundPath(CurveTool):
         settings.river = bool(widgets.segmented("path", ["Road", "River"], settings.river))
         app.document.state(Pot).use = self._use
         held_swatch(app, self._use)
-        self.width_option()
-        if settings.river:
-            settings.depth = round(widgets.bar_slider("Depth", settings.depth, 0, DEEPEST, "%.0f"))
-        else:
-            imgui.same_line(spacing=theme.GAP)
-            settings.level ^= widgets.icon_button(icons.ICON_FA_RULER_HORIZONTAL, "Level the bed", lit=settings.level)
+        self.shape_options(DEEPEST)
+        if not settings.river:
             imgui.same_line(spacing=2)
             settings.bridges ^= widgets.icon_button(icons.ICON_FA_BRIDGE_WATER, "Bridge water", lit=settings.bridges)
         imgui.same_line(spacing=theme.GAP if settings.river else 2)

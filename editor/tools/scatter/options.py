@@ -10,7 +10,7 @@ from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
-from tilewright.editor.tools.brushing import form_slider, popover, seed_field
+from tilewright.editor.tools.brushing import seed_field
 from tilewright.editor.tools.progress import edit_in_steps
 from tilewright.editor.tools.scatter import sets
 from tilewright.engine.arrays import Array
@@ -42,7 +42,8 @@ def draw(app: App, tool: "Scatter") -> None:
                 app.notify(obstacle, "warning")
 
         edit_in_steps(app, EDIT_NAMES[tool.erasing], steps(tiles), finished)
-    with popover("Scatter set", f"{icons.ICON_FA_LIST}  Set of {len(recipe.weights)}") as is_open:
+    imgui.same_line()
+    with widgets.popover("Scatter set", f"{icons.ICON_FA_LIST}  Set of {len(recipe.weights)}") as is_open:
         if is_open:
             _set(app, recipe)
             _rules(tool, recipe)
@@ -98,8 +99,8 @@ def _source(app: App, recipe: Recipe, label: str, find: Callable[[Document], dic
 
 def _rules(tool: "Scatter", recipe: Recipe) -> None:
     imgui.separator()
-    recipe.spacing = round(form_slider("Spacing", recipe.spacing, 0, MOST_SPACING, "%.0f"))
-    recipe.steepest = form_slider("Steepest", recipe.steepest, 0, 90, "%.0f°")
+    recipe.spacing = round(widgets.form_slider("Spacing", recipe.spacing, 0, MOST_SPACING, "%.0f"))
+    recipe.steepest = widgets.form_slider("Steepest", recipe.steepest, 0, 90, "%.0f°")
     recipe.seed = seed_field(recipe.seed)
     recipe.turns = imgui.checkbox("Random turns", recipe.turns)[1]
     recipe.on_roads = imgui.checkbox("Also on roads and indoors", recipe.on_roads)[1]

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
-from tilewright.editor.tools.brushing import form_slider, popover, seed_field
+from tilewright.editor.tools.brushing import seed_field
 from tilewright.editor.tools.progress import edit_in_steps
 from tilewright.editor.tools.sculpt import heightmaps
 from tilewright.editor.tools.sculpt.ground import Masks, relief_in, tell
@@ -62,13 +62,15 @@ def draw(app: App, tool: "Sculpt") -> None:
     if brush.mode is not Mode.RAMP:
         _apply_button(app, tool, relief, masks)
     masked = masks.in_selection or masks.by_slope or masks.floor is not None
-    with popover("Sculpt options", f"{icons.ICON_FA_SLIDERS}  {'Masked' if masked else 'More'}", lit=masked) as is_open:
+    imgui.same_line()
+    label = f"{icons.ICON_FA_SLIDERS}  {'Masked' if masked else 'More'}"
+    with widgets.popover("Sculpt options", label, lit=masked) as is_open:
         if is_open:
             _brush(brush, relief)
             _masks(tool, relief, masks)
             imgui.separator_text("Heightmap")
-            for label, run in (("Import...", heightmaps.choose_image), ("Export...", heightmaps.offer_export)):
-                if widgets.button(label):
+            for name, run in (("Import...", heightmaps.choose_image), ("Export...", heightmaps.offer_export)):
+                if widgets.button(name):
                     imgui.close_current_popup()
                     run(app)
                 imgui.same_line()
@@ -90,13 +92,13 @@ def _apply_button(app: App, tool: "Sculpt", relief: Relief, masks: Masks) -> Non
 
 
 def _brush(brush: Brush, relief: Relief) -> None:
-    fade = form_slider("Falloff", brush.fade * 100, 0, 100, "%.0f%%") / 100
+    fade = widgets.form_slider("Falloff", brush.fade * 100, 0, 100, "%.0f%%") / 100
     brush.falloff, brush.edge = (fade, brush.edge) if brush.mode.gradual else (brush.falloff, fade)
     if brush.mode is Mode.NOISE:
-        brush.scale = form_slider("Scale", brush.scale, 1, 64, "%.0f")
+        brush.scale = widgets.form_slider("Scale", brush.scale, 1, 64, "%.0f")
         brush.seed = seed_field(brush.seed)
     elif brush.mode in (Mode.RAISE, Mode.LOWER):
-        brush.amount = form_slider("Selection by", brush.amount, 1, MOST_AMOUNT * relief.tile, "%.0f")
+        brush.amount = widgets.form_slider("Selection by", brush.amount, 1, MOST_AMOUNT * relief.tile, "%.0f")
 
 
 def _masks(tool: "Sculpt", relief: Relief, masks: Masks) -> None:
@@ -112,5 +114,5 @@ def _masks(tool: "Sculpt", relief: Relief, masks: Masks) -> None:
         widgets.bar_text(widgets.printable(relief.floor_name(masks.floor)), theme.DIM)
     masks.by_slope = imgui.checkbox("Only on some slopes", masks.by_slope)[1]
     if masks.by_slope:
-        low = form_slider("From", masks.slope[0], 0, 90, "%.0f°")
-        masks.slope = low, max(form_slider("To", masks.slope[1], 0, 90, "%.0f°"), low)
+        low = widgets.form_slider("From", masks.slope[0], 0, 90, "%.0f°")
+        masks.slope = low, max(widgets.form_slider("To", masks.slope[1], 0, 90, "%.0f°"), low)

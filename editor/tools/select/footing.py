@@ -8,6 +8,7 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer, Tool
+from tilewright.editor.tools.draping import drape
 from tilewright.editor.tools.select.choices import shown_box, with_levels
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.area import Area
@@ -26,7 +27,7 @@ class Footing:
     def in_view(self, document: Document, points: Array) -> Array:
         """Fractional cells in view space."""
         planes, x, y = points.T
-        return np.stack([x, document.view.scene.height_field.map.at(planes.astype(np.intp), x, y), -y], -1)
+        return drape(document, x, y, planes)
 
     def raised(self, document: Document, base: Box) -> Box:
         """A dragged rectangle with all its floors."""

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tools.select import filter_form
 from tilewright.editor.tools.select.choices import Choices, Mode, choose, current, pick, with_levels
@@ -21,7 +22,6 @@ MODES = {
     Mode.CONNECTED: (icons.ICON_FA_WAND_MAGIC_SPARKLES, "Click takes equal tiles or objects that touch."),
     Mode.ALIKE: (icons.ICON_FA_EQUALS, "Click takes all equal tiles or objects."),
 }
-POPOVER, WIDTH, LONGEST = "Selection filter", 330, 18
 
 
 def hint_of(mode: Mode) -> str:
@@ -44,19 +44,13 @@ def draw(app: App) -> None:
 
 def _filter(document: Document, choices: Choices) -> None:
     words = ", ".join(filter_words(choices.only))
-    shown = widgets.literal(words[:LONGEST] + "..." * (len(words) > LONGEST)) or "Filter"
-    if widgets.button(f"{icons.ICON_FA_FILTER}  {shown}###Filter", lit=bool(words)):
-        imgui.open_popup(POPOVER)
-    imgui.set_item_tooltip("Choose what a drag takes")
-    if not imgui.is_popup_open(POPOVER):
-        return
-    imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 8))
-    imgui.set_next_window_size((WIDTH, 0))
-    imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
-    is_open = imgui.begin_popup(POPOVER)
-    imgui.pop_style_color()
-    if not is_open:
-        return
+    label = f"{icons.ICON_FA_FILTER}  {widgets.literal(shortened(words, 20)) or 'Filter'}"
+    with widgets.popover("Filter", label, lit=bool(words), tip="Choose what a drag takes") as is_open:
+        if is_open:
+            _filter_form(document, choices)
+
+
+def _filter_form(document: Document, choices: Choices) -> None:
     choices.only = filter_form.draw(document.world, choices.only)
     imgui.separator()
     if imgui.button("Take everything"):
@@ -66,7 +60,6 @@ def _filter(document: Document, choices: Choices) -> None:
     if imgui.button("Apply to the selection"):
         _narrow(document, choices)
     imgui.end_disabled()
-    imgui.end_popup()
 
 
 def _narrow(document: Document, choices: Choices) -> None:

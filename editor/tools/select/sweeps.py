@@ -5,20 +5,16 @@ import math
 import numpy as np
 
 from tilewright.editor.document import Document
+from tilewright.editor.pointing import cursor_of, size_in_points
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer
 from tilewright.editor.tools.select.choices import Choices, Mode, pick, shown_box, with_levels
 from tilewright.editor.tools.select.footing import Footing
-from tilewright.engine.arrays import Array
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.select import Picked, lasso
 
 LASSO_STEP = 0.3  # tiles between its points
-
-
-def pixel_of(document: Document, pointer: Pointer) -> Array:
-    return document.camera.project((pointer.origin + pointer.direction)[None], document.view.size)[0][0]
 
 
 class Sweep:
@@ -86,22 +82,22 @@ class ScreenBox(Sweep):
         self._handles = rows["handle"]
         self._cells = cells[everything.area.holds_each(cells)] if everything.area else cells[:0]
         self._points = footing.in_view(document, np.concatenate([world.cells_of(rows), self._cells]) + 0.5)
-        self._corners = np.array([pixel_of(document, start)] * 2)
+        self._corners = np.array([cursor_of(document, start)] * 2)
 
     def follow(self, pointer: Pointer) -> Picked | None:
         camera, view = self.document.camera, self.document.view
-        self._corners[1] = pixel_of(self.document, pointer)
+        self._corners[1] = cursor_of(self.document, pointer)
         if not self._is_new((self._corners.round().tolist(), *vars(camera).values())):
             return None
         (west, top), (east, bottom) = np.sort(self._corners, 0)
-        places, depths = camera.project(self._points, view.size)
+        places, depths = camera.project(self._points, size_in_points(self.document))
         x, y = places.T
         inside = (x >= west) & (x <= east) & (y >= top) & (y <= bottom) & (depths > 0) & (depths < view.shot.seen.reach)
         objects, cells = np.split(inside, [len(self._handles)])
         return Picked(self._handles[objects], Area.of_cells(self._cells[cells]))
 
     def draw(self, canvas: Canvas) -> None:
-        camera, size, ((a, b), (c, d)) = self.document.camera, self.document.view.size, self._corners.tolist()
+        camera, size, ((a, b), (c, d)) = self.document.camera, size_in_points(self.document), self._corners.tolist()
         ring = (a, b), (c, b), (c, d), (a, d), (a, b)
         canvas.line(np.array([camera.ray_origin(at, size) + camera.ray(at, size) for at in ring]), theme.WHITE)
 

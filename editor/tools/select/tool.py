@@ -1,17 +1,20 @@
 """Selects objects, tiles and areas in every kind of world. The selection follows the drag, so it is its own preview."""
 
+import math
+
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.pointing import cursor_of, screen_gaps
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.tools.select import options
 from tilewright.editor.tools.select.choices import Choices, Mode, choose, current, pick
 from tilewright.editor.tools.select.footing import Footing, footing_of
 from tilewright.editor.tools.select.likeness import like_objects, like_tile
-from tilewright.editor.tools.select.sweeps import SWEEPS, Resize, Sweep, pixel_of
+from tilewright.editor.tools.select.sweeps import SWEEPS, Resize, Sweep
 from tilewright.editor.tools.select.words import summary
 from tilewright.editor.tools.transform import gizmo
 from tilewright.engine.world.area import Area
@@ -65,8 +68,7 @@ class Select(Tool):
         document, start = app.document, self._start
         assert start
         if not self._dragged:
-            gap = np.linalg.norm(pixel_of(document, pointer) - pixel_of(document, start))
-            if gap <= WOBBLE * document.view.pixel_ratio:
+            if math.dist(cursor_of(document, pointer), cursor_of(document, start)) <= WOBBLE:
                 return
             self._begin_drag(app, start)
         if self._mover:
@@ -165,7 +167,6 @@ def _would_move(app: App, pointer: Pointer) -> bool:
 def _grip_under(document: Document, footing: Footing, pointer: Pointer) -> int | None:
     if pointer.shift or pointer.ctrl or (area := document.selection.area) is None or not area.is_box:
         return None
-    places, depths = document.camera.project(footing.grips(document, area.box), document.view.size)
-    gaps = np.where(depths > 0, np.linalg.norm(places - pixel_of(document, pointer), axis=1), np.inf)
-    near = gaps < GRIP * document.view.pixel_ratio
+    gaps = screen_gaps(document, pointer, footing.grips(document, area.box))
+    near = gaps < GRIP
     return TOP if near[TOP] else int(gaps.argmin()) if near.any() else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.editor.app import App
-from tilewright.editor.pointing import screen_gaps
+from tilewright.editor.pointing import screen_gaps, size_in_points
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer
 from tilewright.editor.tools.transform.kit import kit_of
@@ -33,12 +33,12 @@ def arms(app: App) -> dict[int, Array]:
     if known.box is None:
         return {}
     anchor, camera = kit.anchor(document, known.box), document.camera
-    width, height = (side / document.view.pixel_ratio for side in document.view.size)
-    places, depths = camera.project(np.array([anchor, anchor + camera.axes()[0]]), (width, height))
+    size = size_in_points(document)
+    places, depths = camera.project(np.array([anchor, anchor + camera.axes()[0]]), size)
     if depths[0] <= 0:
         return {}
     scale = max(math.dist(*places), 1e-3)
-    shares = np.linalg.norm(camera.project(anchor + WAYS / scale, (width, height))[0] - places[0], axis=1)
+    shares = np.linalg.norm(camera.project(anchor + WAYS / scale, size)[0] - places[0], axis=1)
     ends, seen = anchor + WAYS * (ARMS / scale / shares.clip(min=END_ON))[:, None], shares > END_ON
     seen[1] &= kit.rises(document)
     return {axis: np.array([anchor, ends[axis]]) for axis in np.flatnonzero(seen).tolist()}

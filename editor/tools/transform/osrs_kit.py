@@ -9,6 +9,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.naming import dimensions
 from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.tool import Pointer
+from tilewright.editor.tools.draping import drape
 from tilewright.editor.tools.transform.kit import Kit, Travel
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.trail import moving
@@ -82,7 +83,7 @@ class OsrsKit(Kit):
 
     def anchor(self, document: Document, box: Box) -> Array:
         _, x, y = np.add(*box)[:, None] / 2
-        return document.view.scene.height_field.map.drape(box.low[0], x, y)[0]
+        return drape(document, x, y, box.low[0])[0]
 
     def rises(self, document: Document) -> bool:
         return document.selection.area is None

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
-from tilewright.editor.shell import theme, widgets
+from tilewright.editor.shell import widgets
 from tilewright.editor.tool import Canvas, Pointer
+from tilewright.editor.tools.draping import draped_line, draw_footprint, rectangle
 from tilewright.editor.tools.progress import is_slow, with_progress
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
@@ -97,15 +97,10 @@ class OsrsStamp(StampTool):
         seat.lift = min(max(lift, -LARGEST_STEP), LARGEST_STEP) // UNIT * UNIT if lift != seat.lift else lift
 
     def overlay(self, app: App, canvas: Canvas) -> None:
-        if self._box is None:
-            return
-        (_, west, south), (_, east, north) = self._box
-        ring = np.array([(west, south), (east, south), (east, north), (west, north), (west, south)])
-        x, y = np.linspace(ring[:-1], ring[1:], min(max(self._box.shape), 64) + 1, axis=1).reshape(-1, 2).T
-        points = app.document.view.scene.height_field.map.drape(app.document.plane, x, y)
-        canvas.line(points, theme.ERROR if self._refusal else theme.ACCENT_BRIGHT, 2.0)
-        if text := self._refusal or self._remark:
-            canvas.label(text, theme.ERROR if self._refusal else theme.WARNING)
+        if self._box:
+            (_, x, y), (_, width, length) = self._box.low, self._box.shape
+            outline = draped_line(app.document, rectangle(x, y, width, length))
+            draw_footprint(canvas, outline, self._refusal, self._remark)
 
     def _withdraw(self, app: App) -> None:
         if self._inputs is not None:

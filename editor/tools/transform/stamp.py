@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
+from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask
 from tilewright.editor.tool import Pointer, Tool
@@ -18,7 +19,7 @@ from tilewright.editor.tools.transform.lacking import LackingDialog
 from tilewright.engine.world.prefab import Prefab
 
 LAYERS = "Layers to paste"
-MOST_NAMED, LONGEST_NAME = 4, 22
+MOST_NAMED = 4
 
 
 @dataclass
@@ -57,8 +58,7 @@ class StampTool(Tool):
     drag = press
 
     def cancel(self, app: App) -> bool:
-        toolbox = app.state(Toolbox)
-        toolbox.choose(app, toolbox.tools(app)[0])
+        app.state(Toolbox).put_down(app)
         return True
 
     def turn(self, app: App, steps: int) -> None:
@@ -83,7 +83,7 @@ class StampTool(Tool):
         if widgets.icon_button(icons.ICON_FA_LEFT_RIGHT, spelled(app, "Mirror ({Mirror})"), lit=held.mirror):
             mirror(app)
         imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(held.name if len(held.name) <= LONGEST_NAME else f"{held.name[: LONGEST_NAME - 2]}...")
+        widgets.bar_text(shortened(held.name))
         imgui.same_line()
         widgets.bar_text(f"{held.turns * 90}°", theme.DIM)
 

@@ -109,7 +109,7 @@ def test_creating_a_region(tiny, opened, drive):
     editor.click(on_map(editor, *IN_FREE))
     editor.click("Create a region...")
     editor.fill("Base height", 320, enter=False)
-    editor.menu(f"Use underlay {sand}", "Sea and a beach", "Create")
+    editor.menu(f"Underlay {sand}", "Sea and a beach", "Create")
     world = editor.world
     assert editor.history == [f"Create region {FREE}"] and FREE in shown(editor)
     assert (world.heights[0, 3168, 3232], world.underlays[0, 3168, 3232]) == (320, sand)
