@@ -101,6 +101,7 @@ class Node(Struct, gc=False):
     extras: dict[str, Any] | None = None
     collision: Literal["", "col", "colonly"] = ""  # whether its shape also collides, or only does, in Godot's words
     light: float = 0  # how far it shines
+    energy: float = 0  # how brightly, if not just enough for that distance
     children: "list[Node] | None" = None
 
 

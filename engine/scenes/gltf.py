@@ -60,7 +60,7 @@ class GltfWriter:
         self._faces: dict[int, tuple[list[tuple[int, int, bool]], int]] = {}  # the same, for lists of faces
         self._materials: dict[Material, int] = {}
         self._textures: dict[Image, int] = {}
-        self._lights: dict[float, int] = {}
+        self._lights: dict[tuple[float, float], int] = {}
         self._moving: dict[str, list[tuple[int, Motion]]] = defaultdict(list)
         roots = []
         for node in scene.nodes:
@@ -81,8 +81,8 @@ class GltfWriter:
     def _extensions(self) -> dict[str, Any]:
         used = [UNLIT] * any(self._baked or each.glows for each in self._materials) + [LIGHTS] * bool(self._lights)
         lights = [
-            {"name": "Lamp", "type": "point", "color": LAMP_COLOUR, "range": reach, "intensity": (reach / 4) ** 2}
-            for reach in self._lights
+            {"name": "Lamp", "type": "point", "color": LAMP_COLOUR, "range": reach, "intensity": intensity}
+            for reach, intensity in self._lights
         ]
         more: dict[str, Any] = {"extensionsUsed": used} if used else {}
         return more | ({"extensions": {LIGHTS: {"lights": lights}}} if lights else {})
@@ -107,7 +107,8 @@ class GltfWriter:
         if node.collision:
             entry.name += f"-{node.collision}"
         if node.light:
-            entry.extensions = {LIGHTS: {"light": self._lights.setdefault(node.light, len(self._lights))}}
+            light = node.light, node.energy or (node.light / 4) ** 2
+            entry.extensions = {LIGHTS: {"light": self._lights.setdefault(light, len(self._lights))}}
         return number
 
     def _mesh(self, shape: Shape) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, ROTATIONS, TILES, TINTS
 from tilewright.engine.blocks.objects import in_order, offsets_of
 from tilewright.engine.blocks.pieces import numbers_in
-from tilewright.engine.scenes.description import Node, Progress, Request, marker_node
+from tilewright.engine.scenes.description import Node, Request, marker_node
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.world import OBJECTS
@@ -18,7 +18,6 @@ from tilewright.engine.world.world import OBJECTS
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
 
-MOST_LAMPS = 1024
 
 # A tile by its root, an object, or with number 0 a cell that is solid and empty.
 THING = np.dtype(
@@ -75,27 +74,6 @@ def name_at(name: str, cell: list[int]) -> str:
     return f"{name} at {cell[0]},{cell[1]},{cell[2]}"
 
 
-def lamps_among(world: "BlockWorld", things: Array) -> Array:
-    return things[np.isin(things["number"], [n for n in numbers_in(things["number"]) if _level(world, n)])]
-
-
-def lamp_nodes(world: "BlockWorld", lamps: Array, metres: float, job: Progress) -> list[Node]:
-    """A lake of lava would be too many lights, so there one stands for its neighbours."""
-    if world.light_settings.mode != "full":
-        return []
-    kept, side = lamps, 1
-    while len(kept) > MOST_LAMPS:
-        side *= 2
-        kept = lamps[np.unique(lamps["cell"] // side @ (1 << 24, 1 << 12, 1), return_index=True)[1]]
-    if side > 1:
-        job.warn(f"There are {len(lamps):,} lamps, so {len(kept):,} lights that are spread among them stand for them.")
-    columns = kept["number"].tolist(), kept["cell"].tolist(), (centres_of(kept) * metres).round(4).tolist()
-    return [
-        Node(name_at("Lamp", cell), None, (x, y, z), light=_level(world, number) * metres)
-        for number, cell, (x, y, z) in zip(*columns, strict=True)
-    ]
-
-
 def marker_nodes(world: "BlockWorld", request: Request, metres: float) -> list[Node]:
     nodes = []
     for marker in world.markers:
@@ -103,8 +81,3 @@ def marker_nodes(world: "BlockWorld", request: Request, metres: float) -> list[N
             (x, y, z), (width, height, depth) = (np.array([marker.at, marker.size]) * metres).tolist()
             nodes.append(marker_node(marker, (x + width / 2, y, z + depth / 2), (width, height, depth)))
     return nodes
-
-
-def _level(world: "BlockWorld", number: int) -> int:
-    pieces = world.pieces
-    return 0 if pieces.is_missing(number) else world.tileset.definition(pieces.name_of(number)).light

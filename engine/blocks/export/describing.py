@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.export import contents
 from tilewright.engine.blocks.export.cubes import cube_faces, solid_faces
+from tilewright.engine.blocks.export.lamps import lamp_nodes, lamps_among
 from tilewright.engine.blocks.export.shading import Shading, relief
 from tilewright.engine.blocks.export.shapes import Shapes, fills_its_cell
 from tilewright.engine.blocks.piece import Piece
@@ -43,9 +44,9 @@ def _nodes(world: "BlockWorld", request: Request, metres: float, job: Progress) 
             describer.pause = partial(job.progress, done / len(keys), "Building chunks")
             describer.pause()
             things = contents.things_in(part, key)
-            lamps.append(contents.lamps_among(part, things))
+            lamps.append(lamps_among(part, things))
             yield from describer.chunk(key, things)
-    yield from group("Lamps", contents.lamp_nodes(world, np.concatenate(lamps), metres, job))
+    yield from group("Lamps", lamp_nodes(world, np.concatenate(lamps), metres, job, for_godot=request.collision))
     yield from group("Markers", contents.marker_nodes(world, request, metres))
     for warning in world.warnings:
         job.warn(warning)

@@ -8,7 +8,7 @@ from support.block_maps import BENCH, DEFINITIONS, LAMP, STONE, write_tileset
 from support.exported import GodotFile, export, grid_cells
 from support.tilemap_data import sample
 from tilewright.engine import TilewrightError, create_world, open_world
-from tilewright.engine.blocks.export import contents
+from tilewright.engine.blocks.export import lamps
 from tilewright.engine.exchange.scenes import GODOT
 from tilewright.engine.tools import add_kit, empty_tileset
 
@@ -131,8 +131,19 @@ def test_the_list_of_items_as_it_may_be_found(level, tmp_path, change, message):
     assert files_of(folder if message else export(level, GODOT, folder)) == (found if message else clean)
 
 
+def test_lamps_that_stand_together_share_the_light_of_one(level, tmp_path):
+    def energies(name):
+        scene, _ = read(export(level, GODOT, tmp_path / name, metres=4))
+        return [node["light_energy"] for node in scene.nodes.values() if "light_energy" in node]
+
+    (alone,) = energies("one")
+    with level.edit("Lamps"):
+        level.tiles[3, 2, 3] = level.tiles[15, 1, 15] = "lamp"
+    assert energies("three") == pytest.approx([alone / 2, alone / 2, alone], rel=0.001)
+
+
 def test_a_field_of_lamps_is_thinned(level, tmp_path, monkeypatch, run):
-    monkeypatch.setattr(contents, "MOST_LAMPS", 20)
+    monkeypatch.setattr(lamps, "MOST_LAMPS", 20)
     with level.edit("Lava"):
         level.tiles[:, 0, :] = "lamp"
     level.save()

@@ -13,6 +13,7 @@ from tilewright.engine.blocks.export.godot.items import Items, Look
 from tilewright.engine.blocks.export.godot.resources import Resources
 from tilewright.engine.blocks.export.godot.starter import PROJECT, starter_files
 from tilewright.engine.blocks.export.godot.text import Document, numbers, transform
+from tilewright.engine.blocks.export.lamps import lamp_nodes, lamps_among
 from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.scale import kit_cell_size
@@ -39,7 +40,7 @@ def write_project(world: "BlockWorld", request: Request, draft: Path, target: Pa
     items, things = Items(target / OURS / item_file.FILE), _things(world, request, job)
     tiles, objects = things[~things["object"]], things[things["object"]]
     cells, markers = _cells(tiles, world.pieces, items), contents.marker_nodes(world, request, metres)
-    lamps = contents.lamp_nodes(world, contents.lamps_among(world, things), metres, job)
+    lamps = lamp_nodes(world, lamps_among(world, things), metres, job, for_godot=True)
 
     scene = Document()
     start, turns = _start(world, things, markers, metres)
@@ -123,9 +124,8 @@ def _add_objects(scene: Document, objects: Array, pieces: Pieces, resources: Res
 def _add_lamps(scene: Document, lamps: list[Node]) -> None:
     parent, colour = scene.node("Lamps", "Node3D", "."), numbers("Color", (*LAMP_COLOUR, 1))
     for lamp in lamps:
-        properties = {"transform": transform(lamp.position), "light_color": colour, "omni_range": float(lamp.light)}
-        # It fades over its range alone, so that it looks the same at every scale.
-        scene.node(lamp.name, "OmniLight3D", parent, properties | {"light_energy": 0.6, "omni_attenuation": 0.0})
+        properties = {"transform": transform(lamp.position), "light_color": colour, "light_energy": lamp.energy}
+        scene.node(lamp.name, "OmniLight3D", parent, properties | {"omni_range": float(lamp.light)})
 
 
 def _add_markers(scene: Document, markers: list[Node]) -> None:
