@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
-from tilewright.engine.world.batch import BLENDED, CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
+from tilewright.engine.world.batch import CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
 
 CLUSTER_CORNERS = 3 * CLUSTER_TRIANGLES
 GROUND, FAR_GROUND = 2, 3  # after the two passes of clusters
@@ -45,31 +45,34 @@ class SectionTable:
         self._placed = np.zeros(0, bool)
         self.slack = 0.0  # how far things may be shown from where their sections have them
 
-    def add(self, bounds: Array, first_cluster: int, cluster_counts: Array, first_triangle: int, triangles: int) -> int:
-        if not self._free:
+    def add(
+        self, bounds: Array, first_clusters: Array, cluster_counts: Array, first_triangles: Array, triangles: Array
+    ) -> list[int]:
+        """Each argument has a row for each section. Gives their slots."""
+        while len(self._free) < len(bounds):
             self._grow()
-        slot = self._free.pop()
-        self._placed[slot] = False
-        self._boxes[:6, slot] = np.concatenate([bounds[1] + bounds[0], bounds[1] - bounds[0]]) / 2
-        counts = self._counts.reshape(PASSES, -1, GRADES + 1)[:, slot]
-        counts[:GROUND, 1:], counts[GROUND] = cluster_counts.cumsum(1) * CLUSTER_CORNERS, triangles * 3
-        self._firsts[OPAQUE, slot] = first_cluster * CLUSTER_CORNERS
-        self._firsts[BLENDED, slot] = self._firsts[OPAQUE, slot] + counts[OPAQUE, -1]
-        self._firsts[GROUND, slot] = first_triangle * 3
-        counts[FAR_GROUND] = 0
-        return slot
+        slots = np.array([self._free.pop() for _ in bounds], np.intp)
+        low, high = bounds[:, 0], bounds[:, 1]
+        self._boxes[:6, slots], self._placed[slots] = np.concatenate([high + low, high - low], 1).T / 2, False
+        counts = np.zeros((PASSES, len(slots), GRADES + 1), np.int32)
+        counts[:GROUND, :, 1:] = cluster_counts.cumsum(2).swapaxes(0, 1) * CLUSTER_CORNERS
+        counts[GROUND] = triangles[:, None] * 3
+        self._counts.reshape(PASSES, -1, GRADES + 1)[:, slots] = counts
+        opaque = first_clusters * CLUSTER_CORNERS
+        self._firsts[:FAR_GROUND, slots] = opaque, opaque + counts[OPAQUE, :, -1], first_triangles * 3
+        return slots.tolist()
 
     def add_far_ground(self, slot: int, first_vertex: int, vertices: int) -> None:
         self._firsts[FAR_GROUND, slot] = first_vertex
         self._counts.reshape(PASSES, -1, GRADES + 1)[FAR_GROUND, slot] = vertices
 
-    def remove(self, slot: int) -> None:
-        self.unlist(slot)
-        self._free.append(slot)
+    def remove(self, slots: list[int]) -> None:
+        self.unlist(slots)
+        self._free += slots
 
-    def unlist(self, slot: int) -> None:
-        """Keeps a section out of every view. It can still be drawn by name."""
-        self._boxes[3:6, slot] = NOWHERE
+    def unlist(self, slots: list[int]) -> None:
+        """Keeps sections out of every view. They can still be drawn by name."""
+        self._boxes[3:6, slots] = NOWHERE
 
     def place(self, slots: list[int], low: Array, high: Array) -> None:
         self._boxes[:6, slots] = np.concatenate([high + low, high - low])[:, None] / 2
@@ -123,7 +126,7 @@ class SectionTable:
         self._placed = np.pad(self._placed, (0, more))
         self._firsts = np.pad(self._firsts, ((0, 0), (0, more)))
         self._counts = np.pad(self._counts, ((0, 0), (0, more * (GRADES + 1))))
-        self._free = list(reversed(range(old, old + more)))
+        self._free += reversed(range(old, old + more))
 
 
 _HALF_SIZES = np.array([0, 0, 0, 1, 1, 1, 0], np.float32)[:, None]

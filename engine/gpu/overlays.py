@@ -49,12 +49,15 @@ class Overlays:
     def cover(self, chunks: Mapping[Index, bool]) -> None:
         """Lays the sheet over these chunks. It is coarser over those that are far."""
         for gone in self._slots.keys() - chunks.items():
-            self._table.remove(self._slots.pop(gone))
+            self._table.remove([self._slots.pop(gone)])
         for key, far in chunks.items() - self._slots.keys():
             west, south = key[1] * PATCH_TILES, key[2] * PATCH_TILES
             bounds = np.array([(west, 0, -south - PATCH_TILES), (west + PATCH_TILES, HIGHEST, -south)])
             first, triangles = _number(key) * 2 * PATCH_WORDS, 2 * QUADS[FAR_GROUND if far else GROUND] ** 2
-            slot = self._table.add(bounds, 0, np.zeros((2, GRADES), int), first, 0 if far else triangles)
+            no_clusters = np.zeros(1, int), np.zeros((1, 2, GRADES), int)
+            (slot,) = self._table.add(
+                bounds[None], *no_clusters, np.array([first]), np.array([0 if far else triangles])
+            )
             self._table.add_far_ground(slot, 3 * first, 3 * triangles if far else 0)
             self._slots[key, far] = slot
 

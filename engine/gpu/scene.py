@@ -1,13 +1,13 @@
 """Everything that a world has on the GPU. Sections enter and leave singly."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 
 import numpy as np
 from pyglet import gl
 
-from tilewright.engine.arrays import Array, starts_of
+from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.display import Ambience
 from tilewright.engine.gpu.blend_order import BlendOrder
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
@@ -24,13 +24,26 @@ STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours":
 
 
 @dataclass
+class Upload:
+    """What is left of a batch once it is on the GPU. Edges are where each section begins, and then the end."""
+
+    bounds: Array
+    edges: list[list[int]]  # in the arenas of instances, clusters and ground
+    runs: Array  # for each stream, the slot of every instance's run
+    animated: Array  # handles
+    animated_edges: list[int]
+
+
+@dataclass(slots=True)
 class Section:
     slot: int
-    bounds: Array
-    ranges: list[tuple[Arena, int, int]]
-    runs: Array  # for each stream, every instance's slot
-    animated: Array  # handles
+    upload: Upload
+    number: int  # within that
     markers: Array | None
+
+    @property
+    def bounds(self) -> Array:
+        return self.upload.bounds[self.number]
 
 
 class Scene:
@@ -82,7 +95,8 @@ class Scene:
 
     def animated_in(self, names: Iterable[Hashable]) -> Array:
         """The handles of the objects that move."""
-        held = [self.sections[name].animated for name in names if name in self.sections]
+        spans = _spans(self.sections[name] for name in names if name in self.sections)
+        held = [each.animated[each.animated_edges[first] : each.animated_edges[end]] for each, first, end in spans]
         return np.concatenate([np.empty(0, np.uint32), *held])
 
     def preload(self, batch: Batch, ticket: int) -> bool:
@@ -107,7 +121,7 @@ class Scene:
     def add_loose(self, name: str, batch: Batch) -> None:
         """Holds a batch of one section apart from the world, to be drawn by name."""
         self._replace([name], batch)
-        self.table.unlist(self.sections[name].slot)
+        self.table.unlist([self.sections[name].slot])
 
     def remove(self, names: Iterable[Hashable]) -> None:
         self._drop(names)
@@ -126,8 +140,7 @@ class Scene:
         self.height_field.delete()
         self.far_ground.delete()
 
-    def _replace(self, names: Iterable[Hashable], batch: Batch) -> None:
-        names = list(names)
+    def _replace(self, names: Sequence[Hashable], batch: Batch) -> None:
         self._drop(names)
         self.textures.add(batch.textures)
         used = np.empty((len(self.streams), len(batch.instances)), np.int32)
@@ -138,42 +151,62 @@ class Scene:
                 batch.instances[stream], used[number] = runs.use(batch.keys[stream])
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
-        cluster_counts = batch.cluster_counts.sum((1, 2))
-        firsts = np.array(
-            [starts_of(counts) for counts in (batch.instance_counts, cluster_counts, batch.ground_counts)]
-        ).T
-        firsts += first_instance, self.clusters.add(batch.clusters), self.ground.add(batch.ground)
-        sizes = np.array([batch.instance_counts, cluster_counts, batch.ground_counts]).T
-        centres, handles, moving = batch.blended_centres, batch.instances["handle"], batch.keys["timeline"] != NO_KEY
-        for number, (name, starts, counts) in enumerate(zip(names, firsts.tolist(), sizes.tolist(), strict=True)):
-            bounds, first = batch.bounds[number], starts[0] - first_instance
-            own = slice(first, first + counts[0])
-            slot = self.table.add(bounds, starts[1], batch.cluster_counts[number], starts[2], counts[2])
-            ranges = list(zip((self.instances, self.clusters, self.ground), starts, counts, strict=True))
-            animated = handles[own][moving[own]]
-            self.sections[name] = Section(slot, bounds, ranges, used[:, own], animated, batch.markers.get(name))
-            if centres is not None and (blended := int(batch.cluster_counts[number, BLENDED].sum())):
-                end = starts[1] + counts[1] - firsts[0, 1]
-                clusters = batch.clusters[end - blended : end]
-                self.blend_order.add(name, starts[1] + counts[1] - blended, clusters, centres[:blended])
-                centres = centres[blended:]
+        instances = _edges(first_instance, batch.instance_counts)
+        clusters = _edges(self.clusters.add(batch.clusters), batch.cluster_counts.sum((1, 2)))
+        ground = _edges(self.ground.add(batch.ground), batch.ground_counts)
+        slots = self.table.add(
+            batch.bounds, np.array(clusters[:-1]), batch.cluster_counts, np.array(ground[:-1]), batch.ground_counts
+        )
+        moving = np.flatnonzero(batch.keys["timeline"] != NO_KEY)
+        moving_edges = (moving + first_instance).searchsorted(instances).tolist()
+        upload = Upload(
+            batch.bounds, [instances, clusters, ground], used, batch.instances["handle"][moving], moving_edges
+        )
+        for number, (name, slot) in enumerate(zip(names, slots, strict=True)):
+            self.sections[name] = Section(slot, upload, number, batch.markers.get(name))
+        if (centres := batch.blended_centres) is not None:
+            for name, end, blended in zip(
+                names, clusters[1:], batch.cluster_counts[:, BLENDED].sum(1).tolist(), strict=True
+            ):
+                if blended:
+                    self.blend_order.add(
+                        name, end - blended, batch.clusters[: end - clusters[0]][-blended:], centres[:blended]
+                    )
+                    centres = centres[blended:]
         self.version += 1
 
     def _drop(self, names: Iterable[Hashable]) -> None:
-        dropped = []
-        for name in names:
-            if section := self.sections.pop(name, None):
-                self.table.remove(section.slot)
-                self.blend_order.remove(name)
-                for arena, start, size in section.ranges:
-                    arena.ranges.give_back(start, size)
-                dropped.append(section.runs)
-                self.version += 1
-        if dropped:
-            for runs, slots in zip(self.streams.values(), np.concatenate(dropped, 1), strict=True):
+        dropped = {name: section for name in names if (section := self.sections.pop(name, None))}
+        if not dropped:
+            return
+        self.table.remove([section.slot for section in dropped.values()])
+        for name in dropped:
+            self.blend_order.remove(name)
+        for upload, first, end in _spans(dropped.values()):
+            for arena, edges in zip((self.instances, self.clusters, self.ground), upload.edges, strict=True):
+                arena.ranges.give_back(edges[first], edges[end] - edges[first])
+            instances = upload.edges[0]
+            used = upload.runs[:, instances[first] - instances[0] : instances[end] - instances[0]]
+            for runs, slots in zip(self.streams.values(), used, strict=True):
                 runs.release(slots)
+        self.version += 1
 
     def _collect(self) -> None:
-        oldest = min(self._open_tickets, default=1 << 62)
+        oldest = min(self._open_tickets, default=(1 << 31) - 1)
         for stream in self.streams.values():
             stream.collect(oldest)
+
+
+def _edges(first: int, counts: Array) -> list[int]:
+    return list(accumulate(counts.tolist(), initial=first))
+
+
+def _spans(sections: Iterable[Section]) -> list[tuple[Upload, int, int]]:
+    """Each upload with a range of its sections' numbers, where those that follow one another are joined."""
+    spans: list[tuple[Upload, int, int]] = []
+    for section in sections:
+        first = section.number
+        if spans and spans[-1][0] is section.upload and spans[-1][2] == first:
+            first = spans.pop()[1]
+        spans.append((section.upload, first, section.number + 1))
+    return spans

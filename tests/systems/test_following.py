@@ -92,7 +92,7 @@ def test_far_regions_look_like_near_ones_and_keep_only_what_shows(document):
     x, y = document.camera.project(np.array([(3300.5, 400 / 128, -3240.5)]), document.view.size)[0][0]
     _, east, north = document.world.scenery.tile_of(int(ids[int(y), int(x)]))
     assert (east, north) == (pytest.approx(3300, abs=1), pytest.approx(3240, abs=1))
-    assert len(document.view.scene.sections[far_section((0, 51, 50))].runs[0]) == 1  # no pebble
+    assert len(document.view.scene.sections[far_section((0, 51, 50))].upload.runs[0]) == 1  # no pebble
 
     document.view.shot.lost_pixels = 0
     document.frame(0)

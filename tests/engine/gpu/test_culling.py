@@ -13,10 +13,15 @@ SIZE = (160, 90)
 ONE_OF_EACH_GRADE = np.ones((2, GRADES), int)
 
 
+def add(table, boxes, first_triangle=0):
+    ones, triangles = np.ones(len(boxes), int), first_triangle + np.arange(len(boxes))
+    return table.add(np.array(boxes), 0 * ones, np.array([ONE_OF_EACH_GRADE] * len(boxes)), triangles, ones)
+
+
 def table_of(boxes):
     """The nth box has triangle n as its ground."""
     table = SectionTable()
-    return table, [table.add(np.array(box), 0, ONE_OF_EACH_GRADE, number, 1) for number, box in enumerate(boxes)]
+    return table, add(table, boxes)
 
 
 def kept(table, camera, draw_distance=math.inf):
@@ -64,9 +69,9 @@ def test_sections_come_nearest_first_up_to_the_draw_distance():
 
 def test_a_removed_section_is_gone_and_its_slot_is_used_again():
     table, slots = table_of([north_of_the_eye(distance) for distance in (10, 20)])
-    table.remove(slots[0])
+    table.remove(slots[:1])
     assert kept(table, Camera()) == [1]
-    assert table.add(np.array(north_of_the_eye(30)), 0, ONE_OF_EACH_GRADE, 2, 1) == slots[0]
+    assert add(table, [north_of_the_eye(30)], 2) == slots[:1]
     assert kept(table, Camera()) == [1, 2]
 
 
