@@ -1,6 +1,5 @@
 """Pieces that sit beside the cells, any number in one."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,15 +18,14 @@ NO_OBJECTS = np.empty(0, OBJECT)
 _ORDER = ("y", "x", "z", "id", *OFFSET_COLUMNS, "rotation", "tint")
 
 
-@dataclass(slots=True, frozen=True)
-class PlacedPiece(Placed):
+class PlacedPiece(Placed, frozen=True):
     x: int
     y: int
     z: int
     offset: Point
     rotation: int
     tint: int
-    name: str = field(compare=False)
+    name: str
 
 
 def placed_pieces(world: World, rows: Array) -> list[PlacedPiece]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.components import Animated, Placement, Tile
-from tilewright.engine.ecs.look_table import NO_ROW, SPAWNED, cells_of
+from tilewright.engine.ecs.look_table import NO_ROW, SPAWNED, Roster, cells_of
 from tilewright.engine.ecs.looks import RULES, Look, checked
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box
@@ -59,10 +59,10 @@ class Fields:
 class Columns:
     """A fixed list of entities. Inside `with`, its arrays can be changed in place, which takes effect at the end."""
 
-    def __init__(self, world: "World", components: Sequence[type], keys: Array, numbers: list[int] | None) -> None:
-        self._world, self._components, self._keys, self._numbers = world, components, keys, numbers
+    def __init__(self, world: "World", components: Sequence[type], roster: Roster) -> None:
+        self._world, self._components, self._roster = world, components, roster
+        self._keys, self._numbers = roster.keys, roster.numbers
         self._fields: dict[type, Fields] = {}
-        self._found: tuple[int, Array] | None = None
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -140,10 +140,7 @@ class Columns:
         return values
 
     def _rows(self) -> Array:
-        table = self._world.display.table
-        if self._found is None or self._found[0] != table.roll:
-            self._found = table.roll, table.find(self._keys)
-        return self._found[1]
+        return self._roster.rows_in(self._world.display.table)
 
     def _read_look(self, name: str) -> Array:
         return self._world.display.table.columns[name].take(self._rows(), 0)

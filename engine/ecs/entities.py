@@ -12,7 +12,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.ecs.entity import Entity
-from tilewright.engine.ecs.look_table import TILE, cells_of
+from tilewright.engine.ecs.look_table import TILE, Roster, cells_of
 from tilewright.engine.ecs.mirror import Mirror
 from tilewright.engine.ecs.spawning import drop_made_by
 from tilewright.engine.errors import TilewrightError
@@ -38,7 +38,7 @@ class Entities:
         self._objects: dict[int, int] = {}
         self._chunks: dict[Index, int] = {}
         self._handed_out: set[int] = set()
-        self.answers: dict[tuple[type, ...], tuple[object, list[int], Array]] = {}  # of the latest queries
+        self.answers: dict[tuple[type, ...], tuple[object, Roster]] = {}  # of the latest queries
         _open[self.name] = world
         self.mirror = Mirror(world, self._tile, self._object)
         world.store.listeners.append(self._follow)

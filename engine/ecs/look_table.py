@@ -111,3 +111,17 @@ class LookTable:
     def _count_roll(self) -> None:
         self.roll += 1
         self.version += 1
+
+
+class Roster:
+    """A fixed list of entities. It remembers their rows, since a system asks for the same ones in every frame."""
+
+    def __init__(self, keys: Array, numbers: list[int] | None = None) -> None:
+        self.keys = keys
+        self.numbers = numbers  # in esper; None for tiles and objects that may have no entities yet
+        self._found: tuple[int, Array] | None = None
+
+    def rows_in(self, table: LookTable) -> Array:
+        if self._found is None or self._found[0] != table.roll:
+            self._found = table.roll, table.find(self.keys)
+        return self._found[1]

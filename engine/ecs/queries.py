@@ -11,7 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.columns import Columns
 from tilewright.engine.ecs.components import Animated, Placement, Tile
 from tilewright.engine.ecs.entity import Entity, key_of
-from tilewright.engine.ecs.look_table import SPAWNED, TILE, cells_of, tile_keys
+from tilewright.engine.ecs.look_table import SPAWNED, TILE, Roster, cells_of, tile_keys
 from tilewright.engine.ecs.looks import Look, Spawned
 from tilewright.engine.ecs.saving import is_saved
 from tilewright.engine.errors import TilewrightError
@@ -32,7 +32,7 @@ def query(world: "World", components: Sequence[type], box: Box | None) -> list[t
             _refuse_too_many(len(keys), MOST_NEW_ENTITIES)
             numbers = sorted(entities.numbers_of(keys))
         else:
-            numbers = _having(world, wanted, box)[0]
+            numbers = _having(world, wanted, box).numbers or []
         for number in numbers if Look in components else ():
             if not esper.has_component(number, Look) and (key := key_of(number)):
                 esper.add_component(number, Look(world.display, key))
@@ -45,9 +45,8 @@ def columns(world: "World", components: Sequence[type], box: Box | None) -> Colu
     with world.entities.current():
         keys, rows = _of_map(world, wanted, box, MOST_TILE_ROWS)
         if keys is None:
-            numbers, keys = _having(world, wanted, box)
-            return Columns(world, components, keys, numbers)
-    found = Columns(world, components, keys, None)
+            return Columns(world, components, _having(world, wanted, box))
+    found = Columns(world, components, Roster(keys))
     if rows is not None:
         found._objects = rows
     return found
@@ -76,7 +75,7 @@ def _of_map(world: "World", wanted: Sequence[type], box: Box | None, most: int) 
     return rows["handle"].astype(np.int64), rows
 
 
-def _having(world: "World", wanted: tuple[type, ...], box: Box | None) -> tuple[list[int], Array]:
+def _having(world: "World", wanted: tuple[type, ...], box: Box | None) -> Roster:
     entities = world.entities
     if any(map(is_saved, wanted)):
         entities.mirror.catch_up(box or world.bounds)
@@ -84,20 +83,25 @@ def _having(world: "World", wanted: tuple[type, ...], box: Box | None) -> tuple[
     found: list[Any] = esper.get_components(*wanted)
     if wanted not in entities.answers or entities.answers[wanted][0] is not found:
         numbers = sorted(number for number, _ in found)
-        entities.answers[wanted] = found, numbers, np.array(list(map(key_of, numbers)), np.int64)
-    _, numbers, keys = entities.answers[wanted]
+        entities.answers[wanted] = found, Roster(np.array(list(map(key_of, numbers)), np.int64), numbers)
+    roster = entities.answers[wanted][1]
     if box is None and not world.store.values.get(CHUNKS):
-        return numbers, keys
+        return roster
+    kept = _present(world, roster.keys, box)
+    return roster if kept.all() else Roster(roster.keys[kept], np.array(roster.numbers, np.int64)[kept].tolist())
+
+
+def _present(world: "World", keys: Array, box: Box | None) -> Array:
+    """Which entities are in the box, and are not tiles of a region that has been deleted."""
     kept, tiles, spawned = np.ones(len(keys), bool), (keys >= TILE) & (keys < SPAWNED), keys >= SPAWNED
+    cells = cells_of(keys[tiles])
     if box is not None:
         kept = np.isin(keys, world.rows_in(box)["handle"]) if (keys < TILE).any() else ~kept
-        kept[tiles] = box.holds_each(cells_of(keys[tiles]))
+        kept[tiles] = box.holds_each(cells)
         kept[spawned] = box.holds_each(world.display.cells(keys[spawned]))
     if world.store.values.get(CHUNKS):
-        kept[tiles] &= np.array(
-            [bool(world.chunk_keys_in(Box.of_cell(c))) for c in cells_of(keys[tiles]).tolist()], bool
-        )
-    return np.array(numbers, np.int64)[kept].tolist(), keys[kept]
+        kept[tiles] &= np.array([bool(world.chunk_keys_in(Box.of_cell(cell))) for cell in cells.tolist()], bool)
+    return kept
 
 
 def _refuse_too_many(entities: int, most: int) -> None:

@@ -11,7 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.columns import Columns
 from tilewright.engine.ecs.display import Ambience
 from tilewright.engine.ecs.entity import key_of, require_instance
-from tilewright.engine.ecs.look_table import SPAWNED
+from tilewright.engine.ecs.look_table import SPAWNED, Roster
 from tilewright.engine.ecs.looks import Label, Line, Look, Spawned, checked
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.batch import CLUSTER_TRIANGLES
@@ -46,7 +46,7 @@ def spawn(
     display.table.cast(rows, figure)
     for name, column in values.items():
         display.table.write(name, rows, column)
-    return Columns(world, (Look, *map(type, components)), keys, numbers)
+    return Columns(world, (Look, *map(type, components)), Roster(keys, numbers))
 
 
 def drop_made_by(world: "World", its: Callable[[str], bool]) -> None:

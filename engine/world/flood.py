@@ -12,12 +12,13 @@ UNSEEN = np.iinfo(np.int32).max
 def waves(seen: Array, seeds: Array, onward: Callable[[Array], Array]) -> Iterator[Array]:
     """Each wave of places, in the order in which a queue would take them. `onward` gives all their neighbours.
 
-    `seen` is int32 and starts as UNSEEN. It ends up holding how many places were offered before each one.
+    `seen` is int32 and starts as UNSEEN. It ends up holding how many places were offered before each one first was.
     """
-    offered, count, fresh = seeds, 0, seen == UNSEEN  # a quarter the size, so it stays in the processor's cache
-    while len(offered := offered.compress(fresh.take(offered))):
+    offered, count = seeds, max(int((seen + 1).max()), 0)  # after those of an earlier search; UNSEEN overflows
+    while True:
         turns = np.arange(count, count := count + len(offered), dtype=np.int32)
-        seen[offered[::-1]] = turns[::-1]  # of several writes to one place, numpy keeps the last
-        fresh[wave := offered.compress(seen.take(offered) == turns)] = False
+        np.minimum.at(seen, offered, turns)
+        if not len(wave := offered.compress(seen.take(offered) == turns)):
+            return
         yield wave
         offered = onward(wave)

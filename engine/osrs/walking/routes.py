@@ -12,6 +12,7 @@ WHOLE_TILE = BY_OBJECT | BY_DECORATION | BY_FLOOR
 STEPS = {(-1, 0): 0x08, (1, 0): 0x80, (0, -1): 0x02, (0, 1): 0x20}
 STEPS |= {(-1, -1): 0x0E, (1, -1): 0x83, (-1, 1): 0x38, (1, 1): 0xE0}
 NEAR_MISS = 10  # how far from a tile that cannot be reached the game looks for another
+WAVES_A_LOOK = 16  # between looks at whether the goal has been reached
 
 
 class Routes:
@@ -64,25 +65,18 @@ class Routes:
         """
         seen, trail = self.unseen(), []
         ends = np.array([self.number_of(goal)] if self.holds(goal) else [], np.intp) if ends is None else ends
-        target: int | None
         for wave in waves(seen, np.array([self.number_of(start)]), self.onward):
             trail.append(wave)
-            if min(seen.take(ends).tolist(), default=UNSEEN) != UNSEEN:
-                target = int(ends[seen[ends].argmin()])
+            if len(trail) % WAVES_A_LOOK == 0 and (seen[ends] != UNSEEN).any():
                 break
-        else:
-            target = self._nearest(seen, trail, goal)
-        steps = []
-        while target is not None and seen[target]:
-            steps.append(target)
-            target = self._came_from(seen, target)
+        reached = ends[seen[ends] != UNSEEN]
+        tile = int(reached[seen[reached].argmin()]) if len(reached) else self._nearest(seen, trail, goal)
+        # The start is offered first, and then every tile offers all its steps, so a turn tells which step it was.
+        steps, turns, offsets = [], seen.data, self.offsets.tolist()
+        while tile is not None and turns[tile]:
+            steps.append(tile)
+            tile -= offsets[(turns[tile] - 1) % len(STEPS)]
         return self.cells_of(np.array(steps[::-1], np.intp))
-
-    def _came_from(self, seen: Array, tile: int) -> int:
-        """The first tile taken from the queue that can step here."""
-        moves = self._moves.data
-        sources = [tile - offset for bit, offset in enumerate(self.offsets.tolist()) if moves[tile - offset] >> bit & 1]
-        return min(sources, key=seen.data.__getitem__)
 
     def _nearest(self, seen: Array, trail: list[Array], goal: Index) -> int | None:
         near = Box.of_cell(goal).grown((0, NEAR_MISS, NEAR_MISS)).overlap(self.box)

@@ -1,7 +1,6 @@
-import gc
 import subprocess
 import sys
-from dataclasses import FrozenInstanceError, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -128,8 +127,8 @@ def test_objects_read_without_their_terrain_can_still_be_edited(opened):
     assert [(obj.x, obj.y) for obj in objects] == [(3200 + n, 64 * n) for n in range(30)] and not world.store.chunks
     with world.edit("Remove"):
         world.remove(objects[7])
-    assert world.objects() == objects[:7] + objects[8:] and gc.isenabled()
-    with pytest.raises(FrozenInstanceError):
+    assert world.objects() == objects[:7] + objects[8:]
+    with pytest.raises(AttributeError):
         objects[0].x = 1
 
 
