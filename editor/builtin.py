@@ -55,8 +55,12 @@ FEATURES = (
     problems,
     walking,
 )
+# These follow neither the camera nor the clock, and own no texture.
+RESTING_PANELS = ("Objects", "Tiles", "Inspector", "History", "Regions", "Map")
 
 
 def register(app: App) -> None:
     for feature in FEATURES:
         feature.register(app)
+    for title in RESTING_PANELS:
+        app.panels[title].may_rest = lambda _: True

@@ -45,7 +45,7 @@ class Command:
 def all_commands(app: App, kind: str | None = None) -> list[Command]:
     commands = [Command(name, name, CAMERA, (key,), None) for name, key in CAMERA_KEYS.items()]
     commands += [Command(_id_of(tool), tool.name, TOOLS, (tool.key,) if tool.key else (), tool) for tool in app.tools]
-    commands += [Command(a.name, a.name, a.menu or "Other", a.keys, a) for a in app.actions.values()]
+    commands += [Command(a.name, a.label, a.menu or "Other", a.keys, a) for a in app.actions.values()]
     return [command for command in commands if kind is None or command.serves(kind)]
 
 

@@ -73,10 +73,10 @@ def save(app: App, document: Document, then: Then | None = None, *, overwrite: b
 
         merge = partial(app.later, partial(onto_disk, app, document, then))
         text = f"{error}\n\nMerge keeps both: it puts your edits onto what is there now, and lists any conflicts."
-        ask(app, Question("Changed on disk", text, {"Merge": merge, "Save As...": elsewhere, "Overwrite": anyway}))
+        ask(app, Question("Changed on disk", text, {"Merge": merge, "Save as...": elsewhere, "Overwrite": anyway}))
     except TilewrightError as error:
         again = partial(save, app, document, then, overwrite=overwrite)
-        ask(app, Question("Not saved", str(error), {"Retry": again, "Save As...": elsewhere}))
+        ask(app, Question("Not saved", str(error), {"Retry": again, "Save as...": elsewhere}))
     else:
         if document.world.path != path:
             app.state(Settings).remember(document.world.path, None)
@@ -99,7 +99,7 @@ def save_as(app: App, document: Document, then: Then | None = None) -> None:
     stem, dot, suffixes = printable(path.name).partition(".") if path.is_file() else (printable(path.name), "", "")
     if is_archive(path):  # its copy is a folder
         dot = suffixes = ""
-    ask(app, FileBrowser("Save As", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
+    ask(app, FileBrowser("Save as", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
 
 
 def close(app: App, document: Document) -> None:

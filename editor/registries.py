@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 Dock = Literal["left", "right", "left_bottom", "right_bottom", "bottom"]
 DOCKS = ("left", "right", "left_bottom", "right_bottom", "bottom")
+LABELS = {"Save As...": "Save as..."}  # where they differ from the name, which settings and plugins hold
 Handler = Callable[["App", "World"], object]
 
 
@@ -38,6 +39,10 @@ class Action:
     kinds: tuple[str, ...] | None
     tool: Tool | None  # if it works only while that is in hand, when its keys come before all others
 
+    @property
+    def label(self) -> str:
+        return LABELS.get(self.name, self.name)
+
 
 @dataclass
 class Panel:
@@ -48,6 +53,7 @@ class Panel:
     open: bool = True
     starts_open: bool = True
     wants_focus: bool = False
+    may_rest: Callable[["App"], bool] = lambda _: False  # whether its last picture will do for this frame
 
 
 class Registries:

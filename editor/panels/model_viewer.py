@@ -187,6 +187,12 @@ def _sequences(document: Document, viewing: Viewing, subject: Subject, *, focus:
         viewing.sequence = id_
 
 
+def _is_empty(app: App) -> bool:
+    viewing = app.document.state(Viewing)
+    return viewing.ids[viewing.kind] is None and not viewing.enlarged
+
+
 def register(app: App) -> None:
     app.add_panel("Model", draw, dock="left_bottom", kinds=["osrs"])
+    app.panels["Model"].may_rest = _is_empty
     app.panels["Model"].wants_focus = not app.state(Settings).layout  # the front tab, until the user chooses another

@@ -1,39 +1,48 @@
 """The menu bar, the tool bar and the status bar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from imgui_bundle import imgui
 
 from tilewright.editor import file_actions
-from tilewright.editor.app import App
+from tilewright.editor.app import App, Panel
 from tilewright.editor.commands import key_text, spelled
 from tilewright.editor.naming import describe_pick
 from tilewright.editor.problems.status import badge
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import hints, keys, theme, widgets
 from tilewright.editor.shell.guard import guarded
+from tilewright.editor.shell.resting import Rest
 from tilewright.editor.toolbox import Toolbox
 
 FIRST_MENUS, LAST_MENUS = ("File", "Edit", "View", "Tools", "Project", "Test", "Plugins"), ("Window", "Help")
 ONE_LINE = 1280.0  # points, in which each of the editor's own tools fits with its options
+LOW = 600.0  # points; in a lower window the menus close up, so that none has to scroll
 BAR_FLAGS = (
     imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_saved_settings
 )
 
 
 def menu_bar(app: App) -> None:
+    app.state(Rest).offer()
     if not imgui.begin_main_menu_bar():
         return
     paths = dict.fromkeys([action.menu for action in app.actions_for_world()])
     named = (path.partition("/")[0] for path in paths if path)
     for menu in dict.fromkeys([*FIRST_MENUS, *(menu for menu in named if menu not in LAST_MENUS), *LAST_MENUS]):
         if imgui.begin_menu(widgets.literal(menu)):
+            imgui.push_style_var_y(imgui.StyleVar_.item_spacing, imgui.get_style().item_spacing.y - 2 * _is_low())
             with guarded(app):
                 _menu(app, menu)
+            imgui.pop_style_var()
             imgui.end_menu()
     imgui.end_main_menu_bar()
+
+
+def _is_low() -> bool:
+    return imgui.get_main_viewport().size.y < LOW
 
 
 def _menu(app: App, menu: str) -> None:
@@ -62,20 +71,27 @@ def _menu(app: App, menu: str) -> None:
                 imgui.end_menu()
             continue
         checked, available = bool(action.checked and action.checked(app)), keys.is_available(app, action)
-        if imgui.menu_item_simple(widgets.literal(action.name), key_text(app, action), checked, available):
+        if imgui.menu_item_simple(widgets.literal(action.label), key_text(app, action), checked, available):
             keys.perform(app, action)
 
 
 def _panels(app: App) -> None:
     """The everyday ones, then those that start closed."""
-    for starts_open in (True, False):
-        if not starts_open:
-            imgui.separator()
-        for panel in sorted(app.panels_for_world(), key=lambda panel: panel.title.casefold()):
-            if panel.starts_open == starts_open and imgui.menu_item_simple(
-                widgets.literal(panel.title), None, panel.open
-            ):
-                panel.open = panel.wants_focus = not panel.open
+    panels = sorted(app.panels_for_world(), key=lambda panel: panel.title.casefold())
+    others = [panel for panel in panels if not panel.starts_open]
+    _panel_items(panel for panel in panels if panel.starts_open)
+    imgui.separator()
+    if not _is_low():
+        _panel_items(others)
+    elif imgui.begin_menu("More panels"):
+        _panel_items(others)
+        imgui.end_menu()
+
+
+def _panel_items(panels: Iterable[Panel]) -> None:
+    for panel in panels:
+        if imgui.menu_item_simple(widgets.literal(panel.title), None, panel.open):
+            panel.open = panel.wants_focus = not panel.open
 
 
 def _recent(app: App) -> None:
@@ -89,13 +105,16 @@ def _recent(app: App) -> None:
 
 
 @contextmanager
-def side_bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[None]:
+def side_bar(name: str, side: imgui.Dir, height: float, padding: float) -> Iterator[bool]:
+    """Gives False if it rests."""
     imgui.push_style_var(imgui.StyleVar_.window_padding, (10, padding))
     imgui.push_style_color(imgui.Col_.window_bg, theme.BAR if side == imgui.Dir.down else theme.PANEL)
-    imgui.internal.begin_viewport_side_bar(name, imgui.get_main_viewport(), side, height + 2 * padding, BAR_FLAGS)
+    shown = imgui.internal.begin_viewport_side_bar(
+        name, imgui.get_main_viewport(), side, height + 2 * padding, BAR_FLAGS
+    )
     imgui.pop_style_color()
     imgui.pop_style_var()
-    yield
+    yield shown
     imgui.end()
 
 
@@ -108,7 +127,11 @@ def tool_bar(app: App) -> None:
     toolbox, bar = app.state(Toolbox), app.state(ToolBar)
     wraps = max(bar.width, ONE_LINE) > imgui.get_main_viewport().size.x
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
-    with side_bar("##tools", imgui.Dir.up, height, 7), guarded(app):
+    if type(toolbox.tool(app)).__module__.startswith("tilewright."):  # a plugin's options are drawn in every frame
+        app.state(Rest).offer()
+    with side_bar("##tools", imgui.Dir.up, height, 7) as shown, guarded(app):
+        if not shown:
+            return
         for tool in toolbox.tools(app):
             tip = f"{tool.name} ({key})" if (key := key_text(app, tool)) else tool.name
             if widgets.icon_button(tool.icon or tool.name[:2], tip, lit=tool is toolbox.tool(app), width=29):

@@ -22,6 +22,11 @@ SHIFTING = key.MOD_SHIFT | key.MOD_ALT | key.MOD_CTRL  # Windows reports AltGr a
 FOCUS_FRAMES = 5  # from a key that opens a text field until the field takes text
 
 
+def has_backlog() -> bool:
+    """Whether events are waiting for a frame."""
+    return imgui.get_current_context().input_events_queue.size() > 0
+
+
 class Events:
     """Its `on_` methods are pyglet's handlers. `wake` is called for every event."""
 

@@ -1,8 +1,7 @@
 """Keeps the editor, and the user's edits, alive through an error in any one feature."""
 
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from operator import attrgetter
 
 import esper
@@ -40,19 +39,25 @@ def scopes_now() -> Scopes:
     return scopes
 
 
-@contextmanager
-def guarded(app: App, suspect: object = None) -> Iterator[None]:
+class guarded:  # a class, since it is entered dozens of times a frame
     """Reports an error, takes back the edit that it interrupted, and closes any ImGui scopes that it left open.
 
     `suspect` is the panel, tool or overlay that is drawing, which must also end all that it begins.
     """
-    scopes = scopes_now()
-    try:
-        yield
-        if suspect and DEPTHS(scopes_now()) != DEPTHS(scopes):
-            raise UnbalancedError("Each ImGui begin needs exactly one end, and each push one pop.")
-    except (Exception, SystemExit) as error:
-        recover(app, scopes, error, suspect)
+
+    def __init__(self, app: App, suspect: object = None) -> None:
+        self._app, self._suspect = app, suspect
+
+    def __enter__(self) -> None:
+        self._scopes = scopes_now()
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if error is None and self._suspect and DEPTHS(scopes_now()) != DEPTHS(self._scopes):
+            error = UnbalancedError("Each ImGui begin needs exactly one end, and each push one pop.")
+        if error is None or not isinstance(error, Exception | SystemExit):
+            return False
+        recover(self._app, self._scopes, error, self._suspect)
+        return True
 
 
 def recover(app: App, scopes: Scopes, error: BaseException, suspect: object) -> None:

@@ -33,7 +33,7 @@ def mouse_hint(app: App) -> tuple[str, bool]:
         pans = PAN in navigation.held or app.document.camera.extent is not None
         return "Drag pans." if pans else "Drag orbits the point under the cursor.", True
     held = [shown(name) for name, down in (("Ctrl", io.key_ctrl), ("Shift", io.key_shift)) if down]
-    about = [part for part in re.split(r"(?<=\.) ", hint) if any(name in part for name in held)]
+    about = [part for part in re.split(r"(?<=\.) ", hint) if any(name in part for name in held)] if held else []
     text = " ".join(about) or hint
     if toolbox.dragging and "Esc" not in text:
         text += spelled(app, " {Cancel or deselect} cancels.")

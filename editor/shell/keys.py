@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import Action, App
 from tilewright.editor.commands import CAMERA_KEYS, NEXT_TAB, keys_of
+from tilewright.editor.settings import Settings
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.keyboards import KEYS
 from tilewright.editor.toolbox import Toolbox
@@ -39,7 +40,8 @@ def just_pressed() -> str | None:
 
 def camera_keys_down(app: App) -> set[str]:
     """The names of the camera's commands that are being held."""
-    keys = ((name, NAMES.get(text.lower())) for name in CAMERA_KEYS for text in keys_of(app, name))
+    own = app.state(Settings).keys
+    keys = ((name, NAMES.get(text.lower())) for name, usual in CAMERA_KEYS.items() for text in own.get(name, (usual,)))
     return {name for name, key in keys if key and imgui.is_key_down(key)}
 
 

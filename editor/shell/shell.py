@@ -1,11 +1,9 @@
-"""Runs the application in a pyglet window. It draws only while something is happening."""
+"""The application in a pyglet window: what a frame of it is made of."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import pyglet
 from imgui_bundle import imgui
 from pyglet import gl
 from pyglet.window import BaseWindow
@@ -19,23 +17,15 @@ from tilewright.editor.scripting.session import Session
 from tilewright.editor.settings import Settings, save_settings
 from tilewright.editor.shell import blank, code, theme
 from tilewright.editor.shell.dialogs import Dialogs
-from tilewright.editor.shell.event_loop import run_loop
-from tilewright.editor.shell.events import Events
+from tilewright.editor.shell.events import Events, has_backlog
 from tilewright.editor.shell.guard import guarded, report
-from tilewright.editor.shell.keyboards import KEYS
+from tilewright.editor.shell.pacing import LONGEST_MOTION, Pacer
+from tilewright.editor.shell.resting import Rest
 from tilewright.editor.shell.running import run_systems
 from tilewright.editor.shell.sizing import scale_of
-from tilewright.editor.shell.stillness import Stillness
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
-from tilewright.engine.world.batch import TICKS_PER_SECOND
 from tilewright.engine.world.world import World
-
-FASTEST = 1 / 500  # seconds a frame, where the driver does not wait for the screen
-SETTLING_FRAMES = 4  # ImGui needs a few to finish reacting to an event
-LINGERING = 1.5  # seconds after an event in which a tooltip may appear
-LONGEST_MOTION = 0.25
-MOST_FAILURES = 100  # with no frame finished between them, after which the window is of no more use
 
 
 class Shell:
@@ -56,13 +46,11 @@ class Shell:
         theme.apply()
         code.load_font()
         imgui.backends.opengl3_init("#version 330 core")
-        self._events = Events(window, self._wake)
+        self.pacer = Pacer(window, self.app, self.frame)
+        self._events = Events(window, self.pacer.wake)
         self.app.state(Session).stop_wanted = self._escaped
         self._shown: Document | None = None
-        self._stillness = Stillness()
-        self._caption, self._failures = "", 0
-        self._last_frame = self._last_event = time.perf_counter()
-        self._settling, self.asleep, self._looping = SETTLING_FRAMES, True, False
+        self._caption = ""
         self._measure_window()
         window.push_handlers(self._events)
         window.push_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
@@ -79,18 +67,7 @@ class Shell:
             app.adopt(world, at, radius)
 
     def run(self) -> None:
-        self._looping = True
-        while self.app.running:
-            self.asleep = True
-            self._wake()
-            try:
-                run_loop(self.window)
-                break
-            except Exception as error:  # in an event's handler, or in presenting a frame
-                self._failures += 1
-                if self._failures > MOST_FAILURES:
-                    raise
-                report(self.app, error)
+        self.pacer.run()
         self.remember()
 
     def remember(self) -> None:
@@ -108,17 +85,19 @@ class Shell:
         app.wants_frames = app.animating = False
         self._measure_window()
         io.delta_time = max(seconds, 1e-5)
-        app.state(Viewport).seconds = min(seconds, 1 / 60 if self.asleep else LONGEST_MOTION)
+        app.state(Viewport).seconds = min(seconds, 1 / 60 if self.pacer.asleep else LONGEST_MOTION)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
         with blank.tidied(), guarded(app):  # inside ImGui's frame, since a console entry or a handler may call it
             self._between_frames()
+        app.state(Rest).decide(app)
         # ImGui takes events a few at a time. While it has a backlog nothing is drawn, so slow frames never queue up.
-        app.document.view.visible = not self.has_backlog or not app.document.view.frames_drawn
+        app.document.view.visible = not has_backlog() or not app.document.view.frames_drawn
         with guarded(app):
             app.document.frame(seconds, partial(run_systems, app))
         imgui.render()
-        if self._stillness.holds(app.document.view) or self.has_backlog:
+        self._events.show_cursor()
+        if self.pacer.stillness.holds(app.document.view) or has_backlog():
             return False
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         gl.glClearColor(*theme.BACKDROP)
@@ -127,17 +106,12 @@ class Shell:
         return True
 
     def close(self) -> None:
-        pyglet.clock.unschedule(self._tick)
+        self.pacer.stop()
         self.window.remove_handlers(self._events)
         self.window.remove_handlers(on_close=self._on_close, on_file_drop=self._on_file_drop)
         self.app.close_all()
         imgui.backends.opengl3_shutdown()
         imgui.destroy_context(self._context)
-
-    @property
-    def has_backlog(self) -> bool:
-        """Whether events are waiting for a frame."""
-        return self._context.input_events_queue.size() > 0
 
     def _between_frames(self) -> None:
         app, toolbox = self.app, self.app.state(Toolbox)
@@ -146,6 +120,7 @@ class Shell:
             self._events.lost_focus = False
             app.later(lambda: toolbox.cancel(app))
         for work in app.take_postponed():
+            app.state(Rest).wake()
             try:
                 toolbox.tool(app).hover(app, None)
                 work()
@@ -166,12 +141,8 @@ class Shell:
         """For the console, whose long loops hold up the frames."""
         self._caption = "Running Python. Esc stops it - Tilewright"
         self.window.set_caption(self._caption)
-        # Dragging the window runs the clock on Windows and macOS, and no frame may start inside this one.
-        looping, self._looping = self._looping, False
-        try:
+        with self.pacer.held():
             self.window.dispatch_events()
-        finally:
-            self._looping = looping
         return self._events.escaped
 
     def _measure_window(self) -> None:
@@ -180,60 +151,13 @@ class Shell:
         io.display_size = imgui.ImVec2(max(width, 1) / scale, max(height, 1) / scale)
         io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
 
-    def _tick(self, _: float) -> None:
-        started = time.perf_counter()
-        seconds, self._last_frame = started - self._last_frame, started
-        self._settling -= 1
-        self.window.switch_to()
-        drawn, self._stillness.expected = self.frame(seconds), False
-        self._events.show_cursor()
-        if drawn:
-            self.window.flip()
-        self._failures = 0
-        if not self.app.running:
-            pyglet.app.exit()
-            return
-        cost = time.perf_counter() - started
-        self.asleep = not self._in_motion()
-        pyglet.clock.unschedule(self._tick)
-        pyglet.clock.schedule_once(self._tick, self._pause(cost) if self.asleep else max(FASTEST - cost, 0))
-
-    def _in_motion(self) -> bool:
-        held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, KEYS.values()))
-        return held or self.app.animating or self._settling > 0 or self.has_backlog or self.app.has_postponed
-
-    def _pause(self, cost: float) -> float:
-        """How long to sleep when the user is doing nothing."""
-        app, view = self.app, self.app.document.view
-        working = (
-            view.busy
-            or view.picker.waiting
-            or view.thumbnails.wanted
-            or not all(map(app.is_paused, app.plugin_systems))
-        )
-        if view.visible and (view.playing or view.scene.looks.animated or working):
-            # A slow renderer rests as long as it worked, which leaves the machine free for the user and for loading.
-            return max(1 / TICKS_PER_SECOND - cost, cost if cost > 0.05 else 0)
-        if working or app.wants_frames:  # nothing is moving, so the workers get most of the machine
-            return min(max(1 / 30 - cost, 4 * cost), LONGEST_MOTION)
-        self._stillness.expected = True
-        lingering = time.perf_counter() - self._last_event < LINGERING
-        return 0.1 if lingering or app.notices or imgui.get_io().want_text_input else 0.5
-
-    def _wake(self) -> None:
-        self._last_event, self._settling = time.perf_counter(), SETTLING_FRAMES
-        self._stillness.expected = False
-        if self._looping and self.asleep:
-            pyglet.clock.unschedule(self._tick)
-            pyglet.clock.schedule_once(self._tick, 0)
-
     def _on_close(self) -> bool:
         self.app.later(self.app.state(Dialogs).waiting.clear)
         self.app.later(lambda: self.app.state(Toolbox).finish(self.app))
         self.app.later(lambda: file_actions.leave(self.app))
-        self._wake()
+        self.pacer.wake()
         return True
 
     def _on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self.app.later(lambda: file_actions.take_drop(self.app, [Path(path) for path in paths]))
-        self._wake()
+        self.pacer.wake()

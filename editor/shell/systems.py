@@ -10,6 +10,7 @@ from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import Layout
 from tilewright.editor.shell.navigation import LEFT, Navigation
+from tilewright.editor.shell.resting import Rest, keep_in_parent
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Pointer
 from tilewright.editor.toolbox import Toolbox
@@ -17,6 +18,7 @@ from tilewright.engine.world.batch import picked_handle
 from tilewright.systems.picking import PickingSystem, pick_now
 
 ANY_POPUP = imgui.PopupFlags_.any_popup
+PANEL_FLAGS = imgui.WindowFlags_.no_focus_on_appearing
 
 
 class AppSystem(esper.Processor):
@@ -81,7 +83,7 @@ class ToolSystem(AppSystem):
 
 class InterfaceSystem(AppSystem):
     def process(self, dt: float) -> None:
-        app = self.app
+        app, rest = self.app, self.app.state(Rest)
         app.document.view.showcase.size = None  # a panel that shows it asks again
         bars.menu_bar(app)
         bars.tool_bar(app)
@@ -96,9 +98,13 @@ class InterfaceSystem(AppSystem):
             if panel.wants_focus and not focused:
                 panel.wants_focus, focused, app.wants_frames = False, True, True
                 imgui.set_next_window_focus()
+                rest.wake()
             # The standing panels do without a close button while docked, which leaves room for more tabs.
             closable = None if panel.starts_open and (window is None or window.dock_id) else True
-            shown, stays = imgui.begin(panel.title, closable, imgui.WindowFlags_.no_focus_on_appearing)
+            if rest.resting and panel.may_rest(app):
+                rest.offer()
+            shown, stays = imgui.begin(panel.title, closable, PANEL_FLAGS)
+            keep_in_parent()
             panel.open = stays is not False
             if shown:
                 with guarded(app, panel):

@@ -17,6 +17,7 @@ from tilewright.editor.shell.cover import Cover
 from tilewright.editor.shell.guard import guarded
 from tilewright.editor.shell.layout import VIEWPORT
 from tilewright.editor.shell.overlay import Overlay, plate, plate_size
+from tilewright.editor.shell.resting import Rest, keep_in_parent
 from tilewright.editor.toolbox import Toolbox
 
 LOADING = "Loading the world..."
@@ -29,6 +30,10 @@ ANY_BUTTON = (
     | imgui.ButtonFlags_.mouse_button_right
     | imgui.ButtonFlags_.mouse_button_middle
 )
+TAB_FLAGS = int(imgui.TabItemFlags_.no_assumed_closure | imgui.TabItemFlags_.no_tooltip)
+UNSAVED, SELECTED = int(imgui.TabItemFlags_.unsaved_document), int(imgui.TabItemFlags_.set_selected)
+NO_TAB = imgui.WindowClass()
+NO_TAB.dock_node_flags_override_set = imgui.internal.DockNodeFlagsPrivate_.no_tab_bar
 
 
 @dataclass
@@ -44,9 +49,7 @@ class Viewport:
 
     def lay_out(self, app: App) -> None:
         """Runs before the tools, so that they work with this frame's size and cursor."""
-        no_tab = imgui.WindowClass()
-        no_tab.dock_node_flags_override_set = imgui.internal.DockNodeFlagsPrivate_.no_tab_bar
-        imgui.set_next_window_class(no_tab)
+        imgui.set_next_window_class(NO_TAB)
         imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
         imgui.push_style_color(imgui.Col_.window_bg, theme.BAR)
         imgui.begin(VIEWPORT, None, WINDOW_FLAGS)
@@ -115,15 +118,20 @@ class Viewport:
         imgui.pop_style_color(2)
         imgui.end_child()
         imgui.set_cursor_pos((width - self._controls_width - 6, 4))
-        imgui.begin_group()
-        self._controls(app)
-        imgui.end_group()
-        self._controls_width = imgui.get_item_rect_size().x
+        app.state(Rest).offer()
+        shown = imgui.begin_child("controls", (self._controls_width + 6, imgui.get_frame_height()), 0, WINDOW_FLAGS)
+        keep_in_parent()
+        if shown:
+            imgui.begin_group()
+            self._controls(app, width)
+            imgui.end_group()
+            self._controls_width = imgui.get_item_rect_size().x
+        imgui.end_child()
 
-    def _controls(self, app: App) -> None:
+    def _controls(self, app: App, strip_width: float) -> None:
         document = app.document
         levels, word = document.world.scenery.levels, "Level" if document.world.scenery.volume else "Plane"
-        if imgui.get_window_width() > NARROW:
+        if strip_width > NARROW:
             widgets.bar_text(word, theme.DIM)
             imgui.same_line()
         if levels == FEW_LEVELS:
@@ -141,7 +149,7 @@ class Viewport:
         if widgets.icon_button(icons.ICON_FA_LAYER_GROUP, tip, lit=document.shows_above):
             view_actions.toggle_above(app)
         imgui.same_line(spacing=theme.GAP)
-        popover.button(app, named=imgui.get_window_width() > ROOMY)
+        popover.button(app, named=strip_width > ROOMY)
         imgui.same_line()
         tip = spelled(app, "Top-down view ({Top-down view})")
         if widgets.icon_button(icons.ICON_FA_BORDER_ALL, tip, lit=top_down.is_on(app)):
@@ -160,9 +168,7 @@ class Viewport:
             return
         switched, self._tab = self._tab is not app.active, app.active
         for document in app.documents:
-            flags = imgui.TabItemFlags_.unsaved_document if document.world.modified else 0
-            flags |= imgui.TabItemFlags_.no_assumed_closure | imgui.TabItemFlags_.no_tooltip
-            flags |= imgui.TabItemFlags_.set_selected if switched and document is app.active else 0
+            flags = TAB_FLAGS | UNSAVED * document.world.modified | SELECTED * (switched and document is app.active)
             name = f"{widgets.literal(file_actions.title(app, document))} ###{document.world.entities.name}"
             imgui.push_style_color(imgui.Col_.text, theme.TEXT if document is app.active else theme.DIM)
             shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)

@@ -27,7 +27,8 @@ class MapCanvas:
     def __init__(self) -> None:
         self.chart: Chart | None = None
         self._pictures = Pictures(SIDE)
-        self._fine: list[int] = []  # the regions that views have asked for since the last update
+        self._fine: list[int] = []  # the regions that the world map has asked for since the last update
+        self._near: list[int] = []  # those of the minimap, which is not painted in every frame
         self._middle = (0.0, 0.0)
         self._watched = False  # whether the world map has been painted since then
         self._whole = False  # once it has, the rest is drawn even while it is closed
@@ -38,8 +39,10 @@ class MapCanvas:
         painter.add_rect_filled(lens.corner, lens.far_corner, theme.packed(FREE))
         pixels = lens.scale * document.view.pixel_ratio
         fine = [each for each in regions_in(box) if store.exists(region_key(each))] if pixels >= FINE_FROM else []
-        fine = fine if len(fine) <= MOST_FINE or not whole else []
-        self._fine += fine
+        if whole:
+            self._fine = fine = fine if len(fine) <= MOST_FINE else []
+        else:
+            self._near = fine
         if whole or not self._watched:
             self._middle, self._watched = lens.middle, whole
         drawn = self.chart.drawn if self.chart else {}
@@ -50,7 +53,7 @@ class MapCanvas:
 
     def update(self, document: Document) -> bool:
         """True while there is more to draw."""
-        view, fine, watched = document.view, self._fine, self._watched
+        view, fine, watched = document.view, self._fine + self._near, self._watched
         self._fine, self._watched = [], False
         if self.chart and self.chart.plane != document.plane:
             self.close()
@@ -71,7 +74,7 @@ class MapCanvas:
     def close(self) -> None:
         if self.chart:
             self.chart.close()
-        self.chart, self._whole = None, False
+        self.chart, self._whole, self._near = None, False, []
         self._pictures.keep_only(())
 
 

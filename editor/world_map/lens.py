@@ -66,5 +66,5 @@ class Lens:
         self.zoom(0.94 * min(self.size[0] / (east - west), self.size[1] / (north - south)) / self.scale)
 
     def _place_at(self, point: Point) -> Point:
-        across, down = (at - start - side / 2 for at, start, side in zip(point, self.corner, self.size, strict=True))
+        across, down = point[0] - self.corner[0] - self.size[0] / 2, point[1] - self.corner[1] - self.size[1] / 2
         return self.middle[0] + across / self.scale, self.middle[1] - down / self.scale

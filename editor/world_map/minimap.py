@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
+from tilewright.editor.document import Document
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.world_map import large_map, marks
@@ -21,10 +22,22 @@ from tilewright.systems.planning import focus_of
 @dataclass
 class _Minimap:
     lens: Lens = field(default_factory=lambda: Lens(2, least=1.5, most=8))
+    seen: object = None  # when it was last drawn
+
+
+def _outlook(document: Document) -> object:
+    camera = document.camera
+    return *camera.eye, camera.yaw, camera.pitch, camera.extent, document.plane
+
+
+def _is_current(app: App) -> bool:
+    document, chart = app.document, app.document.state(MapCanvas).chart
+    return document.state(_Minimap).seen == _outlook(document) and not (chart and chart.busy)
 
 
 def draw(app: App) -> None:
     document, lens = app.document, app.document.state(_Minimap).lens
+    document.state(_Minimap).seen = _outlook(document)
     lens.fill_window()
     lens.middle = focus_of(document.camera)
     imgui.set_next_item_allow_overlap()
@@ -51,4 +64,5 @@ def draw(app: App) -> None:
 
 def register(app: App) -> None:
     app.add_panel("Minimap", draw, dock="right_bottom", kinds=["osrs"])
+    app.panels["Minimap"].may_rest = _is_current
     app.panels["Minimap"].wants_focus = not app.state(Settings).layout  # the front tab, until the user chooses another

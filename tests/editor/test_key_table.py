@@ -51,12 +51,12 @@ def test_taking_a_key_leaves_its_old_owner_its_other_keys_and_flying_claims_shif
 
 
 def test_the_palette_prefers_whole_names_then_beginnings_then_initials_then_letters():
-    names = ["Scale a vertex", "Show a vast exit", "Autosave", "Quick save", "Save As...", "Save", "Undo"]
+    names = ["Scale a vertex", "Show a vast exit", "Autosave", "Quick save", "Save as...", "Save", "Undo"]
     ranks = {name: closeness(" SAVE", name, "File") for name in names}
     assert ranks.pop("Undo") is None
     assert sorted(ranks, key=ranks.get) == [
         "Save",
-        "Save As...",
+        "Save as...",
         "Quick save",
         "Show a vast exit",
         "Autosave",

@@ -33,6 +33,8 @@ from support.window_items import Items
 from tilewright.editor.settings import load_settings
 from tilewright.editor.shell import guard
 from tilewright.editor.shell.dialogs import Dialogs
+from tilewright.editor.shell.events import has_backlog
+from tilewright.editor.shell.resting import Rest
 from tilewright.editor.shell.shell import Shell
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
@@ -58,7 +60,8 @@ class Driver:
         self._strictness.enter_context(strict_gl())
         self.shell = Shell(self.window, load_settings()[0])
         self.app = self.shell.app
-        self.app.workers, self.shell.asleep = 0, False
+        self.app.workers, self.shell.pacer.asleep = 0, False
+        self.app.state(Rest).allowed = False  # widgets are found as they are drawn
         self.seen = Items(self._patch)
         self._patch.setattr(guard, "traceback", mock.Mock(print_exception=self.errors.append))
         # Painting the panels is most of a frame on a software renderer, so it is left to screenshots.
@@ -121,7 +124,7 @@ class Driver:
         for _ in range(MOST_FRAMES):
             self.step()
             building = self.document.view.busy and not self.world.store.editing
-            quiet = 0 if building or self.shell.has_backlog or self.app.has_postponed else quiet + 1
+            quiet = 0 if building or has_backlog() or self.app.has_postponed else quiet + 1
             if quiet == 3:
                 return
         raise AssertionError("The editor did not come to rest.")

@@ -193,7 +193,7 @@ class Cache:
 
     def _require_folder(self) -> None:
         if is_unpacked(self._absolute_folder):
-            raise TilewrightError(f"{self.path} is an archive, which is only read. Use Save As to get a cache folder.")
+            raise TilewrightError(f"{self.path} is an archive, which is only read. Use Save as to get a cache folder.")
 
     def _look(self) -> Contents:
         if self.layout is Layout.LEGACY:

@@ -59,7 +59,7 @@ class FlatcacheStore:
         return np.array(self._numbers if index == TABLES_INDEX else sorted(self._index(index).contents), np.int64)
 
     def locked(self) -> NoReturn:
-        raise TilewrightError(f"{self.data_path} is a flatcache, which is only read. Use Save As to get a disk store.")
+        raise TilewrightError(f"{self.data_path} is a flatcache, which is only read. Use Save as to get a disk store.")
 
     def commit(self, *_: object) -> NoReturn:
         self.locked()

@@ -20,14 +20,15 @@ class Sheet(NamedTuple):
     span: int
 
     @classmethod
+    @lru_cache(1024)  # the maps ask in every frame
     def holding(cls, region: int, span: int) -> "Sheet":
         x, y = divmod(region, REGIONS_A_SIDE)
         return cls(x - x % span, y - y % span, span)
 
     @property
     def box(self) -> Box:
-        side = self.span * REGION_TILES
-        return Box.of_shape((PLANES, side, side), (0, self.west * REGION_TILES, self.south * REGION_TILES))
+        west, south, side = self.west * REGION_TILES, self.south * REGION_TILES, self.span * REGION_TILES
+        return Box((0, west, south), (PLANES, west + side, south + side))
 
     def place_of(self, region: int) -> tuple[int, int]:
         """The top row and left column of a region's pixels."""

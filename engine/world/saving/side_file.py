@@ -92,7 +92,7 @@ class SideFile:
         if not self.changed:
             return
         if not folder.is_dir():
-            raise TilewrightError(f"{folder} is not a folder, so it cannot hold {self._listing.name}. Use Save As.")
+            raise TilewrightError(f"{folder} is not a folder, so it cannot hold {self._listing.name}. Use Save as.")
         if not overwrite and self._on_disk() not in self._known:
             raise ChangedOnDiskError(f"{path} was changed by another program. Save under a new name, or overwrite it.")
         if not self.problem:
@@ -138,4 +138,4 @@ class SideFile:
 
 
 def _unwritten(path: Path, error: OSError) -> TilewrightError:
-    return TilewrightError(f"Cannot write {path}: {error.strerror}. Save again, or use Save As.")
+    return TilewrightError(f"Cannot write {path}: {error.strerror}. Save again, or use Save as.")

@@ -82,7 +82,7 @@ def test_dragging_the_window_during_a_long_script_starts_no_frame(editor, monkey
         pyglet.clock.tick()
 
     monkeypatch.setattr(editor.window, "dispatch_events", drag)
-    editor.shell.asleep = editor.shell._looping = True
+    editor.shell.pacer.asleep = editor.shell.pacer.looping = True
     before = imgui.get_frame_count()
     editor.app.state(Session).stop_wanted()
     assert imgui.get_frame_count() == before

@@ -69,7 +69,7 @@ def test_save_as_writes_a_copy_and_refuses_a_name_in_use(edited, tmp_path):
     edited.keys("Ctrl+Shift+S")
     edited.type(original.name)
     edited.keys("Enter")
-    assert edited.dialog == "Save As" and stored(original) == 400
+    assert edited.dialog == "Save as" and stored(original) == 400
     edited.fill("Name", "my copy")
     assert edited.dialog is None and edited.world.path == tmp_path / "my copy"
     assert (stored(original), stored(tmp_path / "my copy")) == (400, 480)

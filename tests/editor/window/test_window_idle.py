@@ -2,10 +2,16 @@
 
 from unittest import mock
 
+import numpy as np
 import pyglet
+import pytest
+from imgui_bundle import imgui
+from pyglet.event import EventDispatcher
+from pyglet.window import key
 
 from tilewright.editor.commands import spelled
 from tilewright.editor.settings import Settings
+from tilewright.editor.shell.resting import WAKING_FRAMES, Rest
 
 
 def test_only_frames_that_differ_reach_the_screen(editor, monkeypatch):
@@ -15,7 +21,7 @@ def test_only_frames_that_differ_reach_the_screen(editor, monkeypatch):
     def flips(frames):
         flip.reset_mock()
         for _ in range(frames):
-            editor.shell._tick(0)
+            editor.shell.pacer.tick(0)
         return flip.call_count
 
     flips(40)
@@ -37,3 +43,67 @@ def test_hints_follow_the_keys_as_they_are_now(editor):
     assert spelled(editor.app, text.replace("{Undo}", "{Fly left}")) == "E rises. Undo (A) or A, {nothing}."
     editor.app.state(Settings).keys |= {"Fly up": ("PageUp",), "Undo": ()}
     assert spelled(editor.app, text) == "Page Up rises. Undo or [Undo], {nothing}."
+
+
+@pytest.fixture
+def rested(editor):
+    editor.move(editor.tile(3230, 3230))
+    editor.app.state(Rest).allowed = True
+    editor.step(WAKING_FRAMES)
+    return editor
+
+
+def pictures(editor, count):
+    """Of as many frames running, with whether each rested."""
+    return [(editor.screenshot(), editor.app.state(Rest).resting) for _ in range(count)]
+
+
+def test_resting_panels_look_as_drawn_ones_do(rested):
+    frames = pictures(rested, 8)
+    assert {resting for _, resting in frames} == {True, False}
+    rested.app.state(Rest).allowed = False
+    drawn = rested.screenshot()
+    assert all(np.array_equal(picture, drawn) for picture, _ in frames)
+
+
+def test_a_rest_ends_with_a_key_or_a_tenth_of_a_second(rested):
+    rested.step(seconds=0.2)
+    rested.step()
+    assert not rested.shows("Sculpt (2)")
+    rested.step(seconds=0.1)
+    assert rested.shows("Sculpt (2)")
+    EventDispatcher.dispatch_event(rested.window, "on_key_press", key._2, 0)
+    rested.step(2)
+    assert "Sculpt" in rested.seen.texts
+
+
+def test_panels_do_not_rest_under_the_cursor(rested):
+    rested.move((40, 200))
+    for _ in range(2 * WAKING_FRAMES):
+        rested.step()
+        assert rested.shows("Sculpt (2)")
+
+
+def test_the_minimap_and_plugins_panels_follow_every_frame_of_a_flight(rested):
+    rested.app.add_panel("Inspector", draw := mock.Mock())
+    rested.step(seconds=0.2)
+    draw.reset_mock()
+    for _ in range(3):
+        rested.document.camera.move(np.array([1.0, 0, 0]))
+        rested.step()
+        assert rested.shows("minimap") and not rested.shows("Sculpt (2)")
+    assert draw.call_count == 3
+
+
+def test_resting_panels_outlast_the_fonts_texture(rested):
+    def write_large(app, canvas):
+        imgui.push_font(None, 300)
+        for letter in b"ABCDEFGHIJKLMNOPQRSTUVWXYZ":
+            imgui.get_font_baked().find_glyph(letter)
+        imgui.pop_font()
+
+    rested.step(seconds=0.2)
+    before, texture = rested.screenshot(), imgui.get_io().fonts.tex_data.unique_id
+    rested.app.add_overlay(write_large)
+    assert all(np.array_equal(picture, before) for picture, _ in pictures(rested, 4))
+    assert imgui.get_io().fonts.tex_data.unique_id != texture

@@ -7,6 +7,7 @@ from pyglet.window import key
 
 from support.tiny_world import HOME
 from tilewright.editor.settings import load_settings, settings_file
+from tilewright.editor.shell.sizing import SMALLEST
 
 FAILING = """
 import esper
@@ -147,3 +148,14 @@ def test_a_failing_plugin_is_named_and_work_goes_on(drive, world, tmp_path, regi
     editor.keys("2")
     editor.drag(editor.tile(3236, 3226), editor.tile(3238, 3226))
     assert editor.history == ["Raise ground"]
+
+
+@pytest.mark.parametrize("size", [SMALLEST, (800, 600)])
+def test_no_menu_scrolls_in_a_low_window(drive, world, size):
+    editor = drive(world, at=[HOME], size=size)
+    editor.click("File")
+    for menu in ("File", "Edit", "View", "Tools", "Window"):
+        if menu != "File":
+            editor.move(menu)
+        popup = imgui.get_current_context().open_popup_stack[0].window
+        assert popup.scroll_max.y == 0 and popup.size.y > 100, menu

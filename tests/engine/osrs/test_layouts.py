@@ -102,7 +102,7 @@ def test_save_as_leaves_the_source_alone_and_goes_on_in_a_writable_copy(path, op
     edit_add_and_delete(world)
     if layout in READ_ONLY:
         for overwrite in (False, True):
-            with pytest.raises(TilewrightError, match=f"{path.name} is .* only read. Use Save As"):
+            with pytest.raises(TilewrightError, match=f"{path.name} is .* only read. Use Save as"):
                 world.save(overwrite=overwrite)
     world.save_as(tmp_path / "copy")
     with world.edit("Crate"):
@@ -267,7 +267,7 @@ def test_an_archive_is_unpacked_once_by_content_and_again_when_files_were_delete
     assert (folder / "main_file_cache.idx5").stat().st_mtime_ns == stamp
     (folder / "main_file_cache.idx5").unlink()
     assert rows(opened(path).objects()) == sorted(PLACED)
-    with pytest.raises(TilewrightError, match="Save As"):
+    with pytest.raises(TilewrightError, match="Save as"):
         Cache(folder).write([GroupWrite(7, 0, {0: b""})])
 
 
