@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks import grid
-from tilewright.engine.blocks.cells import placing, refitting, resizing
+from tilewright.engine.blocks.cells import placing, resizing
 from tilewright.engine.blocks.cells.layers import CellLayer, LightLayer, RotationLayer, TileLayer, TintLayer
 from tilewright.engine.blocks.checks.checker import BlockChecker
 from tilewright.engine.blocks.describing import BlockDescriber
@@ -18,9 +18,7 @@ from tilewright.engine.blocks.files.saving import MapSaver
 from tilewright.engine.blocks.grid import FILLS, OBJECT, WHITE, LightSettings, three_numbers
 from tilewright.engine.blocks.light import Lighting
 from tilewright.engine.blocks.object_table import BlockObjects
-from tilewright.engine.blocks.objects import (
-    checked_look,
-)
+from tilewright.engine.blocks.objects import checked_look
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefabs import linking, pasting
 from tilewright.engine.blocks.prefabs.links import Link
@@ -28,9 +26,9 @@ from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.traits import BlockTraits
 from tilewright.engine.blocks.usage import Usage
+from tilewright.engine.blocks.warnings import warnings_in
 from tilewright.engine.blocks.watching import Watcher, set_pieces
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.stamps import stamp_of
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab import quarter_turns
@@ -190,19 +188,7 @@ class BlockWorld(BlockObjects):
         return self.warnings_in(self.bounds)
 
     def warnings_in(self, box: Box) -> list[str]:
-        tileset = self.tileset
-        missing = [f'"{self.name_of(number)}"' for number in self.usage.numbers() if self.pieces.is_missing(number)]
-        notes = [
-            *self.saver.warnings,
-            *tileset.warnings,
-            *self.watcher.warnings(),
-            *refitting.cramped_warnings(self, box),
-        ]
-        if missing:
-            cause = "lacks these tiles" if stamp_of(tileset.path) else "is not there, nor are its tiles"
-            listed = ", ".join(missing[:8]) + ", ..." * (len(missing) > 8)
-            notes.append(f"{tileset.path} {cause}, so they show as markers: {listed}. Put them back, or replace them.")
-        return list(dict.fromkeys(notes))
+        return warnings_in(self, box)
 
     def blank_copy(self) -> "BlockWorld":
         return BlockWorld(self.path, self.pieces, self.size, self.store.shape)

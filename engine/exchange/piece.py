@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import first_few
 from tilewright.engine.world.prefab import Prefab
 from tilewright.engine.world.prefab_world import Lack, PrefabWorld, Replacements
 
@@ -47,6 +48,5 @@ def _listed(lacks: Sequence[Lack]) -> str:
     phrases = []
     for kind in dict.fromkeys(lack.kind for lack in lacks):
         names = [re.sub(r"^unnamed \((\d+)\)$", r"\1", lack.name) for lack in lacks if lack.kind == kind]
-        more = f" and {len(names) - MOST_LISTED} more" * (len(names) > MOST_LISTED)
-        phrases.append(f"{kind} {', '.join(names[:MOST_LISTED])}{more}")
+        phrases.append(f"{kind} {first_few(names, MOST_LISTED)}")
     return "; ".join(phrases)

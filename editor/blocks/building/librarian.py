@@ -19,6 +19,7 @@ from tilewright.engine.blocks.files.finding import find_named
 from tilewright.engine.blocks.files.opening import open_map
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.world import BlockWorld
+from tilewright.engine.names import first_few
 from tilewright.engine.paths import read_file
 from tilewright.engine.world.prefab import Prefab
 from tilewright.engine.world.world import World
@@ -72,8 +73,7 @@ class BlockLibrarian(Librarian):
         maps = files.world_folder(world).parent.glob("*.[mM][aA][pP].[jJ][sS][oO][nN]")
         stored = (world.path, *maps, *(entry.path for entry in files.list_prefabs(world).entries))
         names = sorted({each.name for each in (*users, *(each for each in stored if _links_to(each, path)))})
-        listed = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-        return f"It has linked placements in {listed}." if names else ""
+        return f"It has linked placements in {first_few(names, MOST_NAMED)}." if names else ""
 
     def saved(self, app: App) -> None:
         block_world(app.document).reload_changed()

@@ -18,6 +18,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.objects import like
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
+from tilewright.engine.names import first_few
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.world import OBJECTS
 
@@ -78,8 +79,7 @@ def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box, layers:
         rows = rows[0 if TILES in layers else first_object : len(rows) if OBJECTS in layers else first_object]
     ghost, caption = stamps.shifted(rows, np.array(box.low)), ""
     if names := [lack.name for lack in world.lacking(stamp)]:
-        caption = f"These will show as markers, as this tile set lacks them: {', '.join(names[:5])}"
-        caption += ", ..." * (len(names) > 5)
+        caption = f"These will show as markers, as this tile set lacks them: {first_few(names, 5)}"
 
     def run() -> None:
         if held.merges and OBJECTS in layers:

@@ -20,6 +20,7 @@ from tilewright.editor.shell.dialogs import buttons
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.tileset import Definition, TileSet
 from tilewright.engine.blocks.tileset.kits.adding import Progress
+from tilewright.engine.names import first_few
 
 LAMP_ROWS = 4
 SMALLEST, LARGEST = 1e-6, 1e6
@@ -55,7 +56,7 @@ class ImportDialog:
                     self._finish(app, tileset)
                     return True
                 self._propose(tileset)
-        widgets.note(", ".join(path.name for path in self._paths[:3]) + ", ..." * (len(self._paths) > 3))
+        widgets.note(first_few([path.name for path in self._paths], 3))
         if self._job:
             return self._progress(self._job)
         if self._tiles:

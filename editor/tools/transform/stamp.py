@@ -16,6 +16,7 @@ from tilewright.editor.tool import Pointer, Tool
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.transform.kit import prefab_world
 from tilewright.editor.tools.transform.lacking import LackingDialog
+from tilewright.engine.names import first_few
 from tilewright.engine.world.prefab import Prefab
 
 LAYERS = "Layers to paste"
@@ -120,8 +121,7 @@ def mirror(app: App) -> None:
 
 def tell_of_unmirrored(app: App, prefab: Prefab) -> None:
     if names := prefab.unmirrored:
-        listed = ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-        app.notify(f"A map cannot flip a model, so these only take the nearest turn: {listed}.")
+        app.notify(f"A map cannot flip a model, so these only take the nearest turn: {first_few(names, MOST_NAMED)}.")
 
 
 def _hold(app: App, name: str, path: Path | None, original: Prefab, prefab: Prefab) -> None:

@@ -81,23 +81,6 @@ def mend(world: "BlockWorld", box: Box, used: Collection[int], changed: Collecti
         stamping.stamp(store, tiles.where(again), wanted_lows[again], wanted_highs[again])
 
 
-def cramped_warnings(world: "BlockWorld", box: Box) -> list[str]:
-    if not world.cramped:
-        return []
-    roots = np.array(sorted(root for root in world.cramped if box.holds(root)), np.intp).reshape(-1, 3)
-    tiles = Tiles.at(world.store, roots)
-    alone = np.equal(*large_tiles.extents(world.store, roots)).all(1) & (read(world.store, OFFSETS, roots) == 0)
-    warnings = []
-    for number in world.pieces.large(sorted(set(tiles.numbers[alone].tolist()) - {0})):
-        places = roots[alone & (tiles.numbers == number)]
-        others = f" and {len(places) - 1:,} other places" if len(places) > 1 else ""
-        warnings.append(
-            f'"{world.name_of(number)}" has no room for all its cells at {large_tiles.spelled(places[0])}{others}, '
-            "so it takes only its root. Move it, or clear the cells around it."
-        )
-    return warnings
-
-
 def _cells_holding(world: "BlockWorld", box: Box, numbers: list[int]) -> Array:
     wanted, found = np.zeros(len(world.pieces), bool), [NO_CELLS]
     wanted[numbers] = True

@@ -13,7 +13,7 @@ from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
-from tilewright.engine.world.saving.saves import first_few
+from tilewright.engine.world.saving.saves import note_of
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -74,7 +74,7 @@ class MapSaver:
         write_file(path, data)
         self.remember(data)
         pending.drop_pending(path)
-        saves.keep(path, replaced, data, first_few(world.history.unsaved_names()))
+        saves.keep(path, replaced, data, note_of(world.history.unsaved_names()))
 
 
 def save_prefab(stamp: BlockPrefab, path: Path) -> None:

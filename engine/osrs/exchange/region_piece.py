@@ -10,6 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.jobs import Import
 from tilewright.engine.exchange.piece import Piece
+from tilewright.engine.names import first_few
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.exchange.region_files import fixed_heights
 from tilewright.engine.osrs.formats.locations import LOCATION
@@ -153,10 +154,7 @@ def _put_objects(world: "OsrsWorld", region: int, rows: Array) -> None:
 
 def _require_none(kind: str, unstorable: Array, region: int) -> None:
     if ids := np.unique(unstorable).tolist():
-        listed = ", ".join(map(str, ids[:MOST_LISTED])) + f" and {len(ids) - MOST_LISTED} more" * (
-            len(ids) > MOST_LISTED
-        )
         raise TilewrightError(
-            f"Region {region} is of an earlier era, which cannot store {kind} {listed}. "
+            f"Region {region} is of an earlier era, which cannot store {kind} {first_few(ids, MOST_LISTED)}. "
             "Replace or skip what this cache lacks: on the command line, with --replace OLD=NEW or --skip-missing."
         )

@@ -10,6 +10,7 @@ import numpy as np
 from tilewright.engine.arguments import whole_numbers
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import first_few
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, WORLD_TILES, all_planes, region_id
 from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
@@ -57,10 +58,9 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
         """
         stamp, layers = self.fitted(stamp, replace, skip_missing).turned(turns, mirror), self._chosen_layers(layers)
         if lacks := [lack for lack in self.lacking(stamp) if f"{lack.kind}s" in layers]:
-            listed = ", ".join(f"{lack.kind} {lack.name}" for lack in lacks[:MOST_LISTED])
-            more = f" and {len(lacks) - MOST_LISTED} more" * (len(lacks) > MOST_LISTED)
+            listed = first_few([f"{lack.kind} {lack.name}" for lack in lacks], MOST_LISTED)
             raise TilewrightError(
-                f"{self.path} lacks {listed}{more}. Map them with replace={{old: new}}, or pass skip_missing=True."
+                f"{self.path} lacks {listed}. Map them with replace={{old: new}}, or pass skip_missing=True."
             )
         with self.store.announcing_later(), self.store.all_or_nothing():
             box = super().paste(stamp, at, skip_empty=skip_empty, layers=layers)

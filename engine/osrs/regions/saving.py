@@ -20,7 +20,7 @@ from tilewright.engine.osrs.regions.map_groups import (
     MapGroups,
     file_name,
 )
-from tilewright.engine.world.saving.saves import first_few
+from tilewright.engine.world.saving.saves import note_of
 from tilewright.engine.world.world import OBJECTS
 
 
@@ -72,7 +72,7 @@ def group_writes(
 def save_note(names: list[str], edited: list[EditedFile]) -> str:
     """What the list of earlier saves says of one."""
     regions = [str(region) for region in dict.fromkeys(file.region.id for file in edited)]
-    return " in ".join(filter(None, map(first_few, (names, regions))))
+    return " in ".join(filter(None, map(note_of, (names, regions))))
 
 
 def mark_saved(edited: Iterable[EditedFile]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.names import first_few
 
 FIRST_NOTE = "Before these saves"
 
@@ -35,8 +36,8 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def first_few(names: Sequence[str]) -> str:
-    return (", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)).encode(errors="replace").decode()
+def note_of(names: Sequence[str]) -> str:
+    return first_few(names, 3).encode(errors="replace").decode()
 
 
 def nothing_to_restore(path: Path) -> TilewrightError:
