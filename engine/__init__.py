@@ -1,51 +1,25 @@
-"""Worlds, their files and their geometry. Needs no window. What this module exports is the public API."""
+"""Worlds, their files and their geometry. Needs no window. Its public names are those of `api.py`.
 
-from tilewright.engine.ecs.columns import Columns
-from tilewright.engine.ecs.components import Animated, Placement, Tile
-from tilewright.engine.ecs.entities import current_world
-from tilewright.engine.ecs.entity import Entity
-from tilewright.engine.ecs.looks import Label, Line, Look, Npc, Spawned
-from tilewright.engine.ecs.saving import saved
-from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.exchange.format import Format, Option
-from tilewright.engine.exchange.jobs import Export, Import
-from tilewright.engine.models.mesh import Mesh
-from tilewright.engine.models.surface import make_mesh
-from tilewright.engine.opening import create_world, load_model, load_prefab, open_world
-from tilewright.engine.progress import progress
-from tilewright.engine.world.checks.problem import Fix, Problem
-from tilewright.engine.world.markers.marker import Colour, Marker
-from tilewright.engine.world.world import World
+They are imported on first use, so that a worker process loads only the modules that its jobs need.
+"""
 
-__all__ = [
-    "Animated",
-    "ChangedOnDiskError",
-    "Colour",
-    "Columns",
-    "Entity",
-    "Export",
-    "Fix",
-    "Format",
-    "Import",
-    "Label",
-    "Line",
-    "Look",
-    "Marker",
-    "Mesh",
-    "Npc",
-    "Option",
-    "Placement",
-    "Problem",
-    "Spawned",
-    "Tile",
-    "TilewrightError",
-    "World",
-    "create_world",
-    "current_world",
-    "load_model",
-    "load_prefab",
-    "make_mesh",
-    "open_world",
-    "progress",
-    "saved",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from tilewright.engine.progress import progress as progress  # now, or its module would take the name
+
+if TYPE_CHECKING:
+    from tilewright.engine.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name.isidentifier() and not find_spec(f"{__name__}.{name}"):  # `from ... import` asks for modules too
+            api = import_module(f"{__name__}.api")
+            if name in ("__all__", *api.__all__):
+                globals()[name] = value = getattr(api, name)
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__getattr__("__all__")})

@@ -8,23 +8,31 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeAlias
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.world.scenery import Job, Workshop, empty_workshop
+
+Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
+Job: TypeAlias = Callable[[Workshop], Any]
 
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
 NICENESS = 3  # more would let any other busy program starve them
+PIPE_BYTES = 1 << 20  # the most that Linux allows; with its usual size, a reply takes dozens of turns
+_BROKEN = OSError, EOFError, pickle.UnpicklingError
 
 
 class Workers:
-    """With a count of 0, each job runs at once in this process. Unless `urgent`, they give way to the window."""
+    """With a count of 0, each job runs at once in this process. Unless `urgent`, they give way to the window.
+
+    The processes start with the first job that needs one.
+    """
 
     def __init__(
         self, count: int | None = None, environment: Mapping[str, str] | None = None, *, urgent: bool = False
@@ -34,7 +42,8 @@ class Workers:
         self._urgent = urgent
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
-        self._processes = [_start(self._environment, self._urgent) for _ in range(self.count)]
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._starting = threading.Lock()
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         for number in range(self.count):
@@ -43,6 +52,10 @@ class Workers:
     @property
     def busy(self) -> bool:
         return self._idle.qsize() < self.count
+
+    @property
+    def started(self) -> bool:
+        return len(self._processes) == self.count
 
     def submit(self, job: Job) -> Future[Any]:
         if self.count:
@@ -59,7 +72,8 @@ class Workers:
         return self._threads.submit(lambda: shortcut() or self._run(job))
 
     def close(self) -> None:
-        self._closed = True
+        with self._starting:
+            self._closed = True
         for process in self._processes:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -71,15 +85,10 @@ class Workers:
         number = self._idle.get()
         try:
             try:
-                succeeded, value = _ask(self._processes[number], job)
-            except (OSError, EOFError, pickle.UnpicklingError):
-                if self._closed:
-                    raise
-                # The system may have ended it for its memory. A fresh one gets one more try.
-                _stop(self._processes[number])
-                self._processes[number] = _start(self._environment, self._urgent)
-                succeeded, value = _ask(self._processes[number], job)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
+                succeeded, value = _ask(self._process(number), job)
+            except _BROKEN:  # the system may have ended it for its memory, so a fresh one gets one more try
+                succeeded, value = _ask(self._process(number, afresh=True), job)
+        except _BROKEN as error:
             raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
         finally:
             self._idle.put(number)
@@ -87,12 +96,38 @@ class Workers:
             raise value
         return value
 
+    def _process(self, number: int, *, afresh: bool = False) -> subprocess.Popen[bytes]:
+        with self._starting:
+            if self._closed:
+                raise BrokenPipeError
+            while not self.started:
+                self._processes.append(_start(self._environment, self._urgent))
+            if afresh:
+                _stop(self._processes[number])
+                self._processes[number] = _start(self._environment, self._urgent)
+            return self._processes[number]
+
+
+def empty_workshop(workshop: Workshop) -> None:
+    """Its files are closed at once, since Windows cannot replace them while they wait for the collector."""
+    for kept in workshop.values():
+        if hasattr(kept, "close"):
+            kept.close()
+    workshop.clear()
+
 
 def _start(environment: Mapping[str, str], urgent: bool) -> subprocess.Popen[bytes]:
     # -P keeps the working folder, which may be a stranger's map, off the import path.
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({urgent})"]
     errors = None if sys.__stderr__ else subprocess.DEVNULL  # pythonw has none to pass on
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment)
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment)
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in filter(None, (process.stdin, process.stdout)):
+            with suppress(OSError):  # Popen's own `pipesize` fails where the system's limit is lower
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return process
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

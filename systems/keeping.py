@@ -1,6 +1,7 @@
 """Keeps built chunks on disk for the next run, once there is nothing else to do."""
 
 import time
+from itertools import islice
 
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box
@@ -30,12 +31,19 @@ def keep_all(view: View) -> None:
             keep_next(view)
 
 
+def _warm_up(view: View) -> None:
+    """After a load that needed no worker, has each read the definitions, so that the first edit shows at once."""
+    for key in islice(view.stream.shown, 1):
+        for _ in range(view.workers.count):
+            view.workers.submit(view.world.scenery.census(key))
+
+
 class KeepingSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         stream = view.stream
-        if not stream.unkept or (stream.keeping and not stream.keeping.done()):
+        if (view.workers.started and not stream.unkept) or (stream.keeping and not stream.keeping.done()):
             return
         if view.busy or view.world.store.editing:
             stream.calm_since = time.monotonic()
         elif time.monotonic() - stream.calm_since > CALM and not view.workers.busy:
-            keep_next(view)
+            (keep_next if stream.unkept else _warm_up)(view)

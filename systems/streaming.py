@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tilewright.engine.errors import TilewrightError
+from tilewright.engine.workers import Job
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.scenery import Job
 from tilewright.systems.planning import sections_of
 from tilewright.systems.view import Build, View, ViewSystem
 

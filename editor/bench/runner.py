@@ -17,8 +17,7 @@ from PIL import Image
 from tilewright.editor.bench.setup import Setup
 from tilewright.engine import open_world
 from tilewright.engine.arrays import Array
-from tilewright.engine.workers import Workers
-from tilewright.engine.world.scenery import Workshop
+from tilewright.engine.workers import Workers, Workshop
 
 MEGABYTE = 1 << 20
 # Mesa's software renderer shades inside the draw call. This switches that off, leaving the cost of submitting.

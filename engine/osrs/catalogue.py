@@ -16,7 +16,7 @@ from tilewright.engine.osrs.groups import Group
 from tilewright.engine.osrs.scene.categories import named_category, placed_categories
 from tilewright.engine.osrs.scene.clips import Clips
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
-from tilewright.engine.world.scenery import Workshop
+from tilewright.engine.workers import Workshop
 from tilewright.engine.world.sight import Category
 
 

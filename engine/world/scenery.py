@@ -1,18 +1,15 @@
 """How a kind of world becomes meshes. Systems know worlds through this alone."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene
+from tilewright.engine.workers import Job
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
 from tilewright.engine.world.storage.store import Change
-
-Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
-Job: TypeAlias = Callable[[Workshop], Any]
 
 
 class Census(NamedTuple):
@@ -138,11 +135,3 @@ class Scenery(Protocol):
 
     def centre(self, box: Box) -> Point:
         """The point in view space at which to look to see a box."""
-
-
-def empty_workshop(workshop: Workshop) -> None:
-    """Its files are closed at once, since Windows cannot replace them while they wait for the collector."""
-    for kept in workshop.values():
-        if hasattr(kept, "close"):
-            kept.close()
-    workshop.clear()

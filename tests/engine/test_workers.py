@@ -78,7 +78,7 @@ def test_closing_ends_a_busy_worker_and_settles_every_job():
 
 
 def test_files_in_the_working_folder_cannot_stand_in_for_modules(tmp_path, monkeypatch):
-    (tmp_path / "numpy.py").write_text("raise SystemExit")
+    (tmp_path / "pickle.py").write_text("raise SystemExit")
     monkeypatch.chdir(tmp_path)
     with closing(Workers(1)) as workers:
         assert result(workers, "6 * 7") == 42
@@ -92,3 +92,11 @@ def test_a_program_with_no_console_has_workers():
         "print(Workers(1).submit(len).result(60))"
     )
     assert subprocess.run([sys.executable, "-P", "-c", program], capture_output=True, text=True).stdout == "0\n"
+
+
+def test_no_process_starts_for_jobs_that_have_a_shortcut():
+    before = set(psutil.Process().children())
+    with closing(Workers(1)) as workers:
+        assert workers.submit_unless(lambda: "kept", job(PID)).result(60) == "kept"
+        assert set(psutil.Process().children()) <= before
+        assert workers.submit_unless(lambda: None, job(PID)).result(60) != os.getpid()

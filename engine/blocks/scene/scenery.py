@@ -15,9 +15,10 @@ from tilewright.engine.blocks.scene.mesher import mesh_chunk, placed_objects
 from tilewright.engine.blocks.scene.plan import draw_plan
 from tilewright.engine.camera import Point
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene
+from tilewright.engine.workers import Job, Workshop
 from tilewright.engine.world.batch import HIGHEST_LEVEL, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.scenery import Census, Job, Workshop
+from tilewright.engine.world.scenery import Census
 from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
 from tilewright.engine.world.world import OBJECTS
 

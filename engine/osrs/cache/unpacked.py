@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache.archives import unpack_archive
 from tilewright.engine.osrs.cache.errors import reason_of
 from tilewright.engine.osrs.downloads.progress import Progress, Report
 from tilewright.engine.osrs.downloads.staging import publish, staging
@@ -43,6 +42,8 @@ def archives_folder() -> Path:
 
 
 def _unpack(archive: Path, folder: Path, report: Report) -> None:
+    from tilewright.engine.osrs.cache.archives import unpack_archive  # slow to import
+
     shutil.rmtree(folder, ignore_errors=True)
     try:
         with staging(folder) as work:

@@ -21,10 +21,9 @@ from tilewright.engine.osrs.scene.ground import ground_triangles
 from tilewright.engine.osrs.scene.jobs import BuildJob
 from tilewright.engine.osrs.scene.placement import relevant
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene, group, marker_node
-from tilewright.engine.workers import Workers
+from tilewright.engine.workers import Workers, Workshop
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.scenery import Workshop
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

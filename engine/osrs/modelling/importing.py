@@ -15,7 +15,7 @@ from tilewright.engine.osrs.modelling.fitting import Choices
 from tilewright.engine.osrs.modelling.objects import add_object, changed_file, checked_text
 from tilewright.engine.osrs.modelling.raw import RAW_SUFFIXES, RawSource
 from tilewright.engine.paths import read_file
-from tilewright.engine.world.scenery import Workshop
+from tilewright.engine.workers import Workshop
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld

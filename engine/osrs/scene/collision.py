@@ -15,9 +15,9 @@ from tilewright.engine.osrs.grid import BLOCKED, BRIDGE, REGION_SHAPE, REGION_TI
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.layers import Layer, Selector, Space
+from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer, join_rows
 from tilewright.engine.world.storage.store import Store
-from tilewright.engine.world.world import OBJECTS
 
 # The low eight bits are the corners and edges of a tile, clockwise from the north-west.
 STEPS = np.array([(-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0)])

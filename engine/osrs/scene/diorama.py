@@ -20,10 +20,10 @@ from tilewright.engine.osrs.scene.jobs import Reader
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.minimap import MAP_LIGHT
 from tilewright.engine.osrs.scene.window import Window
+from tilewright.engine.workers import Workshop
 from tilewright.engine.world.batch import GROUNDED, Batch, Known
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.diorama import Diorama
-from tilewright.engine.world.scenery import Workshop
 
 WIDEST = 96  # tiles; of a larger prefab, the south-west corner is shown
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from pyrr import quaternion
 
 from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import TILE
@@ -22,7 +21,8 @@ from tilewright.engine.world.batch import (
     grades_of,
 )
 
-UPRIGHT, DIAGONAL = (np.rint(32767 * quaternion.create_from_y_rotation(angle)) for angle in (0, -np.pi / 4))
+# Quaternions about the vertical.
+UPRIGHT, DIAGONAL = (np.rint(32767 * np.array([0, np.sin(half), 0, np.cos(half)])) for half in (0, -np.pi / 8))
 # The client paints a tile's ground, then what lies on it. These pull each slot toward the eye in that order,
 # in eighths of a model unit: wall, wall decoration, scenery, ground decoration.
 SLOT_BIASES = np.array([8, 40, 24, 16])

@@ -1,5 +1,6 @@
 """The work that an OSRS world hands to worker processes."""
 
+import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,15 +16,12 @@ from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.regions.map_groups import MAPS
 from tilewright.engine.osrs.scene.builder import build
 from tilewright.engine.osrs.scene.far import build_far
-from tilewright.engine.osrs.scene.ground import ground_triangles
 from tilewright.engine.osrs.scene.library import Library
-from tilewright.engine.osrs.scene.placement import Models, place
 from tilewright.engine.osrs.scene.window import Window
+from tilewright.engine.workers import Workshop, empty_workshop
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.scenery import Census, Workshop, empty_workshop
 from tilewright.engine.world.storage.chunks import Chunk
-from tilewright.engine.world.world import OBJECTS
 
 MOST_MESHES_KEPT = 12_000
 MOST_REGIONS_KEPT = 128
@@ -82,7 +80,7 @@ class Reader:
 @dataclass
 class Outcome:
     batch: Batch
-    regions: list[Region]  # those that the job had to read and the world had not
+    region: Region | None  # if the world had not read it
     stored: Index | None  # the chunk, if it came from the cache so that its handles count from 0
 
 
@@ -95,7 +93,7 @@ class BuildJob:
     known: Known
     edited: dict[Index, Chunk]
     stored: list[Index]
-    wanted: list[Index]
+    wants_region: bool
     varps: dict[int, int] = field(default_factory=dict, kw_only=True)
     additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
     far: bool = field(default=False, kw_only=True)
@@ -110,34 +108,14 @@ class BuildJob:
         return reader, Window.around(self.box, chunks.get)
 
     def __call__(self, workshop: Workshop) -> Outcome:
-        reader, window = self.prepared(workshop)
-        batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
+        gc.disable()  # a build makes many small objects, and nearly all of them last
+        try:
+            reader, window = self.prepared(workshop)
+            batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
+        finally:
+            gc.enable()
         if self.box.shape == REGION_SHAPE:
             batch.heights = window.box, window.heights.astype(np.int16)
-        regions = [reader.region(key) for key in self.wanted]
-        regions = [replace(region, chunk=region.chunk and region.chunk.copy()) for region in regions]
-        return Outcome(batch, regions, None if self.key in self.edited else self.key)
-
-
-@dataclass
-class CensusJob:
-    folder: Path
-    keys: dict[int, Key]
-    key: Index
-    additions: Additions = field(default=NO_ADDITIONS, kw_only=True)
-    edited: Region | None = field(default=None, kw_only=True)
-
-    def __call__(self, workshop: Workshop) -> Census:
-        reader = Reader.of(workshop, self.folder, self.keys)
-        reader.library.definitions.take(self.additions)
-        region = self.edited or reader.region(self.key)
-        if region.chunk is None:
-            return Census(0, 0, region.problem)
-        box, rows = Box.of_chunk(self.key, REGION_SHAPE), region.chunk.tables[OBJECTS]
-        window = Window.flat(box, {self.key: region.chunk}.get)
-        placements = place(rows, window, reader.library)
-        faces = np.array([mesh.part.surface.drawn_faces for mesh in placements.meshes], int)
-        triangles = faces[Models.of(placements).mesh].sum() + len(
-            ground_triangles(window, reader.library.definitions, box)
-        )
-        return Census(len(rows), int(triangles), region.problem)
+        region = reader.region(self.key) if self.wants_region else None
+        region = region and replace(region, chunk=region.chunk and region.chunk.copy())
+        return Outcome(batch, region, None if self.key in self.edited else self.key)

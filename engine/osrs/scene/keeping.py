@@ -20,9 +20,9 @@ from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.paths import cache_folder
 from tilewright.engine.stamps import stamp_of
+from tilewright.engine.workers import Job, Workshop
 from tilewright.engine.world.batch import Batch
 from tilewright.engine.world.batch_file import decode, encode
-from tilewright.engine.world.scenery import Job, Workshop
 from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.texture import Texture
 
@@ -57,10 +57,10 @@ class Shelf:
             if (texture := self._texture(id_)) is None:
                 return None
             kept.batch.textures[id_] = texture
-        regions = [maps.read(region_id(job.key))] if job.key in job.wanted else []
-        if any(map(_is_damaged, regions)):
+        region = maps.read(region_id(job.key)) if job.wants_region else None
+        if region and _is_damaged(region):
             return None
-        return Outcome(kept.batch, regions, None if job.key in job.edited else job.key)
+        return Outcome(kept.batch, region, None if job.key in job.edited else job.key)
 
     def keep(self, job: BuildJob, maps: RegionFiles, batch: Batch) -> None:
         for id_, texture in batch.textures.items():
@@ -107,7 +107,7 @@ class OsrsKeeper:
         return self._shelf.recall(job, self.maps)
 
     def keep_job(self, job: BuildJob) -> Job | None:
-        return KeepJob(replace(job, wanted=[]), self._shelf) if self._may_write else None
+        return KeepJob(replace(job, wants_region=False), self._shelf) if self._may_write else None
 
 
 @cache

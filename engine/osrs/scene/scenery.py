@@ -13,11 +13,12 @@ from tilewright.engine.osrs.cache import Key
 from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, all_planes, region_id
 from tilewright.engine.osrs.heights import STORED, ground_heights
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
+from tilewright.engine.osrs.scene.census import CensusJob
 from tilewright.engine.osrs.scene.collision import collision_in
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import BLEND_AFTER
 from tilewright.engine.osrs.scene.instances import instance_bounds
-from tilewright.engine.osrs.scene.jobs import BuildJob, CensusJob, Outcome
+from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.osrs.scene.keeping import OsrsKeeper
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
@@ -27,9 +28,9 @@ from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
+from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.changes import CHUNKS
 from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChanged
-from tilewright.engine.world.world import OBJECTS
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
@@ -137,7 +138,7 @@ class OsrsScenery:
             known=known,
             edited={other: world.store.written(other).copy() for other in near if other in world.store.touched},
             stored=stored,
-            wanted=[other for other in stored if world.store.lacks(other)],
+            wants_region=key in stored and world.store.lacks(key),
         )
 
     def census(self, key: Index) -> CensusJob:
@@ -166,8 +167,8 @@ class OsrsScenery:
         return draw_minimap(world.store.chunk, world.files.cache, world.definitions, box, plane or 0)
 
     def accept(self, outcome: Outcome) -> Batch:
-        for region in outcome.regions:
-            self._world.adopt(region)
+        if outcome.region:
+            self._world.adopt(outcome.region)
         if outcome.stored:
             for records in (outcome.batch.instances, *outcome.batch.markers.values()):
                 records["handle"] += self._world.store.first_handles.get((OBJECTS, outcome.stored), 0)

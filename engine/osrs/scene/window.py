@@ -9,8 +9,8 @@ from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, VISI
 from tilewright.engine.osrs.heights import ground_heights
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.box import Box
+from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer, join_rows
-from tilewright.engine.world.world import OBJECTS
 
 MARGIN = 24  # tiles; objects larger than this are drawn, but may not reach their neighbours' light
 

@@ -14,8 +14,8 @@ from tilewright.engine.osrs.scene.jobs import Reader
 from tilewright.engine.osrs.scene.minimap import Minimap
 from tilewright.engine.osrs.world_map.sheet_files import SheetFiles
 from tilewright.engine.osrs.world_map.sheets import COARSE, FINE, SIDE, Patch, Sheet, coarsened, regions_in
+from tilewright.engine.workers import Workshop
 from tilewright.engine.world.box import Box, Index
-from tilewright.engine.world.scenery import Workshop
 from tilewright.engine.world.storage.chunks import Chunk
 
 if TYPE_CHECKING:
