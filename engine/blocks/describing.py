@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import FLAGS, ROTATIONS, TILES, TINTS
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.fields import QUARTER_TURNS, Field

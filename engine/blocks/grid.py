@@ -1,6 +1,5 @@
 """What a block map stores. Cells are indexed [x, y, z], with y up."""
 
-import operator
 from math import prod
 from typing import Any, Literal
 
@@ -8,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tilewright.engine.arguments import whole_numbers
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
@@ -106,8 +106,5 @@ def check_flag(bit: Any, name: Any) -> None:
 
 
 def three_numbers(values: Any, what: str) -> Index:
-    try:
-        x, y, z = map(operator.index, values)
-    except (TypeError, ValueError):
-        raise TilewrightError(f"{what} is three whole numbers (x, y, z), not {values!r:.60}.") from None
+    x, y, z = whole_numbers(values, 3, f"{what} is three whole numbers (x, y, z)")
     return x, y, z

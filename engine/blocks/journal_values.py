@@ -11,7 +11,7 @@ import numpy as np
 from tilewright.engine.blocks import grid
 from tilewright.engine.blocks.grid import OBJECT, LightSettings
 from tilewright.engine.blocks.pieces import KnownTile, Pieces
-from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.links import Link, loaded
 from tilewright.engine.blocks.tileset import empty_tileset, load_tileset
 from tilewright.engine.blocks.tileset.contents import Contents
 from tilewright.engine.world.box import Index
@@ -72,8 +72,8 @@ def _unpack_links(world: "BlockWorld", present: tuple[Link, ...], packed: Any) -
 def _link(world: "BlockWorld", entry: _Link) -> Link:
     source = world.watcher.source(Path(os.fsdecode(entry.path)))
     link = Link(source.path, entry.at, entry.turns, entry.mirror, entry.skip_empty, entry.size)
-    if stamp := source.fitted(entry.at, entry.turns, entry.mirror, world.bounds):
-        return replace(link, size=stamp.size, stamp=stamp, source=source)
+    if (link := loaded(link, source, world.bounds)).stamp:
+        return link
     erased = np.array(entry.erased, np.intp).reshape(-1, 3)
     return replace(link, erased=erased, removed=np.frombuffer(entry.removed, OBJECT))
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import msgspec
@@ -10,6 +11,7 @@ import numpy as np
 
 from tilewright.engine.blocks import grid
 from tilewright.engine.blocks.cells import refitting
+from tilewright.engine.blocks.cells.access import occupied
 from tilewright.engine.blocks.grid import (
     COLLIDABLE,
     FILLS,
@@ -25,7 +27,7 @@ from tilewright.engine.blocks.grid import (
 )
 from tilewright.engine.blocks.map_tables import SETTINGS, map_tables
 from tilewright.engine.blocks.objects import MOST_OFFSET, OFFSET_COLUMNS, OFFSET_DECIMALS
-from tilewright.engine.blocks.pieces import KnownTile, Pieces, numbers_in
+from tilewright.engine.blocks.pieces import ONE_CELL, KnownTile, Pieces, numbers_in
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.merging.conflicts import text_of
@@ -107,8 +109,7 @@ class BlockLedger(WorldLedger):
         theirs, used = other.world.pieces, other.world.usage.numbers()
         ours = self.world.pieces
         pieces, numbers = (ours, used) if theirs is ours else ours.including(list(map(theirs.known, used)))
-        a, b, c = map(max, self.world.size, other.world.size)
-        return Legend(pieces, (a, b, c)), _renumbering(used, numbers)
+        return Legend(pieces, _holding_both(self.world.size, other.world.size)), _renumbering(used, numbers)
 
     def in_own_numbers(self, difference: Difference) -> Difference:
         chunks = difference.chunks.values()
@@ -124,16 +125,14 @@ class BlockLedger(WorldLedger):
         world, settings = self.world, dict(difference.entries.get(SETTINGS, {}))
         present = text_of(world.size)
         before, after = settings.pop(SIZE, (present, present))
-        a, b, c = map(max, world.size, difference.legend.room)
-        grid.check_shape((a, b, c), self.store.shape)
-        self.store.set_value(SIZE, (a, b, c))
+        grid.check_shape(room := _holding_both(world.size, difference.legend.room), self.store.shape)
+        self.store.set_value(SIZE, room)
         yield self.in_own_numbers(replace(difference, entries=difference.entries | {SETTINGS: settings}))
         wanted, other = (after, present) if present == before or outcome.edits_win else (present, after)
-        size, needed = msgspec.json.decode(wanted, type=Index), self._occupied()
-        a, b, c = map(max, size, needed)
-        self.store.set_value(SIZE, (a, b, c))
-        if (a, b, c) != size or present not in (before, after):
-            sides = text_of((a, b, c)), other if (a, b, c) == size else wanted
+        size = msgspec.json.decode(wanted, type=Index)
+        self.store.set_value(SIZE, kept := _holding_both(size, self._size_in_use()))
+        if kept != size or present not in (before, after):
+            sides = text_of(kept), other if kept == size else wanted
             outcome.clash(SETTINGS, (), SIZE, before, *(reversed(sides) if outcome.edits_win else sides))
         self.mend()
 
@@ -165,18 +164,13 @@ class BlockLedger(WorldLedger):
         self.store.set_value(PIECES, pieces)
         return numbers
 
-    def _occupied(self) -> Index:
-        world, highs = self.world, [(1, 1, 1), *(marker.box.high for marker in self.world.markers)]
-        for key in world.chunk_keys():
-            chunk, low = self.store.chunks[key], Box.of_chunk(key, self.store.shape).low
-            filled = chunk.layers[TILES] != 0
-            if filled.any():
-                a, b, c = (int(np.flatnonzero(filled.any(axes))[-1]) + 1 for axes in ((1, 2), (0, 2), (0, 1)))
-                highs.append(Box.of_shape((a, b, c), low).high)
-            if len(rows := chunk.tables[OBJECTS]):
-                highs.append(Box.around(world.cells_of(rows)).high)
-        a, b, c = map(max, zip(*highs, strict=True))
-        return a, b, c
+    def _size_in_use(self) -> Index:
+        boxes = occupied(self.world, self.world.bounds), *(marker.box for marker in self.world.markers)
+        return reduce(Box.union, filter(None, boxes), ONE_CELL).high
+
+
+def _holding_both(size: Index, other: Index) -> Index:
+    return Box.of_shape(size).union(Box.of_shape(other)).high
 
 
 def _renumbering(old: list[int], new: list[int]) -> Renumbering:

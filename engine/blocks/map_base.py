@@ -3,10 +3,10 @@
 import operator
 from collections.abc import Sequence
 from math import prod
-from typing import Any
 
+from tilewright.engine.arguments import whole_numbers
 from tilewright.engine.blocks import grid
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import LightSettings, three_numbers
 from tilewright.engine.blocks.pieces import Pieces
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
@@ -71,11 +71,8 @@ class BlockMapBase(PrefabWorld[BlockPrefab]):
         return three_numbers(at, "A cell")
 
     def box_of(self, bounds: Sequence[int] | Box) -> Box:
-        numbers: Any = (*bounds.low, *bounds.high) if isinstance(bounds, Box) else bounds
-        try:
-            a, b, c, d, e, f = map(operator.index, numbers)
-        except (TypeError, ValueError):
-            raise TilewrightError(f"A box is (x0, y0, z0, x1, y1, z1) in cells, not {bounds!r:.60}.") from None
+        numbers = (*bounds.low, *bounds.high) if isinstance(bounds, Box) else bounds
+        a, b, c, d, e, f = whole_numbers(numbers, 6, "A box is (x0, y0, z0, x1, y1, z1) in cells")
         return Box((a, b, c), (d, e, f))
 
     def block(self, at: Sequence[int] | None, radius: int) -> Box:

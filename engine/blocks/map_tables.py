@@ -1,6 +1,5 @@
 """A block map's settings, flag names and linked prefabs, as tables of entries."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from tilewright.engine.blocks.files.finding import find_named, name_for
 from tilewright.engine.blocks.files.schema import LinkEntry
 from tilewright.engine.blocks.grid import FLAG_NAMES, LIGHT, LINKS, SIZE, LightSettings, check_flag
-from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.links import Link, loaded
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.merging.conflicts import text_of
@@ -74,7 +73,4 @@ class _Links:
         detached = {name: path for path, name in world.link_names.items()}.get(entry.prefab)
         path = detached or find_named(entry.prefab, world.path.parent)
         link = Link(path, entry.at, entry.turns, entry.mirror, entry.skip_empty, entry.size or (1, 1, 1))
-        source = None if detached else world.watcher.source(path)
-        if source and (stamp := source.fitted(entry.at, entry.turns, entry.mirror, world.bounds)):
-            return replace(link, size=stamp.size, stamp=stamp, source=source)
-        return link
+        return link if detached else loaded(link, world.watcher.source(path), world.bounds)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import FILLS, OFFSETS, TILES
 from tilewright.engine.blocks.tools import drawing
 from tilewright.engine.world.area import Area

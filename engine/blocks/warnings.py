@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.blocks.cells import large_tiles
-from tilewright.engine.blocks.cells.large_tiles import Tiles, read
+from tilewright.engine.blocks.cells.access import read, spelled
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.grid import OFFSETS
 from tilewright.engine.names import first_few
 from tilewright.engine.stamps import stamp_of
@@ -40,7 +41,7 @@ def _cramped_tiles(world: "BlockWorld", box: Box) -> list[str]:
         places = roots[alone & (tiles.numbers == number)]
         others = f" and {len(places) - 1:,} other places" if len(places) > 1 else ""
         warnings.append(
-            f'"{world.name_of(number)}" has no room for all its cells at {large_tiles.spelled(places[0])}{others}, '
+            f'"{world.name_of(number)}" has no room for all its cells at {spelled(places[0])}{others}, '
             "so it takes only its root. Move it, or clear the cells around it."
         )
     return warnings

@@ -1,15 +1,14 @@
 """Keeps a map up to date with its tile set and its linked prefabs as their files change."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from tilewright.engine.blocks.cells import refitting
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import PIECES
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.prefabs.links import Link, rebase
+from tilewright.engine.blocks.prefabs.links import Link, loaded, rebase
 from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.stamps import changed
@@ -85,6 +84,4 @@ class Watcher:
 
     def _renewed_link(self, link: Link) -> Link:
         source = self.sources[link.path]
-        if source is link.source or not (stamp := source.fitted(link.at, link.turns, link.mirror, self._world.bounds)):
-            return link
-        return replace(link, size=stamp.size, stamp=stamp, source=source)
+        return link if source is link.source else loaded(link, source, self._world.bounds)

@@ -1,6 +1,7 @@
 """Boxes of cells, in the order in which layers are indexed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -99,6 +100,7 @@ class Box(NamedTuple):
         return Box((a - a % i, b - b % j, c - c % k), (d + -d % i, e + -e % j, f + -f % k))
 
 
+@lru_cache(1024)
 def _cuts(low: int, high: int, side: int) -> list[tuple[int, slice, slice]]:
     cuts = []
     for start in range(low - low % side, high, side):

@@ -18,7 +18,8 @@ from tilewright.editor.tool import Pointer
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import stamping
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, Tiles
+from tilewright.engine.blocks.cells.access import NO_CELLS
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.objects import NO_OBJECTS
 from tilewright.engine.blocks.tools import drawing
 from tilewright.engine.blocks.world import BlockWorld

@@ -3,8 +3,7 @@
 import numpy as np
 
 from tilewright.editor.blocks.building import selected
-from tilewright.editor.blocks.building.aim import UP, aim_at, index, workspace
-from tilewright.editor.blocks.building.box_handles import contents_of, handles_of, up_to_contents
+from tilewright.editor.blocks.building.aim import AXES, UP, aim_at, index, workspace
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.pointing import along
@@ -12,6 +11,7 @@ from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.select.footing import Footing, Trace
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.access import occupied
 from tilewright.engine.blocks.tools.drawing import MOST_SHAPE_CELLS
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
@@ -35,7 +35,8 @@ class BlockFooting(Footing):
         return points
 
     def raised(self, document: Document, base: Box) -> Box:
-        return up_to_contents(document, base)
+        x, _, z = base.high
+        return base.union(self.tightened(document, Box(base.low, (x, workspace(document).high[UP], z))) or base)
 
     def search_box(self, document: Document, cell: Index) -> Box:
         return self.everything(document) or Box.of_cell(cell)
@@ -44,7 +45,7 @@ class BlockFooting(Footing):
         return Area.of_box(block_world(document).tile_box(area.box.low)) if area.count == 1 else area
 
     def everything(self, document: Document) -> Box | None:
-        return contents_of(document, document.block)
+        return self.tightened(document, document.block)
 
     def solid_cells(self, document: Document) -> Array:
         tiles = Tiles(document.world, Area.of_box(workspace(document)), 0)
@@ -63,10 +64,11 @@ class BlockFooting(Footing):
         return Box.around(world.cells_of(rows)).union(area.box) if area and len(rows) else None
 
     def tightened(self, document: Document, box: Box) -> Box | None:
-        return contents_of(document, box)
+        return occupied(block_world(document), box.overlap(workspace(document)))
 
     def grips(self, document: Document, box: Box) -> Array:
-        return handles_of(box)
+        corners = np.array(box)
+        return np.where(AXES, corners[:, None], corners.mean(0)).reshape(6, 3)
 
     def pull(self, document: Document, start: Pointer, pointer: Pointer, grip: Array, axis: int) -> float:
         return along(document, pointer, grip, axis) - along(document, start, grip, axis)

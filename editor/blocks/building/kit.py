@@ -16,7 +16,7 @@ from tilewright.editor.tools.transform.kit import Kit, Travel
 from tilewright.editor.tools.transform.trail import moving
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.world.area import Area

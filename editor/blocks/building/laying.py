@@ -13,7 +13,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import codes_of, read, spelled
+from tilewright.engine.blocks.cells.access import codes_of, read, spelled
 from tilewright.engine.blocks.grid import TINTS, WHITE
 from tilewright.engine.blocks.objects import NO_OBJECTS
 from tilewright.engine.blocks.tools import drawing, joining

@@ -15,7 +15,8 @@ from tilewright.editor.document import Document
 from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.grid import FILLS, FIXED_FLAGS, MOST_CELLS_A_SIDE, MOST_LIGHT, TILES, check_shape
+from tilewright.engine.blocks.cells.access import parts_in
+from tilewright.engine.blocks.grid import FIXED_FLAGS, MOST_CELLS_A_SIDE, MOST_LIGHT, TILES, check_shape
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box, Index
 
@@ -103,12 +104,10 @@ def _size(document: Document) -> None:
 
 
 def _losses(world: BlockWorld, kept: Box) -> str:
-    cells = 0
-    for key in world.chunk_keys():
-        whole = Box.of_chunk(key, world.store.shape)
-        if (part := whole.overlap(kept)) != whole:
-            tiles = world.store.read(TILES, whole, FILLS[TILES])
-            cells += int(np.count_nonzero(tiles) - (0 if part.empty else np.count_nonzero(tiles[part.within(whole)])))
+    before, after = (
+        sum(int(np.count_nonzero(tiles)) for _, (tiles,) in parts_in(world, box, TILES)) for box in (world.bounds, kept)
+    )
+    cells = before - after
     objects = int((~world.inside(world.rows_in(world.bounds), kept)).sum())
     links = sum(link.box.overlap(kept) != link.box for link in world.links)
     lost = " and ".join(counted(*each) for each in ((cells, "filled cell"), (objects, "object")) if each[0])

@@ -13,7 +13,7 @@ from tilewright.editor.blocks.building.snapping import run_of, snap_for
 from tilewright.editor.blocks.hand import Hand, Snap, block_world
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import read
+from tilewright.engine.blocks.cells.access import read
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.tools import drawing, joining
 from tilewright.engine.world.box import Box, Index

@@ -13,7 +13,7 @@ from tilewright.editor.prefabs.files import prefab_name
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.toolbox import Toolbox
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.prefabs.links import Link
 
 

@@ -20,7 +20,7 @@ from tilewright.editor.pointing import along
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import codes_of
+from tilewright.engine.blocks.cells.access import codes_of
 from tilewright.engine.blocks.tools import drawing, joining
 from tilewright.engine.world.box import Box, Index
 

@@ -15,13 +15,12 @@ from tilewright.editor.blocks.building.forms import (
 from tilewright.editor.blocks.hand import Hand, Snap
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.blocks.objects import with_offsets
-from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP
+from tilewright.engine.blocks.sides import AXIS_SIDES, BOTTOM, TOP
 from tilewright.engine.blocks.tileset import snap_offset, surface_offset, turns_against
 from tilewright.engine.blocks.tools import drawing, joining
 from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.world.box import Box
 
-SIDES = ((LEFT, RIGHT), (BOTTOM, TOP), (FRONT, BACK))  # by axis, the low one first
 USUAL = {Form.WALL: Snap.EDGE, Form.POST: Snap.CORNER, Form.SPAN: Snap.FACE}
 USUAL |= dict.fromkeys((Form.FIXTURE, Form.PROP), Snap.SURFACE)
 NOTCHES = 16  # places across a cell on a surface, so that things can be lined up
@@ -45,8 +44,8 @@ def snap_for(world: BlockWorld, hand: Hand, aim: Aim | None) -> Snap:
 def snapped(world: BlockWorld, hand: Hand, aim: Aim, snap: Snap) -> Array:
     """The one object that a click makes."""
     piece, cell = world.pieces[hand.number], _cell_of(aim)
-    within, facing = aim.point - cell - 0.5, SIDES[aim.axis][aim.sign < 0]
-    nearest = {axis: SIDES[axis][int(within[axis] > 0)] for axis in range(3) if axis != aim.axis}
+    within, facing = aim.point - cell - 0.5, AXIS_SIDES[aim.axis][aim.sign < 0]
+    nearest = {axis: AXIS_SIDES[axis][int(within[axis] > 0)] for axis in range(3) if axis != aim.axis}
     if snap is Snap.EDGE and (aim.axis == UP or form_of(piece) is Form.WALL):
         across = aim.axis if aim.axis != UP else 0 if abs(within[0]) > abs(within[2]) else 2
         if aim.form is Form.WALL and aim.row is not None:
@@ -94,7 +93,7 @@ def walls_around(world: BlockWorld, hand: Hand, box: Box) -> Array:
     low, last, runs = np.array(box.low), np.subtract(box.shape, 1), []
     for across in (0, 2):
         for far in (False, True):
-            corner = _against(world, hand, low + last * AXES[across] * far, SIDES[across][far])
+            corner = _against(world, hand, low + last * AXES[across] * far, AXIS_SIDES[across][far])
             runs.append(repeated(corner, drawing.box((0, 0, 0), index(last * (1 - AXES[across])))))
     return np.concatenate(runs)
 
@@ -135,7 +134,7 @@ def _on_edge(world: BlockWorld, hand: Hand, cell: Array, across: int, far: bool)
     # A wall on the line is the same from both cells. It joins the one with a floor, to be copied with its room.
     if stands_on_lines(world.pieces[hand.number]) and _welcome(world, beyond) > _welcome(world, cell):
         cell, far = beyond, not far
-    return _against(world, hand, cell, SIDES[across][far])
+    return _against(world, hand, cell, AXIS_SIDES[across][far])
 
 
 def _welcome(world: BlockWorld, cell: Array) -> int:
@@ -161,7 +160,7 @@ def _inset(world: BlockWorld, hand: Hand, cell: Array, sides: int) -> float:
     walls = rows[are_walls(world, rows)]
     fences, extents, reach = fences_of(world, walls), extents_of(world, walls) - cell, 0.0
     for across in (0, 2):
-        for far, side in enumerate(SIDES[across]):
+        for far, side in enumerate(AXIS_SIDES[across]):
             there = extents[(fences == (*(cell + AXES[across] * far), across)).all(1) & bool(sides & side), :, across]
             reach = (1 - there[:, 0] if far else there[:, 1]).max(initial=reach)
     return float(reach)

@@ -7,6 +7,7 @@ from tilewright.editor.blocks.building.laying import outermost
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, TINTS
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.blocks.world import BlockWorld
@@ -23,9 +24,8 @@ def rows_of(world: BlockWorld, stamp: BlockPrefab) -> Array:
 
 def renumbered(world: BlockWorld, stamp: BlockPrefab, rows: Array) -> Array:
     """Its rows with the map's numbers, leaving out those that the map has none for."""
-    ours, rows = np.zeros(len(stamp.pieces), np.intp), rows.copy()
-    ours[stamp.used] = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])[1]
-    rows["id"] = ours[rows["id"]]
+    rows = rows.copy()
+    rows["id"] = stamp.numbered_as(world.pieces)[1][rows["id"]]
     return rows[rows["id"] < len(world.pieces)]
 
 
@@ -49,4 +49,4 @@ def require_room(world: BlockWorld, box: Box, written: Array, leaving: Box | Non
     if len(cut):
         root = index(roots[cut[0]])
         name = world.name_of(world.tiles[root])
-        raise TilewrightError(f'It would cut the large tile "{name}" at {large_tiles.spelled(root)}. Erase that first.')
+        raise TilewrightError(f'It would cut the large tile "{name}" at {spelled(root)}. Erase that first.')

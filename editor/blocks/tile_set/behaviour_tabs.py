@@ -11,9 +11,9 @@ from tilewright.editor.blocks.tile_set import fields
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine.blocks.grid import MOST_LIGHT
+from tilewright.engine.blocks.sides import side_bits, side_names
 from tilewright.engine.blocks.tileset import Definition, TileSet, Vector
-from tilewright.engine.blocks.tileset.meshes.looks import side_bits
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT
 from tilewright.engine.models import MODEL_SUFFIXES
 
 OWN, BOX, RAMP, MODEL = range(4)
@@ -43,7 +43,7 @@ def light(form: Form) -> None:
     pressed, derived = imgui.checkbox("From the shape", tile.opaque_sides == "auto")
     if pressed:
         form.apply(
-            "Opaque sides", lambda each: {"opaque_sides": "auto" if derived else fields.side_names(_opaque(form, each))}
+            "Opaque sides", lambda each: {"opaque_sides": "auto" if derived else side_names(_opaque(form, each))}
         )
 
 
@@ -76,7 +76,7 @@ def collision(form: Form) -> None:
     if tile.collision_shape:
         shaped, length = (
             form.only(lambda each: each.collision_shape),
-            partial(fields.decimal, lowest=0.01, highest=MOST_CELLS_A_SIDE),
+            partial(fields.decimal, lowest=0.01, highest=LARGEST_FOOTPRINT),
         )
         shaped.label("Size", "In cells. A ramp is high at its front.", "collision_shape")
         fields.axes(shaped, shaped.title("Collision size"), _size(tile), partial(_resized, shaped), length)

@@ -9,9 +9,8 @@ from msgspec.structs import astuple, replace
 
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import widgets
-from tilewright.engine.blocks.sides import ALL_SIDES, SIDE_NAMES
+from tilewright.engine.blocks.sides import SIDE_NAMES, side_bits, side_names
 from tilewright.engine.blocks.tileset import Cell, Colour, Definition, Size, TileSet, Vector
-from tilewright.engine.blocks.tileset.meshes.looks import side_bits
 
 Triple = TypeVar("Triple", Vector, Size, Cell)
 Number = Callable[[str, Any], Any]
@@ -95,10 +94,6 @@ def side_buttons(name: str, bits: int) -> int:
     imgui.pop_style_var(2)
     imgui.end_group()
     return clicked
-
-
-def side_names(bits: int) -> tuple[str, ...]:
-    return ("ALL",) if bits == ALL_SIDES else tuple(name for side, name in enumerate(SIDE_NAMES) if bits >> side & 1)
 
 
 def switched(bits: int, side: int, on: bool) -> tuple[str, ...]:

@@ -7,8 +7,7 @@ from imgui_bundle import imgui
 from tilewright.editor.blocks.tile_set import fields
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import theme, widgets
-from tilewright.engine.blocks.sides import BACK, FRONT, LEFT, RIGHT, TURNED_BITS
-from tilewright.engine.blocks.tileset.meshes.looks import side_bits
+from tilewright.engine.blocks.sides import BACK, FRONT, LEFT, RIGHT, TURNED_BITS, side_bits
 from tilewright.engine.blocks.tileset.schema import HEAVIEST
 
 PATTERNS = {

@@ -5,7 +5,6 @@ from typing import Any
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
-from msgspec.structs import astuple
 
 from tilewright.editor.blocks.tile_set import fields
 from tilewright.editor.blocks.tile_set.form import Form
@@ -13,6 +12,7 @@ from tilewright.editor.blocks.tile_set.texture_picker import Texture, TexturePic
 from tilewright.editor.shell import widgets
 from tilewright.engine.blocks.sides import SIDE_NAMES
 from tilewright.engine.blocks.tileset import Definition, Textures
+from tilewright.engine.blocks.tileset.schema import textures_by_side
 from tilewright.engine.paths import is_image
 
 EVERY_SIDE, UPRIGHT_SIDES = tuple(range(6)), (2, 3, 4, 5)
@@ -41,12 +41,8 @@ def draw(form: Form) -> None:
     _atlas(form)
 
 
-def _by_side(tile: Definition) -> tuple[Texture, ...]:
-    return astuple(tile.textures) if tile.textures else (tile.texture,) * 6
-
-
 def _textures(form: Form) -> None:
-    textures, grouping = _by_side(form.first), form.document.state(Grouping)
+    textures, grouping = textures_by_side(form.first), form.document.state(Grouping)
     needed = (len(set(textures)) > 1) + (len(set(textures[2:])) > 1)
     shown = max(needed, grouping.asked[1] if grouping.asked[0] == form.first.name else 0)
     form.label("Faces", "Which faces share a texture")
@@ -60,7 +56,7 @@ def _textures(form: Form) -> None:
 
 
 def _merge(form: Form, sides: tuple[int, ...]) -> None:
-    form.apply("Texture", lambda tile: _with_texture(tile, sides, _by_side(tile)[UPRIGHT_SIDES[0]]))
+    form.apply("Texture", lambda tile: _with_texture(tile, sides, textures_by_side(tile)[UPRIGHT_SIDES[0]]))
 
 
 def _pick(form: Form, sides: tuple[int, ...], texture: Texture) -> None:
@@ -70,7 +66,7 @@ def _pick(form: Form, sides: tuple[int, ...], texture: Texture) -> None:
 
 
 def _with_texture(tile: Definition, sides: tuple[int, ...], texture: Texture) -> dict[str, Any]:
-    textures = [texture if side in sides else old for side, old in enumerate(_by_side(tile))]
+    textures = [texture if side in sides else old for side, old in enumerate(textures_by_side(tile))]
     # A negative number drops a face, which only "textures" can say.
     if len(set(textures)) == 1 and not (isinstance(texture, int) and texture < 0):
         return {"texture": texture, "textures": None}

@@ -11,7 +11,7 @@ from tilewright.editor.blocks.tile_set import fields
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.shell import widgets
 from tilewright.engine.blocks.tileset import Cell, Definition, Kit, Part, Size, TileSet
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT
 from tilewright.engine.models import MODEL_SUFFIXES
 
 CUBE, MODEL, PARTS = range(3)
@@ -100,10 +100,10 @@ def _footprint(form: Form) -> None:
     if isinstance(tile.footprint, Size):
         given = form.only(lambda tile: isinstance(tile.footprint, Size))
         given.label("Cells", "From west to east, upward, and from north to south", "footprint")
-        length = partial(fields.whole, lowest=1, highest=MOST_CELLS_A_SIDE)
+        length = partial(fields.whole, lowest=1, highest=LARGEST_FOOTPRINT)
         fields.axes(given, given.title("Cells"), tile.footprint, partial(_fitted, given, "footprint"), length)
         given.label("Root", "The cell that it is placed by, counted from the lowest north-west one", "root")
-        place = partial(fields.whole, lowest=0, highest=MOST_CELLS_A_SIDE - 1)
+        place = partial(fields.whole, lowest=0, highest=LARGEST_FOOTPRINT - 1)
         fields.axes(given, given.title("Root"), tile.root or Cell(), partial(_fitted, given, "root"), place)
 
 

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
-from msgspec.structs import astuple
 
 from tilewright.editor.blocks.tile_set.form import Form
 from tilewright.editor.blocks.tile_set.swatches import Swatches
@@ -16,6 +15,7 @@ from tilewright.editor.shell.cards import Cards
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.piece import Picture
 from tilewright.engine.blocks.tileset import TileSet
+from tilewright.engine.blocks.tileset.schema import textures_by_side
 from tilewright.engine.paths import IMAGE_SUFFIXES, is_image
 
 Texture: TypeAlias = int | str | None
@@ -95,7 +95,7 @@ class TexturePicker:
 
 def _offered(tileset: TileSet) -> list[int | str]:
     cubes = [tile for tile in map(tileset.definition, tileset.names) if tile.cube]
-    used = [each for tile in cubes for each in (astuple(tile.textures) if tile.textures else [tile.texture])]
+    used = [each for tile in cubes for each in textures_by_side(tile)]
     offered: list[int | str] = list(dict.fromkeys(each for each in used if isinstance(each, str) and is_image(each)))
     with suppress(TilewrightError):  # the tile set's problems list a broken atlas
         offered += sorted(tileset.textures(), key=lambda texture: isinstance(texture, int))

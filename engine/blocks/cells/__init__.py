@@ -1,1 +1,1 @@
-"""Writing cells so that tiles which take several of them stay whole."""
+"""Reading cells, and writing them so that tiles which take several stay whole."""

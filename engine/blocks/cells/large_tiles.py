@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import Array, grid_cells
+from tilewright.engine.blocks.cells.access import NO_CELLS, cells_where, clear, codes_of, distinct, parts_in, read
 from tilewright.engine.blocks.grid import (
     COLLIDABLE,
-    FILLS,
     FLAGS,
     OFFSETS,
     ROTATIONS,
@@ -26,8 +26,6 @@ from tilewright.engine.world.storage.store import Store
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
-
-NO_CELLS: Array = np.empty((0, 3), np.intp)
 
 
 class Tiles(NamedTuple):
@@ -47,31 +45,11 @@ class Tiles(NamedTuple):
         return Tiles(*(column[chosen] for column in self))
 
 
-def read(store: Store, layer: str, cells: Array) -> Array:
-    return store.read_cells(layer, cells, FILLS[layer])
-
-
-def cells_where(chosen: Array) -> Array:
-    """As `np.argwhere`, which is several times slower."""
-    return np.stack(np.unravel_index(np.flatnonzero(chosen), chosen.shape), 1)
-
-
-def codes_of(cells: Array) -> Array:
-    """One number for each cell, in the order of x, then y, then z."""
-    return cells.astype(np.int64) @ (1 << 40, 1 << 20, 1)
-
-
-def distinct(cells: Array) -> Array:
-    return cells[np.unique(codes_of(cells), return_index=True)[1]]
-
-
 def covered_cells(world: "BlockWorld", box: Box) -> tuple[Array, Array]:
     """The cells in a box that are part of a large tile but not its root, and the root of each."""
     cells, roots = [NO_CELLS], [NO_CELLS]
-    for key in world.chunk_keys_in(box):
-        if (offsets := world.store.chunks[key].layers[OFFSETS]).flags.writeable:
-            part = box.overlap(whole := Box.of_chunk(key, world.store.shape))
-            offsets = offsets[part.within(whole)]
+    for part, (offsets,) in parts_in(world, box, OFFSETS):
+        if offsets.flags.writeable:  # or else nothing was ever written to it
             cells.append(cells_where(covered := offsets != 0) + part.low)
             roots.append(cells[-1] - unpack_offsets(offsets[covered]))
     return (np.concatenate(cells), np.concatenate(roots)) if len(cells) > 1 else (NO_CELLS, NO_CELLS)
@@ -121,11 +99,6 @@ def cells_of(store: Store, roots: Array) -> tuple[Array, Array]:
     return owner, roots[owner] + offsets
 
 
-def clear(store: Store, cells: Array) -> None:
-    for layer, fill in FILLS.items():
-        store.write_cells(layer, cells, fill)
-
-
 def erase(store: Store, roots: Array) -> None:
     if len(roots):
         clear(store, cells_of(store, roots)[1])
@@ -133,7 +106,3 @@ def erase(store: Store, roots: Array) -> None:
 
 def with_collidable(flags: Array, source: Array) -> Array:
     return flags & ~np.uint16(COLLIDABLE) | source & COLLIDABLE
-
-
-def spelled(cell: Array | tuple[int, ...]) -> str:
-    return ", ".join(str(int(value)) for value in cell)

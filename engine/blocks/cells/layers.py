@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles, stamping
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, Tiles, with_collidable
+from tilewright.engine.blocks.cells.access import NO_CELLS, cells_where, read
+from tilewright.engine.blocks.cells.large_tiles import Tiles, with_collidable
 from tilewright.engine.blocks.grid import FILLS, FLAGS, MOST_LIGHT, MOST_TILES, ROTATIONS, TILES, TINTS, WHITE
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.errors import TilewrightError
@@ -85,7 +86,7 @@ class TileLayer(CellLayer):
         roots = assigned & np.isin(values, large)
         with self._store.all_or_nothing():
             self._write_small(box, values, assigned & ~roots, used)
-            tiles = Tiles.at(self._store, large_tiles.cells_where(roots) + box.low)
+            tiles = Tiles.at(self._store, cells_where(roots) + box.low)
             flags = with_collidable(tiles.flags, world.pieces.new_flags(large)[values[roots]])
             stamping.place(world, tiles._replace(numbers=values[roots], flags=flags))
 
@@ -107,7 +108,7 @@ class WholeTileLayer(CellLayer):
             owner, cells = large_tiles.cells_of(self._store, roots)
         inside = box.holds_each(cells)
         owner, places = owner[inside], tuple((cells[inside] - box.low).T)
-        before = large_tiles.read(self._store, self.name, roots)
+        before = read(self._store, self.name, roots)
         after, differs = before.copy(), assigned[places] & (values[places] != before[owner])
         after[owner[differs]] = values[places][differs]
         if len(roots):

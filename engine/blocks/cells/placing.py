@@ -6,7 +6,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles, stamping
-from tilewright.engine.blocks.cells.large_tiles import Tiles, read, spelled, with_collidable
+from tilewright.engine.blocks.cells.access import checked_cells, clear, distinct, read, spelled
+from tilewright.engine.blocks.cells.large_tiles import Tiles, with_collidable
 from tilewright.engine.blocks.grid import FLAGS, OFFSETS, ROTATIONS, TILES, TINTS, WHITE, unpack_offsets
 from tilewright.engine.blocks.sides import turned
 from tilewright.engine.errors import TilewrightError
@@ -41,11 +42,11 @@ def put_tiles(world: "BlockWorld", places: Any, number: int, rotation: int, tint
         return
     world.require_cells(Box.around(cells))
     if number and world.pieces.large([number]):
-        stamping.place(world, _new_tiles(world, large_tiles.distinct(cells), number, rotation, tint))
+        stamping.place(world, _new_tiles(world, distinct(cells), number, rotation, tint))
         return
     large_tiles.erase(store, large_tiles.roots_at(world, cells))
     if not number:
-        large_tiles.clear(store, cells)
+        clear(store, cells)
         return
     _, *columns = _new_tiles(world, cells, number, rotation, tint)
     for layer, values in zip((TILES, ROTATIONS, TINTS, FLAGS), columns, strict=True):
@@ -80,13 +81,3 @@ def _new_tiles(world: "BlockWorld", cells: Array, number: int, rotation: int, ti
         np.full(len(cells), value) for value in (np.uint16(number), np.uint8(rotation), np.uint32(tint))
     )
     return Tiles(cells, numbers, rotations, tints, flags)
-
-
-def checked_cells(places: Any) -> Array:
-    try:
-        cells = np.asarray(places)
-    except ValueError:
-        cells = np.zeros(1)
-    if cells.size and (cells.dtype.kind not in "iu" or cells.ndim > 2 or cells.shape[-1:] != (3,)):
-        raise TilewrightError(f"Cells are rows of whole numbers (x, y, z), not {places!r:.60}.")
-    return cells.astype(np.intp).reshape(-1, 3)

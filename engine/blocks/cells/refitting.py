@@ -7,7 +7,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles, stamping
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, Tiles, codes_of, read
+from tilewright.engine.blocks.cells.access import NO_CELLS, cells_where, clear, codes_of, distinct, parts_in, read
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, ROTATIONS, TILES, TINTS, pack_offsets
 from tilewright.engine.blocks.pieces import KnownTile
 from tilewright.engine.world.box import Box
@@ -51,7 +52,7 @@ def mend(world: "BlockWorld", box: Box, used: Collection[int], changed: Collecti
     roots = np.concatenate([their_roots, _cells_holding(world, box, world.pieces.large(used))])
     if not len(roots):
         return
-    tiles = Tiles.at(store, large_tiles.distinct(roots))
+    tiles = Tiles.at(store, distinct(roots))
     tiles = tiles.where((tiles.numbers != 0) & (read(store, OFFSETS, tiles.roots) == 0))
     lows, highs = large_tiles.extents(store, tiles.roots)
     # Offsets that were written by hand could claim boxes far larger than all the cells that hold any.
@@ -71,7 +72,7 @@ def mend(world: "BlockWorld", box: Box, used: Collection[int], changed: Collecti
     kept = ~again[owner]
     store.write_cells(TINTS, cells[kept], tiles.tints[owner[kept]])
     strays = covered[~np.isin(codes_of(covered), codes_of(cells[kept]))]
-    large_tiles.clear(store, np.concatenate([strays, cells[~kept & belongs & offsets.any(1)]]))
+    clear(store, np.concatenate([strays, cells[~kept & belongs & offsets.any(1)]]))
     if again.any():
         cramped = np.flatnonzero(again)[
             list(stamping.crowded(world, tiles.where(again), wanted_lows[again], wanted_highs[again]))
@@ -84,8 +85,7 @@ def mend(world: "BlockWorld", box: Box, used: Collection[int], changed: Collecti
 def _cells_holding(world: "BlockWorld", box: Box, numbers: list[int]) -> Array:
     wanted, found = np.zeros(len(world.pieces), bool), [NO_CELLS]
     wanted[numbers] = True
-    for key in world.chunk_keys_in(box) if numbers else ():
-        part = box.overlap(whole := Box.of_chunk(key, world.store.shape))
-        if (held := wanted.take(world.store.chunks[key].layers[TILES][part.within(whole)])).any():
-            found.append(large_tiles.cells_where(held) + part.low)
+    for part, (tiles,) in parts_in(world, box, TILES) if numbers else ():
+        if (held := wanted.take(tiles)).any():
+            found.append(cells_where(held) + part.low)
     return np.concatenate(found)

@@ -5,17 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.access import NO_CELLS, clear, codes_of, read, spelled
 from tilewright.engine.blocks.cells.large_tiles import (
-    NO_CELLS,
     Tiles,
     cells_of,
-    clear,
-    codes_of,
     erase,
     extents,
-    read,
     roots_at,
-    spelled,
     spread,
     with_collidable,
 )

@@ -8,7 +8,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles, refitting
-from tilewright.engine.blocks.cells.large_tiles import Tiles, cells_where, read
+from tilewright.engine.blocks.cells.access import cells_where, clear, distinct, read
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.grid import OFFSETS, ROTATIONS, TILES, pack_offsets
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.checks.problem import Bounds, Fix, Problem
@@ -59,7 +60,7 @@ def broken_large_tiles(world: "BlockWorld", bounds: Bounds) -> Iterator[Problem]
         box, layers = Box.of_chunk(key, store.shape), store.chunks[key].layers
         covered, roots = large_tiles.covered_cells(world, box)
         lost = (read(store, TILES, roots) != read(store, TILES, covered)) | (read(store, OFFSETS, roots) != 0)
-        for root in large_tiles.distinct(roots[lost]):
+        for root in distinct(roots[lost]):
             cells = covered[lost & (roots == root).all(1)]
             name = world.name_of(int(read(store, TILES, cells[:1])[0]))
             fix = Fix("Erase what is left", partial(_clear, cells))
@@ -92,7 +93,7 @@ def _incomplete(world: "BlockWorld", tiles: Tiles) -> Iterator[Problem]:
 
 
 def _clear(cells: Array, world: "BlockWorld") -> None:
-    large_tiles.clear(world.store, cells)
+    clear(world.store, cells)
 
 
 def _mend(box: Box, world: "BlockWorld") -> None:

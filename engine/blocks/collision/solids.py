@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import codes_of
+from tilewright.engine.blocks.cells.access import codes_of
 from tilewright.engine.blocks.collision.bodies import BODY, Shapes, bodies_of
 from tilewright.engine.blocks.collision.path import Path
 from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, PIECES, ROTATIONS, TILES, unpack_offsets

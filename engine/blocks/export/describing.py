@@ -15,10 +15,10 @@ from tilewright.engine.blocks.export.shading import Shading, relief
 from tilewright.engine.blocks.export.shapes import Shapes, fills_its_cell
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.pieces import numbers_in
-from tilewright.engine.blocks.scale import kit_cell_size
 from tilewright.engine.blocks.scene.library import Library
 from tilewright.engine.blocks.scene.mesher import shown_in
 from tilewright.engine.blocks.sides import TURNS
+from tilewright.engine.blocks.usage import kit_cell_size
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene, Shape, group
 from tilewright.engine.world.batch import HIGHEST_LEVEL
 from tilewright.engine.world.box import Box, Index

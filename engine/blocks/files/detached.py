@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, cells_where
+from tilewright.engine.blocks.cells.access import NO_CELLS, cells_where
 from tilewright.engine.blocks.files.filling import filled_world, holding
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.runs import NO_RUNS

@@ -12,7 +12,7 @@ from tilewright.engine.blocks.files.schema import Contents, LinkEntry
 from tilewright.engine.blocks.grid import COLLIDABLE, FILLS, FLAG_NAMES, FLAGS, LINKS, TILES
 from tilewright.engine.blocks.objects import unmatched, without
 from tilewright.engine.blocks.pieces import KnownTile, Pieces, nameless, numbers_in
-from tilewright.engine.blocks.prefabs.links import Link
+from tilewright.engine.blocks.prefabs.links import Link, loaded
 from tilewright.engine.blocks.prefabs.sources import Source
 from tilewright.engine.blocks.tileset import TileSet
 from tilewright.engine.blocks.world import BlockWorld
@@ -51,10 +51,9 @@ def filled_world(path: Path, contents: Contents, tileset: TileSet, sources: Sequ
 def _placed(world: BlockWorld, entry: LinkEntry, source: Source) -> Link:
     world.watcher.sources[source.path] = source
     link = Link(source.path, entry.at, entry.turns, entry.mirror, entry.skip_empty, entry.size or (1, 1, 1))
-    if (stamp := source.fitted(entry.at, entry.turns, entry.mirror, world.bounds)) is None:
-        return link
-    world.paste(stamp, entry.at, skip_empty=entry.skip_empty)
-    return replace(link, size=stamp.size, stamp=stamp, source=source)
+    if (link := loaded(link, source, world.bounds)).stamp:
+        world.paste(link.stamp, entry.at, skip_empty=entry.skip_empty)
+    return link
 
 
 def holding(world: BlockWorld, link: Link, erased: Array, removed: Array) -> Link:

@@ -44,11 +44,11 @@ def create_map(path: Path, tileset: str | Path | None, size: Index, chunk: Index
 def open_map(path: Path, data: bytes = b"") -> BlockWorld:
     """With `data`, as if the file held that."""
     contents = read_contents(data := data or read_map_file(path), path)
-    shelf = _Shelf()
-    shelf.survey_links(path, contents, ())
+    reader = _PrefabReader()
+    reader.survey_links(path, contents, ())
     file = find_named(contents.tileset or USUAL_TILESET, path.parent)
     tileset = load_tileset(file) if os.path.lexists(file) else empty_tileset(file)
-    world = shelf.world(path, contents, tileset)
+    world = reader.world(path, contents, tileset)
     world.saver.remember(data, foreign=contents.tiles is None)
     world.saver.warnings = [f"{path}: {warning}" for warning in contents.warnings]
     return world
@@ -56,12 +56,12 @@ def open_map(path: Path, data: bytes = b"") -> BlockWorld:
 
 def read_source(path: Path, world: BlockWorld) -> Source:
     """A prefab for a map to link. Its tiles are those of the map's tile set that have their names."""
-    shelf = _Shelf()
+    reader = _PrefabReader()
     try:
-        shelf.survey(path, (world.path,))
+        reader.survey(path, (world.path,))
     except TilewrightError as error:
-        return Source(path, frozenset(shelf.stamps.items()), problem=str(error))
-    return shelf.source(path, world.tileset)
+        return Source(path, frozenset(reader.stamps.items()), problem=str(error))
+    return reader.source(path, world.tileset)
 
 
 def rewrite_prefab(link: Link, contents: BlockPrefab) -> None:
@@ -84,7 +84,7 @@ class _Survey(NamedTuple):
     depth: int = 0
 
 
-class _Shelf:
+class _PrefabReader:
     """Reads each file once. All are surveyed before any is built, so a tangle is refused before memory is spent."""
 
     def __init__(self) -> None:

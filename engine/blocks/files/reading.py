@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import spelled
+from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.files import MAP_SUFFIX, gdx
 from tilewright.engine.blocks.files.complaints import reworded
 from tilewright.engine.blocks.files.runs import runs_from

@@ -1,17 +1,14 @@
 """A byte for every cell, held in bricks that cost nothing while they are uniform."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.box import Box, Index, Slices
 
 SIDE = 32
 BRICK = (SIDE, SIDE, SIDE)
-
-Slices = tuple[slice, slice, slice]
 
 
 class Marks:
@@ -44,13 +41,13 @@ class Bricks:
     def read(self, box: Box) -> Array:
         values = np.full(box.shape, self.default, np.uint8)
         if self.held:
-            for key, in_brick, in_box in _parts(box):
+            for key, in_brick, in_box in box.parts(BRICK):
                 if (brick := self.held.get(key)) is not None:
                     values[in_box] = brick[in_brick]
         return values
 
     def write(self, box: Box, values: Array) -> None:
-        for key, in_brick, in_box in _parts(box):
+        for key, in_brick, in_box in box.parts(BRICK):
             brick, part = self.held.get(key, _uniform(self.default)), values[in_box]
             if part.shape == BRICK:
                 part = part.copy()  # one long row compares far faster than a thousand short ones
@@ -96,22 +93,3 @@ def _uniform(value: int) -> Array:
     brick = np.full(BRICK, value, np.uint8)
     brick.flags.writeable = False
     return brick
-
-
-def _parts(box: Box) -> Iterator[tuple[Index, Slices, Slices]]:
-    """For each brick that a box touches: its key, and the shared cells as slices of the brick and of the box."""
-    along_x, along_y, along_z = map(_cuts, *box)
-    for i, brick_x, box_x in along_x:
-        for j, brick_y, box_y in along_y:
-            for k, brick_z, box_z in along_z:
-                yield (i, j, k), (brick_x, brick_y, brick_z), (box_x, box_y, box_z)
-
-
-@lru_cache(1024)
-def _cuts(low: int, high: int) -> list[tuple[int, slice, slice]]:
-    cuts = []
-    for key in range(low // SIDE, -(-high // SIDE) if high > low else low // SIDE):
-        start = key * SIDE
-        first, end = max(low, start), min(high, start + SIDE)
-        cuts.append((key, slice(first - start, end - start), slice(first - low, end - low)))
-    return cuts

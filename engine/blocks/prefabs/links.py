@@ -5,7 +5,7 @@ differences are found by pasting the links again into a blank map: the base.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import refitting
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS
+from tilewright.engine.blocks.cells.access import NO_CELLS
 from tilewright.engine.blocks.grid import FILLS, FLAGS, LINKS
 from tilewright.engine.blocks.objects import NO_OBJECTS, unmatched, without
 from tilewright.engine.blocks.prefabs import pasting
@@ -44,6 +44,12 @@ class Link:
     @property
     def box(self) -> Box:
         return Box.of_shape(self.size, self.at)
+
+
+def loaded(link: Link, source: Source, bounds: Box) -> Link:
+    """With the prefab as this reading of its file has it. The same link, if there is none or it does not fit."""
+    stamp = source.fitted(link.at, link.turns, link.mirror, bounds)
+    return replace(link, size=stamp.size, stamp=stamp, source=source) if stamp else link
 
 
 def base_of(world: "BlockWorld", links: Iterable[Link]) -> "BlockWorld":

@@ -28,30 +28,23 @@ def prefab_of(world: "BlockWorld", area: Area, layers: dict[str, Array], rows: A
     return BlockPrefab(layers, rows, world.pieces)
 
 
-def numbers_for(world: "BlockWorld", stamp: BlockPrefab) -> list[int]:
-    """The map's numbers for the tiles that a prefab uses. Those that the map lacks become markers."""
-    if stamp.pieces is world.pieces:
-        return stamp.used
-    pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
-    world.store.set_value(PIECES, pieces)
+def numbers_for(world: "BlockWorld", stamp: BlockPrefab) -> Array:
+    """The map's number for each of a prefab's. Tiles that the map lacks become markers."""
+    pieces, numbers = stamp.numbered_as(world.pieces)
+    if pieces is not world.pieces:
+        world.store.set_value(PIECES, pieces)
     return numbers
 
 
 def lacking(world: "BlockWorld", stamp: BlockPrefab) -> list[Lack]:
-    pieces, numbers = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
-    names = [
-        stamp.pieces.name_of(theirs)
-        for theirs, ours in zip(stamp.used, numbers, strict=True)
-        if pieces.is_missing(ours)
-    ]
+    pieces, numbers = stamp.numbered_as(world.pieces)
+    names = [stamp.pieces.name_of(number) for number in stamp.used if pieces.is_missing(int(numbers[number]))]
     return [Lack(name, "tile", name) for name in names]
 
 
 def replaced(world: "BlockWorld", stamp: BlockPrefab, replacements: Replacements) -> BlockPrefab:
     """It takes the map's own numbers. A large tile leaves only its root to the one that takes its place."""
-    pieces, ours = world.pieces.including([stamp.pieces.known(number) for number in stamp.used])
-    numbers, exchanged = np.zeros(len(stamp.pieces), np.uint16), np.zeros(len(stamp.pieces), bool)
-    numbers[stamp.used] = ours
+    (pieces, numbers), exchanged = stamp.numbered_as(world.pieces), np.zeros(len(stamp.pieces), bool)
     for old, new in replacements.items():
         theirs = stamp.pieces.checked(old, 1)
         numbers[theirs], exchanged[theirs] = 0 if new is None else world.pieces.checked(new), True
@@ -67,10 +60,8 @@ def lift(world: "BlockWorld", stamp: BlockPrefab, box: Box) -> None:
 
 
 def paste(world: "BlockWorld", stamp: BlockPrefab, box: Box, chosen: Array) -> Array:
-    store, numbers = world.store, numbers_for(world, stamp)
-    were = {number: stamp.pieces.known(theirs) for number, theirs in zip(numbers, stamp.used, strict=True)}
-    ours = np.zeros(len(stamp.pieces), np.uint16)
-    ours[stamp.used] = numbers
+    store, ours = world.store, numbers_for(world, stamp)
+    were = {int(ours[number]): stamp.pieces.known(number) for number in stamp.used}
     layers = {**stamp.layers, TILES: ours[stamp.layers[TILES]]}
     layers[FLAGS] = refitting.follow_collidable(world, were, layers[TILES], layers[FLAGS])
     large_tiles.erase(store, large_tiles.roots_under(world, box, chosen))
@@ -78,7 +69,7 @@ def paste(world: "BlockWorld", stamp: BlockPrefab, box: Box, chosen: Array) -> A
     for name, layer in layers.items():
         store.write(name, box, layer if everywhere else np.where(chosen, layer, store.read(name, box, FILLS[name])))
     if (changed := refitting.reshaped(world, were)) or stamp.cramped:
-        refitting.mend(world, box, numbers, changed)
+        refitting.mend(world, box, list(were), changed)
     rows = stamp.rows_at(box.low)
     rows["id"] = ours[rows["id"]]
     return rows

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.cells.large_tiles import cells_where
+from tilewright.engine.blocks.cells.access import cells_where
 from tilewright.engine.blocks.grid import FLAGS, OFFSETS, ROTATIONS, TILES, pack_offsets, unpack_offsets
 from tilewright.engine.blocks.objects import offsets_of, with_offsets
 from tilewright.engine.blocks.pieces import Pieces, numbers_in
@@ -48,6 +48,15 @@ class BlockPrefab(Prefab):
     @property
     def unmirrored(self) -> list[str]:
         return []  # a tile set does not tell which of its meshes are lopsided
+
+    def numbered_as(self, pieces: Pieces) -> tuple[Pieces, Array]:
+        """Another map's pieces, with those added that it lacks, and its number for each number that is used here."""
+        numbers = np.zeros(len(self.pieces), np.uint16)
+        if pieces is self.pieces:
+            numbers[self.used] = self.used
+        else:
+            pieces, numbers[self.used] = pieces.including([self.pieces.known(number) for number in self.used])
+        return pieces, numbers
 
     def save(self, path: str | Path) -> None:
         """Writes it in the format of a map. It replaces an earlier `.prefab.json` of ours, but no other file."""

@@ -6,10 +6,11 @@ from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.blocks.grid import MOST_TILES
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.scene.parts import CLUSTER, Part, parts_of
+from tilewright.engine.blocks.scene.parts import parts_of
 from tilewright.engine.blocks.scene.textures import Textures, see_through
 from tilewright.engine.blocks.sides import ALL_SIDES
 from tilewright.engine.world.batch import NO_KEY
+from tilewright.engine.world.mesh_parts import CLUSTER, Part
 
 # Beside a cube's sides, in `Library.forms`.
 MODEL, UNPREPARED = 1 << 6, 1 << 7

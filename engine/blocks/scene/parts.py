@@ -8,9 +8,7 @@ from tilewright.engine.blocks.piece import Picture, Piece
 from tilewright.engine.blocks.scene.textures import Textures, see_through
 from tilewright.engine.blocks.sides import DIRECTIONS
 from tilewright.engine.models import Animation, Mesh
-from tilewright.engine.world.mesh_parts import CLUSTER, GLOWS, Part, split_mesh
-
-__all__ = ["CLUSTER", "Part", "parts_of", "textured_parts"]
+from tilewright.engine.world.mesh_parts import GLOWS, Part, split_mesh
 
 
 def parts_of(piece: Piece, textures: Textures) -> list[Part]:

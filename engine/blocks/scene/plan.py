@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.access import parts_in
 from tilewright.engine.blocks.grid import TILES, TINTS
 from tilewright.engine.blocks.piece import Piece
 from tilewright.engine.blocks.scene.assembly import channels
@@ -24,10 +25,7 @@ def draw_plan(world: "BlockWorld", box: Box, level: int) -> Array:
     colours, heights = np.zeros((width, depth, 3), np.uint8), np.zeros((width, depth), np.int16)
     colour_of = cache(lambda number: _colour_from_above(world.pieces[number]))
     shown = box.overlap(Box(box.low, (box.high[0], level + 1, box.high[2])))
-    for key in sorted(world.chunk_keys_in(shown), key=lambda key: key[1]):
-        whole, layers = Box.of_chunk(key, world.store.shape), world.store.chunks[key].layers
-        part = shown.overlap(whole)
-        tiles, tints = (layers[name][part.within(whole)] for name in (TILES, TINTS))
+    for part, (tiles, tints) in sorted(parts_in(world, shown, TILES, TINTS), key=lambda each: each[0].low[1]):
         x, z = np.nonzero(tiles.any(1))
         y = tiles.shape[1] - 1 - (tiles[x, ::-1, z] != 0).argmax(1)
         numbers, places = np.unique(tiles[x, y, z], return_inverse=True)

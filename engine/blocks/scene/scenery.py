@@ -1,12 +1,12 @@
 """What the systems need to draw a block map."""
 
 import math
-from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.blocks.cells.access import occupied
 from tilewright.engine.blocks.grid import FILLS, FLAGS, MOST_LIGHT, PIECES, SIZE, TILES, TINTS
 from tilewright.engine.blocks.scene.assembly import assemble
 from tilewright.engine.blocks.scene.figures import BlockFigures
@@ -110,17 +110,7 @@ class BlockScenery:
         return (x, y, z) if pick & TILE_PICK and x < width else None
 
     def occupied(self, box: Box) -> Box:
-        boxes = []
-        for key in self._world.chunk_keys_in(box):
-            chunk, low = self._world.store.chunks[key], Box.of_chunk(key, self.section_shape).low
-            filled, rows = chunk.layers[TILES] != 0, chunk.tables[OBJECTS]
-            plan = filled.any(1)
-            if plan.any():
-                used = plan.any(1), filled.any(0).any(1), plan.any(0)
-                boxes.append(_box_around([np.flatnonzero(each) + at for each, at in zip(used, low, strict=True)]))
-            if len(rows):
-                boxes.append(_box_around([rows[axis] for axis in "xyz"]))
-        return reduce(Box.union, boxes) if boxes else Box(box.low, (box.high[0], 1, box.high[2]))
+        return occupied(self._world, box) or Box(box.low, (box.high[0], 1, box.high[2]))
 
     def job(self, key: Index, box: Box, known: Known) -> Job:
         return lambda _: mesh_chunk(self._world, key, self._library, self._ceiling, known)
@@ -177,9 +167,4 @@ class BlockScenery:
         footprints = [pieces[number].footprint for number in np.unique(rows["id"]).tolist() if number < len(pieces)]
         offset = max(float(np.abs(rows[column]).max()) for column in ("dx", "dy", "dz"))
         reach = max((max(box.shape) for box in footprints), default=1) + math.ceil(offset)
-        return _box_around([rows[axis] for axis in "xyz"]).grown((reach, reach, reach))
-
-
-def _box_around(columns: list[Array]) -> Box:
-    x, y, z = columns
-    return Box((int(x.min()), int(y.min()), int(z.min())), (int(x.max()) + 1, int(y.max()) + 1, int(z.max()) + 1))
+        return Box.around(self._world.cells_of(rows)).grown((reach, reach, reach))

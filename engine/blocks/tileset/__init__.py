@@ -2,7 +2,7 @@
 
 from tilewright.engine.blocks.tileset.kits.adding import add_files, add_kit
 from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Colour, Definition, Kit, Part, Size, Textures, Vector
-from tilewright.engine.blocks.tileset.snapping import back_of, snap_offset, surface_offset, turns_against, wall_inset
+from tilewright.engine.blocks.tileset.snapping import back_of, snap_offset, surface_offset, turns_against
 from tilewright.engine.blocks.tileset.tile_set import TileSet, empty_tileset, load_tileset
 
 __all__ = [
@@ -24,5 +24,4 @@ __all__ = [
     "snap_offset",
     "surface_offset",
     "turns_against",
-    "wall_inset",
 ]

@@ -7,19 +7,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from tilewright.engine.blocks.grid import MOST_TILES
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
 from tilewright.engine.blocks.tileset.identity import file_stem, id_of, subject
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rebasing import rebased_tile
-from tilewright.engine.blocks.tileset.schema import (
-    MOST_TILES,
-    VERSION,
-    Atlas,
-    Definition,
-    Kit,
-    MappedMaterial,
-    TileSetFile,
-)
+from tilewright.engine.blocks.tileset.schema import VERSION, Atlas, Definition, Kit, MappedMaterial, TileSetFile
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import read_json
 from tilewright.engine.names import unused_name

@@ -7,10 +7,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from tilewright.engine.blocks.grid import MOST_TILES
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
 from tilewright.engine.blocks.tileset.contents import Contents
 from tilewright.engine.blocks.tileset.identity import id_of, subject
-from tilewright.engine.blocks.tileset.schema import MOST_TILES, Definition
+from tilewright.engine.blocks.tileset.schema import Definition
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.names import unused_name
 

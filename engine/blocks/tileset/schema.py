@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from tilewright.engine.blocks.grid import MOST_TILES
+
 VERSION = 1
-MOST_CELLS_A_SIDE = 64
-MOST_TILES = 65_535
+LARGEST_FOOTPRINT = 64  # cells a side
 HEAVIEST = 1000
 
 Name = Annotated[str, Meta(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
@@ -16,7 +17,7 @@ Positive = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=1 << 30)]
 Whole = Annotated[int, Meta(ge=-(1 << 30), le=1 << 30)]
-Length = Annotated[int, Meta(ge=1, le=MOST_CELLS_A_SIDE)]
+Length = Annotated[int, Meta(ge=1, le=LARGEST_FOOTPRINT)]
 Sides = tuple[Literal["ALL", "TOP", "BOTTOM", "FRONT", "BACK", "LEFT", "RIGHT"], ...]
 _SIZE = r"(0|[1-9][0-9]?)(\.[0-9]{1,6})?"
 ShapeName = Annotated[
@@ -177,6 +178,10 @@ class TileSetFile(Record, frozen=True, kw_only=True):
     materials: tuple[MappedMaterial, ...] = ()
     kits: dict[str, Kit] = {}
     tiles: Annotated[tuple[Definition | str, ...], Meta(max_length=MOST_TILES)]
+
+
+def textures_by_side(tile: Definition) -> tuple[int | str | None, ...]:
+    return msgspec.structs.astuple(tile.textures) if tile.textures else (tile.texture,) * 6
 
 
 def json_schema() -> dict[str, Any]:

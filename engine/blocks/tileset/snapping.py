@@ -8,8 +8,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Piece
-from tilewright.engine.blocks.sides import BOTTOM, TOP, TURNED_BITS, turned
-from tilewright.engine.blocks.tileset.meshes.coverage import AXIS_SIDES, OVERHANG
+from tilewright.engine.blocks.sides import AXIS_SIDES, BOTTOM, TOP, TURNED_BITS, turned
+from tilewright.engine.blocks.tileset.meshes.coverage import OVERHANG
 from tilewright.engine.blocks.tileset.meshes.rays import Probe
 from tilewright.engine.camera import Point
 
@@ -40,8 +40,8 @@ def turns_against(piece: Piece, side: int) -> int | None:
 def snap_offset(piece: Piece, turns: int, sides: int, inset: float = 0.0) -> Point:
     """The offset that puts it, turned, against one side of its cell, or into the edge or corner of several.
 
-    `inset` keeps it that far from the upright sides, to clear a wall there: see `wall_inset`. Walls and pillars
-    that stand on the lines between cells ignore it.
+    `inset` keeps it that far from the upright sides, to clear a wall there. Walls and pillars that stand on
+    the lines between cells ignore it.
     """
     low, high = _bounds(piece, turns)
     offset, on_lines = np.zeros(3), stands_on_lines(piece)
@@ -60,20 +60,6 @@ def snap_offset(piece: Piece, turns: int, sides: int, inset: float = 0.0) -> Poi
     elif sides and sunk and high[1] - low[1] > max((high - low)[::2]) and low[1] < -0.5 - (high[1] - low[1]) / 4:
         offset[1] = 0.55  # It hangs from its origin, like a torch in a bracket.
     return _point(offset)
-
-
-def wall_inset(piece: Piece, turns: int, offset: Point, side: int) -> float:
-    """How far a placed piece stands out from an upright side of a cell, or 0 if it is not a wall on that side.
-
-    `offset` is from that cell's centre, so it may describe a piece of the cell next door.
-    """
-    axis = 0 if side in AXIS_SIDES[0] else 2
-    low, high = (bound + offset for bound in _bounds(piece, turns))
-    inner, outer = (low[axis], high[axis]) if side == AXIS_SIDES[axis][1] else (-high[axis], -low[axis])
-    along = min(high[2 - axis], 0.5) - max(low[2 - axis], -0.5)
-    upright = min(high[1], 0.5) - max(low[1], -0.5)
-    is_wall = 0.1 < inner < 0.5 < outer + _NEAR and along > 0.9 and upright > 0.4
-    return round(float(0.5 - inner), 4) if is_wall and not side & (TOP | BOTTOM) else 0.0
 
 
 def surface_offset(piece: Piece, turns: int, point: Point, side: int) -> Point:

@@ -4,11 +4,10 @@ import itertools
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from msgspec.structs import astuple
-
 from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.contents import Contents, read_contents
 from tilewright.engine.blocks.tileset.library import Library, Reader
+from tilewright.engine.blocks.tileset.schema import textures_by_side
 from tilewright.engine.blocks.tileset.writing import encoded
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import replace_file, require_writable
@@ -79,7 +78,7 @@ class Storage:
                 return [f'{path}, key "textureAtlas": {error}']
             return []
         cubes = (tile for tile in contents.tiles if tile.cube and not tile.texture_atlas)
-        textures = (each for tile in cubes for each in (astuple(tile.textures) if tile.textures else [tile.texture]))
+        textures = (each for tile in cubes for each in textures_by_side(tile))
         wanted = [*textures, *(material.tile or 1 for material in contents.materials)]
         if any(not is_image(each) if isinstance(each, str) else (each or 0) > 0 for each in wanted):
             return [f'{path} names no atlas, so its textures are left plain. Add the key "textureAtlas".']

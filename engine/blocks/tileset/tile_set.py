@@ -92,15 +92,11 @@ class TileSet:
         return Reader(self._storage.library)
 
     def fingerprint(self, name: str) -> str:
-        """What a map stores beside a tile's name, to find it again with `match`."""
+        """What a map stores beside a tile's name, to find it again with `match_all`."""
         return self._matcher.fingerprint(self.definition(name).name)
 
-    def match(self, name: str, fingerprint: str) -> str | None:
-        """What that tile is called now, or None if it is gone. An empty fingerprint goes by the name alone."""
-        return self._matcher.match(name, fingerprint)[0]
-
     def match_all(self, stored: Sequence[tuple[str, str]]) -> list[str | None]:
-        """As `match`, but no two get the same tile."""
+        """For each name and fingerprint, what that tile is called now, or None. No two get the same tile."""
         found = [self._matcher.match(*each) for each in stored]
         winners = {found[place][0]: place for place in sorted(range(len(found)), key=lambda at: (-found[at][1], -at))}
         return [name if winners[name] == place else None for place, (name, _) in enumerate(found)]

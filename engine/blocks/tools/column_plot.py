@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from tilewright.engine.arrays import Array, grid_cells, starts_of
-from tilewright.engine.blocks.cells.large_tiles import read
+from tilewright.engine.blocks.cells.access import read
 from tilewright.engine.blocks.grid import OBJECT, OFFSETS, ROTATIONS, TILES, WHITE, unpack_offsets
 from tilewright.engine.blocks.tools.columns import FLUID, GROUND, LARGE, SMALL, Columns
 from tilewright.engine.blocks.world import BlockWorld

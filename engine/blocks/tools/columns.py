@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import Array, owners, spans
-from tilewright.engine.blocks.cells.large_tiles import clear, read
+from tilewright.engine.blocks.cells.access import clear, read
 from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.blocks.sides import TOP
 from tilewright.engine.blocks.world import BlockWorld

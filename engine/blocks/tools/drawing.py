@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells import large_tiles, stamping
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, Tiles, codes_of, read
-from tilewright.engine.blocks.cells.placing import checked_cells
+from tilewright.engine.blocks.cells.access import NO_CELLS, checked_cells, codes_of, distinct, parts_in, read
+from tilewright.engine.blocks.cells.large_tiles import Tiles
 from tilewright.engine.blocks.grid import FILLS, OFFSETS, TILES, TINTS, WHITE, three_numbers, unpack_offsets
 from tilewright.engine.blocks.objects import checked_look
 from tilewright.engine.blocks.pieces import numbers_in
@@ -112,9 +112,7 @@ def matching(world: "BlockWorld", tile: int | str, within: Sequence[int] | Box |
     """The cells that hold a tile. A large one counts once, by its root."""
     number, area = world.pieces.checked(tile, 1), world.bounds if within is None else world.box_of(within)
     found, count = [NO_CELLS], 0
-    for key in world.chunk_keys_in(area):
-        part = area.overlap(Box.of_chunk(key, world.store.shape))
-        tiles, offsets = (world.store.read(layer, part, FILLS[layer]) for layer in (TILES, OFFSETS))
+    for part, (tiles, offsets) in parts_in(world, area, TILES, OFFSETS):
         found.append(np.argwhere((tiles == number) & (offsets == 0)) + part.low)
         count = _checked_count(count + len(found[-1]))
     return np.concatenate(found)
@@ -142,7 +140,7 @@ def roots_in(world: "BlockWorld", cells: ArrayLike) -> Array:
     places = checked_cells(cells)
     places = places[world.bounds.holds_each(places)]
     places = places[read(world.store, TILES, places) != 0]
-    return large_tiles.distinct(places - unpack_offsets(read(world.store, OFFSETS, places)))
+    return distinct(places - unpack_offsets(read(world.store, OFFSETS, places)))
 
 
 def _between(corner: Sequence[int], opposite: Sequence[int]) -> Box:

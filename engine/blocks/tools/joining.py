@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array, mix
-from tilewright.engine.blocks.cells.large_tiles import NO_CELLS, codes_of, distinct, read, with_collidable
-from tilewright.engine.blocks.cells.placing import checked_cells
+from tilewright.engine.blocks.cells.access import NO_CELLS, checked_cells, codes_of, distinct, read
+from tilewright.engine.blocks.cells.large_tiles import with_collidable
 from tilewright.engine.blocks.grid import FLAGS, ROTATIONS, TILES, WHITE
 from tilewright.engine.blocks.pieces import Pieces, numbers_in
-from tilewright.engine.blocks.sides import BOTTOM, DIRECTIONS, TOP, TURNED_BITS
-from tilewright.engine.blocks.tileset.meshes.looks import side_bits
+from tilewright.engine.blocks.sides import BOTTOM, DIRECTIONS, TOP, TURNED_BITS, side_bits
 from tilewright.engine.blocks.tools import drawing
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tilewright.engine.blocks.scale import kit_cell_size
+from tilewright.engine.blocks.usage import kit_cell_size
 from tilewright.engine.world.checks.starts import start_of
 
 if TYPE_CHECKING:

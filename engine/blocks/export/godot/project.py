@@ -16,7 +16,7 @@ from tilewright.engine.blocks.export.godot.text import Document, numbers, transf
 from tilewright.engine.blocks.export.lamps import lamp_nodes, lamps_among
 from tilewright.engine.blocks.grid import WHITE
 from tilewright.engine.blocks.pieces import Pieces
-from tilewright.engine.blocks.scale import kit_cell_size
+from tilewright.engine.blocks.usage import kit_cell_size
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.scenes.description import LAMP_COLOUR, Node, Progress, Request
 from tilewright.engine.world.checks.starts import start_of

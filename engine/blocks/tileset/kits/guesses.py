@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import astuple
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE, Kit, Vector
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT, Kit, Vector
 from tilewright.engine.models import Mesh
 
 _LAMPS = {
@@ -39,7 +39,7 @@ def guess_kit(meshes: Sequence[Mesh]) -> Kit:
 def fitting_scale(mesh: Mesh, kit: Kit) -> float:
     """1, unless the model is so large that it must be in other units than its kit. Then it is made to fit a cell."""
     cells = float(np.abs(mesh.positions).max()) / kit.cell_size
-    return max(_rounded(0.5 / cells), 1e-6) if cells > MOST_CELLS_A_SIDE / 2 - 1 else 1.0
+    return max(_rounded(0.5 / cells), 1e-6) if cells > LARGEST_FOOTPRINT / 2 - 1 else 1.0
 
 
 def centring_offset(mesh: Mesh, kit: Kit) -> Vector | None:

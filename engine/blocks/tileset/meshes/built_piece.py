@@ -15,7 +15,7 @@ from tilewright.engine.blocks.tileset.meshes.filling import fill, turned_filling
 from tilewright.engine.blocks.tileset.meshes.looks import Look, Recipe, build_look
 from tilewright.engine.blocks.tileset.meshes.shapes import box_mesh
 from tilewright.engine.blocks.tileset.meshes.surfaces import dressed
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE, Cell, Definition, Size
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT, Cell, Definition, Size
 from tilewright.engine.camera import Point
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Animation
@@ -76,9 +76,9 @@ class BuiltPiece:
         if self._tile.footprint == "auto":
             first, last = cells_reached(self._look.probe.low, self._look.probe.high)
             low, high = np.minimum(first, 0), np.maximum(last, 0) + 1
-            if (high - low).max() > MOST_CELLS_A_SIDE:
+            if (high - low).max() > LARGEST_FOOTPRINT:
                 raise TilewrightError(
-                    f"It is over {MOST_CELLS_A_SIDE} cells across. Scale it down, or its kit's cells up."
+                    f"It is over {LARGEST_FOOTPRINT} cells across. Scale it down, or its kit's cells up."
                 )
         else:
             low = -np.array(astuple(self._tile.root or Cell()))

@@ -5,12 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP
+from tilewright.engine.blocks.sides import AXIS_SIDES
 from tilewright.engine.blocks.tileset.meshes.rays import ACROSS, Probe
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT
 
 OVERHANG = 0.3  # How far, in cells, a piece may reach into a cell without taking it.
-AXIS_SIDES = ((LEFT, RIGHT), (BOTTOM, TOP), (FRONT, BACK))
 # The share of rays that a wall stops; and that is enough if the rest pass through cracks, as between planks.
 _WALLED, _WALLED_WITH_CRACKS = 0.94, 0.85
 _OPAQUE = 0.98
@@ -25,7 +24,7 @@ def cells_reached(low: Array, high: Array) -> tuple[Array, Array]:
     nearest = np.sign(middle) * np.ceil(np.abs(middle) - 0.5 - _FLUSH)
     if nearest[1] == -1 and high[1] > -0.5 - OVERHANG / 3:
         nearest[1] = 0
-    first, last = np.where(last < first, nearest, (first, last)).clip(-MOST_CELLS_A_SIDE, MOST_CELLS_A_SIDE)
+    first, last = np.where(last < first, nearest, (first, last)).clip(-LARGEST_FOOTPRINT, LARGEST_FOOTPRINT)
     return first.astype(np.intp), last.astype(np.intp)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Filling
-from tilewright.engine.blocks.sides import ALL_SIDES, BOTTOM, TOP, TURNED_BITS, turned
+from tilewright.engine.blocks.sides import ALL_SIDES, BOTTOM, TOP, TURNED_BITS, side_bits, turned
 from tilewright.engine.blocks.tileset.meshes.coverage import Coverage, cells_reached
-from tilewright.engine.blocks.tileset.meshes.looks import Look, side_bits
+from tilewright.engine.blocks.tileset.meshes.looks import Look
 from tilewright.engine.blocks.tileset.schema import Definition
 from tilewright.engine.world.box import Box
 

@@ -10,14 +10,24 @@ from msgspec.structs import astuple
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Cube, Picture
-from tilewright.engine.blocks.sides import ALL_SIDES, SIDE_NAMES
+from tilewright.engine.blocks.sides import side_bits
 from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.meshes.rays import Probe
 from tilewright.engine.blocks.tileset.meshes.shapes import box_mesh, collision_shape, without_door
 from tilewright.engine.blocks.tileset.meshes.surfaces import dressed, mapped, own_picture, tint_of, tinted
 from tilewright.engine.blocks.tileset.meshes.two_sides import with_backs
-from tilewright.engine.blocks.tileset.schema import Atlas, Cell, Definition, Kit, MappedMaterial, Part, Size, Vector
+from tilewright.engine.blocks.tileset.schema import (
+    Atlas,
+    Cell,
+    Definition,
+    Kit,
+    MappedMaterial,
+    Part,
+    Size,
+    Vector,
+    textures_by_side,
+)
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Material, Mesh, join_meshes
 from tilewright.engine.stamps import Seen
@@ -47,10 +57,6 @@ class Look:
     @cached_property
     def probe(self) -> Probe:
         return Probe(self.mesh, self.collision)
-
-
-def side_bits(names: tuple[str, ...]) -> int:
-    return ALL_SIDES if "ALL" in names else sum(1 << SIDE_NAMES.index(name) for name in set(names))
 
 
 def build_look(recipe: Recipe, reader: Reader) -> Look:
@@ -84,7 +90,7 @@ def build_look(recipe: Recipe, reader: Reader) -> Look:
 
 def _cube(tile: Definition, sheet: Sheet) -> Cube:
     faces, pictures = side_bits(tile.faces), dict[int | str | None, Picture | None]()
-    textures = astuple(tile.textures) if tile.textures else (tile.texture,) * 6
+    textures = textures_by_side(tile)
     for side, texture in enumerate(textures):
         if isinstance(texture, int) and texture < 0:
             faces &= ~(1 << side)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import Array, grid_cells, owners, starts_of
-from tilewright.engine.blocks.tileset.schema import MOST_CELLS_A_SIDE
+from tilewright.engine.blocks.tileset.schema import LARGEST_FOOTPRINT
 from tilewright.engine.models import Mesh
 
 ACROSS = ([1, 2], [2, 0], [0, 1])  # For each axis, the other two in right-handed order.
@@ -61,7 +61,7 @@ class Probe:
             np.sign(corners.mean(axis=1, keepdims=True) - corners) * 2 - np.sign(normals)[:, None]
         )
         starts, ends = inner.reshape(-1, 3), np.roll(inner, 1, axis=1).reshape(-1, 3)
-        counts = np.clip(np.abs(ends - starts).max(axis=1) * 4, 1, 4 * MOST_CELLS_A_SIDE).astype(np.intp)
+        counts = np.clip(np.abs(ends - starts).max(axis=1) * 4, 1, 4 * LARGEST_FOOTPRINT).astype(np.intp)
         edge = owners(counts)
         shares = (np.arange(len(edge)) - starts_of(counts)[edge] + 0.5) / counts[edge]
         along = starts[edge] + (ends - starts)[edge] * shares[:, None]
@@ -95,7 +95,7 @@ class Probe:
 
 def _cast(corners: Array, axis: int, rays_a_cell: int) -> Hits:
     flat = (corners[:, :, ACROSS[axis]] + 0.5) * rays_a_cell - _PHASE
-    reach = (MOST_CELLS_A_SIDE + 1) * rays_a_cell
+    reach = (LARGEST_FOOTPRINT + 1) * rays_a_cell
     first = np.ceil(flat.min(axis=1)).clip(-reach, reach).astype(np.intp)
     sizes = np.floor(flat.max(axis=1) + 1).clip(-reach, reach).astype(np.intp) - first
     areas = _cross(flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0])

@@ -4,15 +4,18 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.piece import Cube
-from tilewright.engine.blocks.sides import DIRECTIONS, IMAGE_RIGHT, IMAGE_UP, SIDE_NAMES
+from tilewright.engine.blocks.sides import (
+    DIRECTIONS,
+    FACE_CORNERS,
+    FACE_TRIANGLES,
+    FACE_UVS,
+    IMAGE_RIGHT,
+    IMAGE_UP,
+    SIDE_NAMES,
+)
 from tilewright.engine.models import Material, Mesh
 
-_UVS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
-_QUAD = np.array([(0, 1, 2), (0, 2, 3)], np.int32)
-# (side, corner, axis), counter-clockwise from outside.
-_CORNERS = (
-    DIRECTIONS[:, None] / 2 + (_UVS[:, :1] - 0.5) * IMAGE_RIGHT[:, None] + (0.5 - _UVS[:, 1:]) * IMAGE_UP[:, None]
-)
+_CORNERS = DIRECTIONS[:, None] / 2 + FACE_CORNERS  # [side, corner, axis]
 
 
 def box_mesh(cube: Cube, size: Array) -> Mesh:
@@ -21,9 +24,9 @@ def box_mesh(cube: Cube, size: Array) -> Mesh:
     repeats = np.stack([np.abs(IMAGE_RIGHT[sides]) @ size, np.abs(IMAGE_UP[sides]) @ size], axis=1)
     return Mesh(
         positions=((_CORNERS[sides] + 0.5) * size - 0.5).reshape(-1, 3).astype(np.float32),
-        triangles=(_QUAD + 4 * np.arange(len(sides), dtype=np.int32)[:, None, None]).reshape(-1, 3),
+        triangles=(FACE_TRIANGLES + 4 * np.arange(len(sides), dtype=np.int32)[:, None, None]).reshape(-1, 3),
         normals=np.repeat(DIRECTIONS[sides], 4, axis=0).astype(np.float32),
-        uvs=(_UVS * repeats[:, None]).reshape(-1, 2).astype(np.float32),
+        uvs=(FACE_UVS * repeats[:, None]).reshape(-1, 2).astype(np.float32),
         colours=np.tile(np.array(cube.colour, np.uint8), (4 * len(sides), 1)),
         triangle_materials=np.repeat(sides, 2).astype(np.int32),
         materials=[Material(name) for name in SIDE_NAMES],
@@ -34,7 +37,7 @@ def collision_shape(name: str) -> Array:
     """(m, 3, 3). A size up to 1 is centred, and a larger one starts at -0.5. Ramps are high at -Z."""
     kind, sizes = name.split("-")
     size = np.array(sizes.split("x"), float)
-    triangles = _CORNERS[:, _QUAD].reshape(-1, 3, 3) + 0.5
+    triangles = _CORNERS[:, FACE_TRIANGLES].reshape(-1, 3, 3) + 0.5
     if kind == "ramp":
         triangles[..., 1] *= 1 - triangles[..., 2]
         areas = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

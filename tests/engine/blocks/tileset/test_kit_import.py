@@ -6,7 +6,7 @@ import pytest
 
 from support.tilemap_data import sample
 from tilewright.engine import TilewrightError, create_world
-from tilewright.engine.blocks.sides import BACK, BOTTOM, FRONT, LEFT, RIGHT, turned
+from tilewright.engine.blocks.sides import BACK, BOTTOM, DIRECTIONS, FRONT, LEFT, RIGHT, turned
 from tilewright.engine.blocks.tileset import (
     add_files,
     add_kit,
@@ -15,7 +15,6 @@ from tilewright.engine.blocks.tileset import (
     snap_offset,
     surface_offset,
     turns_against,
-    wall_inset,
 )
 
 
@@ -80,10 +79,12 @@ def test_a_floor_walls_and_a_torch_share_a_cell(name, floor, lamp, thickness, do
         piece, turns, offset = snapped(tile, where)
         filling = piece.filling(turns, offset)
         assert (filling.cells.tolist(), filling.closed.tolist()) == ([[0, 0, 0]], [closed])
-    inset = wall_inset(*snapped("wall", side), side)
-    assert inset == pytest.approx(thickness, abs=1e-3)
-    piece, turns, offset = snapped(lamp, side, inset)
-    assert np.abs(turned(piece.mesh.positions, turns) + offset)[:, ::2].max() == pytest.approx(0.5 - inset, abs=1e-3)
+    piece, turns, offset = snapped("wall", side)
+    outward = (turned(piece.mesh.positions, turns) + offset) @ DIRECTIONS[side.bit_length() - 1]
+    assert outward.min() == pytest.approx(0.5 - thickness, abs=1e-3)
+    piece, turns, offset = snapped(lamp, side, thickness)
+    reach = np.abs(turned(piece.mesh.positions, turns) + offset)[:, ::2].max()
+    assert reach == pytest.approx(0.5 - thickness, abs=1e-3)
     filling = piece.filling(turns, offset)
     assert filling.cells[filling.light > 0][:, ::2].tolist() == [[0, 0]]
     assert not filling.closed.any()

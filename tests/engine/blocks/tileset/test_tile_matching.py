@@ -14,7 +14,7 @@ def stored(tiles):
 
 def places(old, new):
     """Each tile is asked for alone, as by a map that uses no other."""
-    found = [new.match(*each) for each in stored(old)]
+    found = [new.match_all([each])[0] for each in stored(old)]
     return [name and new.names.index(name) for name in found]
 
 
@@ -100,7 +100,7 @@ def test_names_can_be_swapped_and_reused(folder):
     swapped = old.with_name("a", "c").with_name("b", "a").with_name("c", "b")
     assert swapped.match_all(stored(old)) == ["b", "a"]
     assert old.match_all(stored(swapped)) == ["a", "b"]
-    assert old.with_name("a", "c").with_added([{"name": "a", "cube": True}]).match(*stored(old)[0]) == "c"
+    assert old.with_name("a", "c").with_added([{"name": "a", "cube": True}]).match_all(stored(old)[:1]) == ["c"]
     assert old.without(["a"]).match_all(stored(old)) == [None, "b"]
 
 
@@ -111,4 +111,4 @@ def test_a_name_changed_by_hand_is_followed_by_content(folder):
 
 def test_any_fingerprint_is_safe(folder):
     tiles = folder.tileset(RED | {"name": "a"})
-    assert [tiles.match("a", each) for each in ("", "?", ":::", "x:y")] == ["a"] * 4
+    assert [tiles.match_all([("a", each)])[0] for each in ("", "?", ":::", "x:y")] == ["a"] * 4
