@@ -3,7 +3,8 @@
 import struct
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -33,7 +34,7 @@ def _linear(colours: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Role:
-    """What arrays are for. Those with the same role lie in one view of the buffer."""
+    """What arrays are for. Those of one role that are stored together lie in one view of the buffer."""
 
     kind: type[np.generic]
     width: int
@@ -61,17 +62,13 @@ class _Accessor(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
     max: tuple[float, ...] | None = None
 
 
-@dataclass
-class _Pool:
-    arrays: list[Array] = field(default_factory=list)
-    numbers: dict[int, int] = field(default_factory=dict)  # by the identity of the array
-
-
 class GltfFile:
     def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
-        self._pools: dict[Role, _Pool] = defaultdict(_Pool)
-        self._accessors = 0
+        self._accessors = self.lists["accessors"]
+        self._numbers: dict[Role, dict[int, int]] = defaultdict(dict)  # by the identity of the array
+        self._waiting: dict[Role, dict[int, Array]] = defaultdict(dict)  # by number
+        self._stored: list[dict[int, Array]] = []  # kept, so that no other array takes their identities
         self._data: Chunks = []
         self._length = 0
 
@@ -83,12 +80,17 @@ class GltfFile:
 
     def accessor(self, role: Role, array: Array) -> int:
         """An array that is given again is stored once."""
-        pool = self._pools[role]
-        if (number := pool.numbers.get(id(array))) is None:
-            number = pool.numbers[id(array)] = self._accessors
-            pool.arrays.append(array)
-            self._accessors += 1
+        numbers = self._numbers[role]
+        if (number := numbers.get(id(array))) is None:
+            number = numbers[id(array)] = len(self._accessors)
+            self._waiting[role][number] = array
+            self._accessors.append(None)
         return number
+
+    def store(self) -> None:
+        """Puts the arrays given so far into the buffer."""
+        while self._waiting:
+            self._store(*self._waiting.popitem())
 
     def view(self, data: bytes | memoryview, **more: int) -> int:
         self.lists["bufferViews"].append({"buffer": 0, "byteOffset": self._length, "byteLength": len(data), **more})
@@ -98,37 +100,38 @@ class GltfFile:
 
     def as_glb(self, **more: Any) -> Chunks:
         text, data = self.as_gltf(None, **more)
-        text += b" " * (-len(text) % 4)
+        padding = b" " * (-len(text) % 4)
         binary: Chunks = [struct.pack("<I4s", self._length & 0xFFFFFFFF, b"BIN"), *data] if data else []
-        if (length := 20 + len(text) + sum(map(len, binary))) >> 32:
+        if (length := 20 + len(text) + len(padding) + sum(map(len, binary))) >> 32:
             raise TilewrightError("A .glb file cannot be over 4 GiB. Export less, or export it as .gltf.")
-        return [struct.pack("<4sIII4s", b"glTF", 2, length, len(text), b"JSON"), text, *binary]
+        return [struct.pack("<4sIII4s", b"glTF", 2, length, len(text) + len(padding), b"JSON"), text, padding, *binary]
 
     def as_gltf(self, uri: str | None, **more: Any) -> tuple[bytes, Chunks]:
         """The JSON and the buffer. It finishes the file."""
-        self.lists["accessors"] = [None] * self._accessors
-        while self._pools:
-            self._store(*self._pools.popitem())
+        self.store()
         if self._length:
             self.add("buffers", byteLength=self._length, **({"uri": uri} if uri else {}))
         lists = {kind: entries for kind, entries in self.lists.items() if entries}
         head = {"asset": {"version": "2.0", "generator": "Tilewright"}, "scene": 0}
         return msgspec.json.encode(head | more | lists), self._data
 
-    def _store(self, role: Role, pool: _Pool) -> None:
-        rows = np.concatenate(pool.arrays).reshape(-1, role.width)
+    def _store(self, role: Role, arrays: dict[int, Array]) -> None:
+        self._stored.append(arrays)
+        rows = np.concatenate(list(arrays.values())).reshape(-1, role.width)
         rows = (role.convert(rows) if role.convert else rows).astype(role.kind, copy=False)
-        counts = np.array([array.size for array in pool.arrays]) // role.width
+        counts = np.array([array.size for array in arrays.values()]) // role.width
         starts, stride = starts_of(counts), rows.itemsize * role.width
         more = {"target": role.target} if role.target else {}
         view = self.view(rows.data.cast("B"), **more, **({"byteStride": stride} if role.target == _VERTICES else {}))
-        columns = [(starts * stride).tolist(), counts.tolist()]
+        bounds = []
         if role.bounded:
-            columns += [
-                list(zip(*(end.reduceat(axis, starts).tolist() for axis in rows.T), strict=True))
+            bounds = [
+                zip(*(end.reduceat(axis, starts).tolist() for axis in rows.T), strict=True)
                 for end in (np.minimum, np.maximum)
             ]
-        kind, accessors = f"VEC{role.width}" if role.width > 1 else "SCALAR", self.lists["accessors"]
-        component, normalized = _COMPONENTS[rows.dtype.name], role.convert is not None
-        for number, own in zip(pool.numbers.values(), zip(*columns, strict=True), strict=True):
-            accessors[number] = _Accessor(view, component, kind, normalized, *own)
+        kind = f"VEC{role.width}" if role.width > 1 else "SCALAR"
+        shared = partial(_Accessor, view, _COMPONENTS[rows.dtype.name], kind, role.convert is not None)
+        for number, accessor in zip(
+            arrays, map(shared, (starts * stride).tolist(), counts.tolist(), *bounds), strict=True
+        ):
+            self._accessors[number] = accessor

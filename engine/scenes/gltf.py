@@ -66,6 +66,7 @@ class GltfWriter:
         for node in scene.nodes:
             with job.aside():
                 roots.append(self._node(node))
+                self._file.store()  # now, while the next is being built
         job.progress(None, "Writing")
         for name, moving in sorted(self._moving.items()):
             self._animation(name, moving)

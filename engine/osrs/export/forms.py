@@ -98,9 +98,13 @@ def _planes(meshes: Sequence[Mesh], owner: Array, faces: Array, priorities: Arra
     return normals, slants.astype(np.int64), priorities - lowest[plane]
 
 
+def points_of(mesh: Mesh) -> Array:
+    """(3, n) in model units, at the first frame."""
+    return mesh.poses.vertices[:, 0] if mesh.poses else mesh.vertices
+
+
 def positions_of(mesh: Mesh, form: Form) -> Array:
-    points = mesh.poses.vertices[:, 0] if mesh.poses else mesh.vertices
-    positions = np.multiply(points.take(form.points, 1).T, TO_VIEW, dtype=np.float32, order="C")
+    positions = np.multiply(points_of(mesh).take(form.points, 1).T, TO_VIEW, dtype=np.float32, order="C")
     if form.lifts is not None:
         positions += np.rint(form.lifts @ _orientation(mesh.part.mirrored, mesh.turns + mesh.diagonal / 2)) / _STEPS
     return positions

@@ -1,13 +1,13 @@
 """Puts parcels together as the nodes of a scene."""
 
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, mix
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.export.forms import Outline, slices_of
-from tilewright.engine.osrs.export.parcels import PLANE_LIFT, Parcel
+from tilewright.engine.osrs.export.parcels import BEND, COLOURS, MESH, PLANE_LIFT, Parcel
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, region_id
 from tilewright.engine.scenes.description import Faces, Image, Material, Motion, Node, Request, Shape, group
 from tilewright.engine.world.batch import TICKS_PER_SECOND, Pack
@@ -15,6 +15,14 @@ from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.texture import Texture
 
 _SOLID_SLOTS = shapes.SLOTS[shapes.STRAIGHT_WALL], shapes.SCENERY_SLOT
+
+
+class _Kind(NamedTuple):
+    """What the copies of an object in one shape and rotation share."""
+
+    name: str
+    extras: dict[str, int]
+    collision: Literal["", "col"]
 
 
 class Gatherer:
@@ -28,8 +36,8 @@ class Gatherer:
         self._shown: dict[int, bytes] = {}
         self._motions: dict[int, Motion] = {}
         self._faces: dict[tuple[int, bytes | None], Faces] = {}
-        self._shapes: dict[tuple[int, int], Shape | None] = {}
-        self._kinds: dict[int, tuple[str, dict[str, int], bool]] = {}
+        self._shapes: dict[int, Shape | None] = {}
+        self._kinds: dict[int, _Kind] = {}
 
     def region(self, key: Index, parcel: Parcel) -> list[Node]:
         planes, name = self.objects(parcel), f"Region {region_id(key)}"
@@ -51,27 +59,28 @@ class Gatherer:
         for code in set(codes.tolist()) - kinds.keys():
             kinds[code] = self._kind(code >> 8, code >> 2 & 63, code & 3, parcel)
         turns = (rows["shape"] == shapes.DIAGONAL_SCENERY) / 2
-        columns = map(np.ndarray.tolist, (codes, rows["x"], rows["y"], rows["plane"], turns, *parcel.keys.T))
+        looks = mix(parcel.keys[:, COLOURS], np.where(parcel.keys[:, BEND], parcel.keys[:, BEND], parcel.keys[:, MESH]))
+        firsts = np.unique(looks, return_index=True)[1]
+        for look, code, *keys in np.column_stack([looks, codes, parcel.keys])[firsts].tolist():
+            if look not in made:
+                made[look] = self._shape(kinds[code].name, *keys)
+        columns = map(np.ndarray.tolist, (codes, looks, rows["x"], rows["y"], rows["plane"], turns))
         places = zip(*self._placed(parcel.positions), strict=True)
-        for code, x, y, plane, turn, outline, mesh, colours, bend, place in zip(*columns, places, strict=True):
-            name, extras, solid = kinds[code]
-            if (colours, bend or mesh) not in made:
-                made[colours, bend or mesh] = self._shape(name, outline, mesh, colours, bend)
-            if shape := made[colours, bend or mesh]:
-                planes[plane].append(
-                    Node(f"{name} at {x},{y},{plane}", shape, place, turn, extras, "col" if solid else "")
-                )
+        for code, look, x, y, plane, turn, place in zip(*columns, places, strict=True):
+            if shape := made[look]:
+                name, extras, collision = kinds[code]
+                planes[plane].append(Node(f"{name} at {x},{y},{plane}", shape, place, turn, extras, collision))
         return planes
 
     def _placed(self, positions: Array) -> list[Any]:
         """By axis."""
         return (((positions - self._origin) * self._metres).round(4) + 0.0).T.tolist()
 
-    def _kind(self, id_: int, shape: int, rotation: int, parcel: Parcel) -> tuple[str, dict[str, int], bool]:
+    def _kind(self, id_: int, shape: int, rotation: int, parcel: Parcel) -> _Kind:
         name, blocks = parcel.definitions[id_]
         solid = self._request.collision and blocks and shapes.SLOTS[shape] in _SOLID_SLOTS
         name = f"{name if name and name != 'null' else 'Object'} {id_}"
-        return name, {"id": id_, "shape": shape, "rotation": rotation}, solid
+        return _Kind(name, {"id": id_, "shape": shape, "rotation": rotation}, "col" if solid else "")
 
     def _shape(self, name: str, outline: int, mesh: int, colours: int, bend: int) -> Shape | None:
         shown = self._shown.get(colours)
@@ -103,7 +112,7 @@ class Gatherer:
             self._motions.setdefault(key, motion._replace(shifts=[shift * self._metres for shift in motion.shifts]))
         self._shown |= parcel.shown
         for pack in filter(None, (parcel.meshes, parcel.bent)):
-            _unpack(pack, pack.data[:, :3] * self._metres, self._positions)
+            _unpack(pack, pack.data[:, :3] * self._metres if self._metres != 1 else pack.data[:, :3], self._positions)
         if parcel.meshes and not self._request.baked:
             _unpack(parcel.meshes, parcel.meshes.data[:, 3:], self._normals)
         if parcel.colours:

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
+from tilewright.engine.arrays import Array, mix, spans, starts_of
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.export.forms import (
-    TO_VIEW,
     Form,
     Outline,
     forms_of,
     motion_of,
     normals_of,
+    points_of,
     positions_of,
     slices_of,
 )
@@ -32,13 +32,14 @@ from tilewright.engine.world.texture import Texture
 # Other programs have no depth bias, so what lies flat on something else is moved off it. In tiles.
 SLOT_LIFTS = np.array([0, 2, 2, 8]) / 1024
 PLANE_LIFT, NEIGHBOUR_LIFT, OFF_THE_WALL = 4 / 1024, 1 / 2048, 8 / 1024
+OUTLINE, MESH, COLOURS, BEND = range(4)  # the columns of a parcel's keys
 
 
 @dataclass
 class Parcel:
     rows: Array  # one for each drawn model
     positions: Array  # in view space
-    keys: Array  # (n, 4): of its outline, its mesh, its colours, and its bend or 0
+    keys: Array  # (n, 4). The bend of a straight model is 0
     definitions: dict[int, tuple[str, bool]]  # by id: the name, and whether it blocks the way
     outlines: dict[int, Outline] = field(default_factory=dict)
     meshes: Pack | None = None  # positions, with normals beside them if light is not baked
@@ -60,6 +61,7 @@ class Packer:
         self._positions: dict[int, Array] = {}
         self._known = Known()
         self._textures = {-1}
+        self._bends = {0}
 
     def parcel(self, layout: Layout, own: Array, window: Window, library: Library, floors: dict[int, Floor]) -> Parcel:
         """`own` chooses among the layout's models."""
@@ -67,7 +69,9 @@ class Packer:
         own = own[np.array([mesh.part.surface.drawn_faces > 0 for mesh in meshes], bool)[layout.models.mesh[own]]]
         mesh, rows = layout.models.mesh[own], layout.placements.rows.take(layout.models.placement[own])
         keys = np.zeros((len(own), 4), np.int64)
-        keys[:, :2] = np.array([(each.part.key, each.key) for each in meshes], np.int64).reshape(-1, 2)[mesh]
+        keys[:, [OUTLINE, MESH]] = np.array([(each.part.key, each.key) for each in meshes], np.int64).reshape(-1, 2)[
+            mesh
+        ]
         looks = {id_: library.definitions.objects[id_] or DEFAULT for id_ in np.unique(rows["id"]).tolist()}
         definitions = {id_: (look.name, look.walk_mode != 0) for id_, look in looks.items()}
         parcel = Parcel(rows, _places(layout, own, rows), keys, definitions, floors=floors)
@@ -103,15 +107,15 @@ class Packer:
 
     def _add_colours(self, parcel: Parcel, layout: Layout, own: Array) -> None:
         if self._request.baked:
-            parcel.keys[:, 2], lit = colours_of(layout, own, self._known)
+            parcel.keys[:, COLOURS], lit = colours_of(layout, own, self._known)
             fresh = lit.keys
         else:
-            parcel.keys[:, 2] = parcel.keys[:, 0]
+            parcel.keys[:, COLOURS] = parcel.keys[:, OUTLINE]
             fresh = np.array(list(parcel.outlines), np.int64)
         if not len(fresh):
             return
         self._known.keys["colours"] = np.sort(np.concatenate([self._known.keys["colours"], fresh]))
-        parts = dict(parcel.keys[:, [2, 0]].tolist())
+        parts = dict(parcel.keys[:, [COLOURS, OUTLINE]].tolist())
         forms = [self._forms[parts[key]] for key in fresh.tolist()]
         counts, faces = np.array([(len(form.points), len(form.outline.triangles)) for form in forms]).T
         colours = np.concatenate([form.colours for form in forms])
@@ -132,17 +136,29 @@ class Packer:
         reach, uneven = bends(layout.placements, models, window)
         if not len(chosen := np.flatnonzero(uneven & (reach > 0))):
             return
-        runs = [self._positions[key] for key in parcel.keys[chosen, 1].tolist()]
-        counts, positions = np.array([len(run) for run in runs]), np.concatenate(runs)
-        points = np.rint(positions.T / TO_VIEW[:, None]).astype(np.int32, order="C")
-        owner, starts = chosen[owners(counts)], starts_of(counts)
-        gaps = drops(points, models.placement[owner], reach[owner], layout.placements, window)
-        positions[:, 1] -= gaps / np.float32(TILE)
+        # The model's own points are bent, since there are fewer of them than vertices.
+        numbers = models.mesh[chosen]
+        meshes = {number: layout.placements.meshes[number] for number in np.unique(numbers).tolist()}
+        points = {number: points_of(mesh) for number, mesh in meshes.items()}
+        runs = [points[number] for number in numbers.tolist()]
+        counts = np.array([run.shape[1] for run in runs])
+        owner, starts = chosen.repeat(counts), starts_of(counts)
+        joined = np.concatenate(runs, 1, dtype=np.int32)
+        gaps = drops(joined, models.placement[owner], reach[owner], layout.placements, window)
         # Copies that bend alike share their positions.
         weights = mix(np.arange(counts.max()))[spans(np.zeros_like(counts), counts)]
         sums = np.add.reduceat(gaps * weights, starts)
-        parcel.keys[chosen, 3] = keys = np.where(sums != 0, mix(sums, parcel.keys[chosen, 1]), 0)
-        parcel.bent = Pack(keys, counts, positions)
+        parcel.keys[chosen, BEND] = keys = np.where(sums != 0, mix(sums, parcel.keys[chosen, MESH]), 0)
+        fresh = {key: place for place, key in enumerate(keys.tolist()) if key not in self._bends}
+        if not fresh:
+            return
+        self._bends.update(fresh)
+        places = list(fresh.values())
+        bent = [meshes[number] for number in numbers[places].tolist()]
+        vertices = [self._forms[mesh.part.key].points for mesh in bent]
+        counts, positions = np.array(list(map(len, vertices))), np.concatenate([self._positions[m.key] for m in bent])
+        positions[:, 1] -= gaps.take(np.concatenate(vertices) + starts[places].repeat(counts)) / np.float32(TILE)
+        parcel.bent = Pack(keys[places], counts, positions)
 
 
 def _places(layout: Layout, own: Array, rows: Array) -> Array:
