@@ -1,4 +1,4 @@
-"""Small numpy idioms for batches of variable-length items."""
+"""Small numpy idioms, most of them for batches of variable-length items."""
 
 from typing import Any, TypeAlias
 
@@ -35,6 +35,11 @@ def grid_cells(widths: Array, lengths: Array) -> tuple[Array, Array, Array]:
 def divide(numerators: Array, denominators: Array | int) -> Array:
     """Integer division toward zero, as in C and Java."""
     return (numerators / denominators).astype(np.int32)
+
+
+def smoothstep(shares: Array) -> Array:
+    """From 0 to 1, level at both ends."""
+    return shares * shares * (3 - 2 * shares)
 
 
 def mix(*columns: Array) -> Array:

@@ -125,13 +125,21 @@ def building_folder(target: Path) -> Iterator[Path]:
     try:
         yield draft
         sync_folder(draft)
-        with suppress(FileNotFoundError):
-            target.rmdir()
-        patiently(draft.rename, target)
+        if _is_working_folder(target) and not any(target.iterdir()):
+            for entry in list(draft.iterdir()):  # replacing it would leave the user's shell in a folder that is gone
+                patiently(entry.rename, target / entry.name)
+        else:
+            with suppress(FileNotFoundError):
+                target.rmdir()
+            patiently(draft.rename, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     with suppress(OSError):  # it is whole and in place, so this is no failure
         sync_folder(target.parent)
+
+
+def _is_working_folder(path: Path) -> bool:
+    return path.is_dir() and path.samefile(os.curdir)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from typing import Annotated
 import msgspec
 
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
-from tilewright.engine.files import patiently, replace_file, sync_folder, write_synced
+from tilewright.engine.files import patiently, replace_file, require_writable, sync_folder, write_synced
 from tilewright.engine.paths import read_file
 from tilewright.engine.stamps import stamp_of
 
@@ -73,7 +73,9 @@ def save_folder(folder: Path, files: Files, known: Files | None) -> None:
                         f"Another program changed {folder / step.name} after it was read, so nothing was saved. "
                         "Save under a new name, or overwrite it."
                     )
-                _require_writable(folder / step.name)
+                (path := folder / step.name).parent.mkdir(exist_ok=True)
+                require_writable(path)
+                require_writable(path.parent)
             for number, step in enumerate(steps):
                 write_synced(_draft(folder, number), files[step.name] or b"")
             if steps:
@@ -136,13 +138,6 @@ def _finish(folder: Path) -> None:
     for draft in (folder / PRIVATE).glob("draft-*"):
         with suppress(OSError):
             draft.unlink()
-
-
-def _require_writable(path: Path) -> None:
-    path.parent.mkdir(exist_ok=True)
-    for place in (path, path.parent):
-        if place.exists() and not os.access(place, os.W_OK):
-            raise TilewrightError(f"{place} is read-only. Make it writable, or save under a new name.")
 
 
 def _read(path: Path) -> bytes | None:

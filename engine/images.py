@@ -55,5 +55,7 @@ def opened_image(data: bytes, name: str) -> Iterator["Picture"]:
             yield image
     except TilewrightError:
         raise
+    except MemoryError as error:
+        raise TilewrightError(f"{name} does not fit in memory. Scale it down.") from error
     except Exception as error:  # Pillow's decoders raise a dozen unrelated types.
         raise TilewrightError(f"{name} is damaged or not a known kind of image. Save it again as PNG.") from error

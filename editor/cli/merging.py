@@ -1,7 +1,7 @@
 """`tilewright diff` and `tilewright merge`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +42,7 @@ def diff(first: Path, second: Path, keys: Path | None, plugins: tuple[str, ...],
     if as_json:
         click.echo(json.dumps(found))
     else:
-        _print_summary(found)
+        _print_summary(found, before.ledger.layer_words)
     return 0 if found["same"] else FOUND
 
 
@@ -75,7 +75,7 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
     return FOUND if outcome.conflicts or outcome.notes else 0
 
 
-def _print_summary(found: dict[str, Any]) -> None:
+def _print_summary(found: dict[str, Any], layer_words: Mapping[str, str]) -> None:
     from tilewright.engine.world.merging.report import CHANGED, counted, key_words
 
     def things(counts: dict[str, Any]) -> str:
@@ -83,7 +83,8 @@ def _print_summary(found: dict[str, Any]) -> None:
 
     def place_line(place: dict[str, Any]) -> str:
         name = f"region {place['region']}" if "region" in place else f"at {', '.join(map(str, place['box'][:3]))}"
-        layers = f" ({', '.join(place['layers'])})" * bool(place["layers"])
+        words = [layer_words.get(layer, layer.replace("_", " ")) for layer in place["layers"]]
+        layers = f" ({', '.join(words)})" if words else ""
         change = "" if place["change"] == CHANGED else f" is {place['change']}"
         return f"{name}{change}  {things(place)}{layers}"
 

@@ -27,6 +27,7 @@ from tilewright.engine.osrs.shapes import (
     SHAPE_NAMES,
     SLOTS,
     WALL_SLOT,
+    WALLS,
     turned,
 )
 from tilewright.engine.osrs.tools import snapping
@@ -85,7 +86,7 @@ class Place(Tool):
             return row, face.wall
         if pointer.ground is None:
             return None, None
-        if palette.snaps and palette.shape in snapping.WALLS:
+        if palette.snaps and palette.shape in WALLS:
             rotation = snapping.wall_rotation(palette.shape, pointer.ground)
             palette.rotation = palette.rotation if rotation is None else rotation
         # The cursor holds the middle of the footprint, which is stored by its south-west tile.

@@ -14,8 +14,15 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.grid import region_box
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
 from tilewright.engine.osrs.regions import landform
+from tilewright.engine.osrs.regions.editing import meet_neighbours
 
 USUAL_HEIGHT = 240
+BORDERS = {
+    "Sloped": "The ground slopes to meet the regions around it.",
+    "Level": "The ground keeps its height up to the border.",
+    "Sea and a beach": "It is an island, with water along all four borders.",
+}
+SLOPED, LEVEL, SEA = range(len(BORDERS))
 
 
 @dataclass(eq=False)
@@ -25,7 +32,7 @@ class NewRegionDialog:
     title: str = "Create a region"
     width: float = 420
     height: int = USUAL_HEIGHT
-    sea: bool = False
+    border: int = SLOPED
     problem: str = ""
 
     def draw(self, app: App) -> bool:
@@ -37,14 +44,17 @@ class NewRegionDialog:
         widgets.label("Floor")
         self._choose_floor(app.document)
         widgets.label("Border")
-        self.sea = imgui.checkbox("Sea and a beach", self.sea)[1]
+        self.border = widgets.segmented("border", list(BORDERS), self.border)
+        widgets.note(list(BORDERS.values())[self.border])
         if self.problem:
             widgets.note(self.problem, theme.ERROR)
         pressed = buttons(["Create", "Cancel"])
         if pressed == "Create":
             try:
                 with world.edit(f"Create region {self.region}"):
-                    world.create_region(self.region, height=self.height, underlay=self.underlay, sea=self.sea)
+                    world.create_region(self.region, self.height, self.underlay, sea=self.border == SEA)
+                    if self.border == SLOPED:
+                        meet_neighbours(world, self.region)
             except TilewrightError as error:
                 self.problem = str(error)
                 return False

@@ -7,6 +7,7 @@ import esper
 
 from tilewright.engine.ecs.saving import Declared, component_from
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.storage.chunks import chunk_key
 from tilewright.engine.world.storage.paging import PagedStore
 
 if TYPE_CHECKING:
@@ -33,13 +34,10 @@ class Mirror:
         for cell in changed:
             for entity, component_type in self._shown.pop(cell, ()):
                 esper.try_remove_component(entity, component_type)
-            key = cell[0] // shape[0], cell[1] // shape[1], cell[2] // shape[2]
-            self._waiting.setdefault(key, set()).add(cell)
+            self._waiting.setdefault(chunk_key(cell, shape), set()).add(cell)
         if self._waiting:
-            due = (
-                self._waiting.keys()
-                & (world.store.chunks if isinstance(world.store, PagedStore) else self._waiting).keys()
-            )
+            paged = isinstance(world.store, PagedStore)
+            due = self._waiting.keys() & world.store.chunks.keys() if paged else set(self._waiting)
             if wanted:
                 due |= {key for key in self._waiting if not Box.of_chunk(key, shape).overlap(wanted).empty}
             for key in due:

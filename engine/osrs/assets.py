@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
 DEFINITIONS, MODELS_ADDED = "definitions", "models"  # the store's values
-Files: TypeAlias = tuple[tuple[int, bytes], ...]  # by ascending id, each as this cache stores it
+Files: TypeAlias = tuple[tuple[int, bytes], ...]  # by ascending id, as this cache stores it; empty hides one
 
 _ON_THE_MAP = attrgetter("map_scene", "map_icon", "map_element", "width", "length", "is_interactive")
 
@@ -87,8 +87,8 @@ class Assets:
         """Undo past a save drops an entry, which a world that is opened afresh never had: it needs the old file."""
 
         def pack(replaced: Mapping[int, bytes | None], before: Files, after: Files) -> object:
-            old = {id_: data for id_ in dict(before).keys() - dict(after).keys() if (data := replaced.get(id_))}
-            return ENTRIES.pack(before, with_files(after, old))
+            dropped = (id_ for id_ in dict(before).keys() - dict(after).keys() if id_ in replaced)
+            return ENTRIES.pack(before, with_files(after, {id_: replaced[id_] or b"" for id_ in dropped}))
 
         def unpack(world: "OsrsWorld", present: Files, packed: object) -> Files:
             return msgspec.convert(ENTRIES.unpack(world, present, packed), Files)
@@ -100,7 +100,7 @@ class Assets:
             return
         world, before = self._world, self.additions
         objects, models = (
-            tuple(sorted((replaced | dict(world.store.values[name])).items()))
+            tuple(sorted((replaced | {id_: data or None for id_, data in world.store.values[name]}).items()))
             for name, replaced in self._replaced.items()
         )
         if (after := Additions(world.new_floors, objects, models)) == before:

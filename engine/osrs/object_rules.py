@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.grid import PLANES, WORLD_TILES, region_at
+from tilewright.engine.osrs.grid import PLANES, WORLD_TILES, region_at, region_key
 from tilewright.engine.osrs.shapes import SHAPE_NAMES
 
 if TYPE_CHECKING:
@@ -34,8 +34,7 @@ def check_rows(world: "OsrsWorld", rows: Array) -> None:
             column_value(column, value)
     for region in {region_at(x, y) for x, y in zip(rows["x"].tolist(), rows["y"].tolist(), strict=True)}:
         world.require_region(region)
-        if problem := world.read_regions[region].problem:
-            raise TilewrightError(problem)
+        world._require_objects(region_key(region))
     # Real maps name objects that their cache lacks. Those may be moved, but no new ones added.
     for object_id in set(rows["id"].tolist()):
         if object_id not in world.definitions.objects.files and object_id not in world.rows_of(rows["handle"])["id"]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilewright.engine.arguments import whole_number, whole_numbers
+from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import cache_saving
@@ -20,35 +20,26 @@ from tilewright.engine.osrs.floor_layers import FloorLayer, OverlayLayer
 from tilewright.engine.osrs.formats.terrain import MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.grid import (
     EVERYWHERE,
-    LUMBRIDGE,
     PLANES,
-    REGION_SHAPE,
-    REGION_TILES,
     WORLD_TILES,
-    region_at,
     region_box,
-    region_id,
-    region_key,
 )
 from tilewright.engine.osrs.heights import HeightLayer
 from tilewright.engine.osrs.object_rules import check_rows, column_value
 from tilewright.engine.osrs.placed import PlacedObject, placed_objects
 from tilewright.engine.osrs.prefabs.pasting import OsrsPasting
 from tilewright.engine.osrs.regions import editing
-from tilewright.engine.osrs.regions.files import OBJECT, Region, RegionFiles
-from tilewright.engine.osrs.regions.records import RegionRecords
+from tilewright.engine.osrs.regions.files import OBJECT, RegionFiles
 from tilewright.engine.osrs.revision import revision_of
 from tilewright.engine.osrs.scene.collision import CollisionLayer
 from tilewright.engine.osrs.scene.scenery import OsrsScenery
 from tilewright.engine.osrs.shapes import SCENERY, turned
 from tilewright.engine.osrs.tools.floors import FLOORS
 from tilewright.engine.osrs.traits import OsrsTraits
-from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.box import Box
 from tilewright.engine.world.journal.values import ValueCodec
 from tilewright.engine.world.layers import Axis, Layer, Space
-from tilewright.engine.world.markers.file import MarkerFile
-from tilewright.engine.world.storage.chunks import Chunk
-from tilewright.engine.world.storage.paging import PagedStore
+from tilewright.engine.world.saving.side_files import SideFiles
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.merging.ledger import CacheLedger
@@ -58,11 +49,9 @@ if TYPE_CHECKING:
 class OsrsWorld(OsrsPasting):
     kind = "osrs"
     object_type = OBJECT
-    bounds = EVERYWHERE
     cell_columns = ("plane", "x", "y")
     after_saving = "Restart the game server so that it sends the new maps."
     scenery: OsrsScenery
-    store: PagedStore
     project: "Project | None" = None  # with one, `path` is its folder, and `files` are its base's
     checker: OsrsChecker
 
@@ -76,13 +65,12 @@ class OsrsWorld(OsrsPasting):
         except TilewrightError:
             cache.close()
             raise
-        self._records, self.key_path = RegionRecords(files), key_file
-        super().__init__(folder, self._records.store)
-        self.side_files = MarkerFile(self, cache.pending_beside())
+        super().__init__(folder, files)
+        self.key_path = key_file
+        self.side_files = SideFiles(self, cache.pending_beside())
         self.definitions = Definitions(cache)
         self.store.values[FLOORS] = ()
         self.assets = Assets(self)
-        self.read_regions = self._records.read
         self.scenery = OsrsScenery(self)
         self.describer = OsrsDescriber(self)
         self.traits = OsrsTraits(self)
@@ -99,11 +87,6 @@ class OsrsWorld(OsrsPasting):
         layers = self.heights, self.underlays, self.overlays, self.overlay_shapes, self.overlay_rotations, self.flags
         self.layers = {layer.name: layer for layer in (*layers, self.collision)}
 
-    @property
-    def files(self) -> RegionFiles:
-        """The regions as they are on disk. `regions` and `store.exists` follow edits too."""
-        return self._records.files
-
     @cached_property
     def ledger(self) -> "CacheLedger":
         from tilewright.engine.osrs.merging.ledger import CacheLedger
@@ -113,11 +96,6 @@ class OsrsWorld(OsrsPasting):
     @property
     def new_floors(self) -> NewFloors:
         return self.store.values[FLOORS]
-
-    @property
-    def regions(self) -> list[int]:
-        """The ids of all regions, sorted."""
-        return sorted(map(region_id, self.store.keys))
 
     def about(self) -> dict[str, str | int]:
         cache, lacking = self.files.cache, self.files.not_stored
@@ -194,59 +172,8 @@ class OsrsWorld(OsrsPasting):
         definition = self.definitions.objects[object_id]
         return definition.sequence if definition else -1
 
-    def chunk_keys(self) -> list[Index]:
-        return sorted(self.store.keys)
-
-    def chunk_keys_in(self, box: Box) -> list[Index]:
-        return list(filter(self.store.exists, box.overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)))
-
-    def box_of(self, bounds: Sequence[int]) -> Box:
-        west, south, east, north = whole_numbers(bounds, 4, "A box is (x0, y0, x1, y1) in world tiles")
-        return Box((0, west, south), (PLANES, east, north))
-
-    def block(self, at: Sequence[int] | None, radius: int) -> Box:
-        if at is None:
-            ids = self.regions
-            lively = (other for other in self.files.with_objects(near=LUMBRIDGE) if other in ids)
-            region = LUMBRIDGE if LUMBRIDGE in ids else next(lively, ids[len(ids) // 2])
-        elif len(at) == 1:
-            region = at[0]
-        elif len(at) == 2 and all(0 <= value < WORLD_TILES for value in at):
-            region = region_at(*at)
-        else:
-            raise TilewrightError(f"Give a region id, or world X,Y with each in 0 to {WORLD_TILES - 1}.")
-        self._require_listed(region)
-        return region_box(region).grown((0, radius * REGION_TILES, radius * REGION_TILES))
-
-    def require_region(self, region: int) -> Chunk:
-        self._require_open()
-        self._require_listed(region)
-        if (chunk := self.store.chunk(region_key(region))) is None:
-            raise TilewrightError(self.read_regions[region].problem)
-        return chunk
-
-    def require_regions(self, box: Box) -> None:
-        for key in box.chunk_keys(REGION_SHAPE):
-            self.require_region(region_id(key))
-
-    def adopt(self, region: Region) -> None:
-        self._records.adopt(region)
-
-    def _require_listed(self, region: int) -> None:
-        if not self.store.exists(region_key(region)):
-            _, x, y = region_key(region)
-            nearest = min(self.regions, key=lambda other: ((other >> 8) - x) ** 2 + ((other & 255) - y) ** 2)
-            raise TilewrightError(f"Region {region} does not exist in {self.path}. The nearest that does is {nearest}.")
-
     def _value_codecs(self) -> dict[str, ValueCodec]:
         return self.assets.journal_codecs()
-
-    def _require_objects(self, key: Index) -> None:
-        if problem := self.read_regions[region_id(key)].problem:
-            raise TilewrightError(problem)
-
-    def _is_wide(self, key: Index) -> bool:
-        return self.read_regions[region_id(key)].wide
 
     def turned_rows(self, rows: Array, steps: int) -> Array:
         rows = rows.copy()

@@ -10,6 +10,7 @@ from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.progress import progress
+from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.storage.chunks import by_chunk, join_rows
 from tilewright.engine.world.storage.store import Store
@@ -39,6 +40,10 @@ class ObjectTable(ABC):
                 rows = chunk.tables[OBJECTS]
                 found.append(rows.compress(self.inside(rows, box)))
         return join_rows(found)
+
+    def rows_within(self, area: Area) -> Array:
+        rows = self.rows_in(area.box)
+        return rows if area.is_box else rows.compress(area.holds_each(self.cells_of(rows)))
 
     def survey(self, box: Box) -> Array:
         """As `rows_in`, for a script that may ask for a whole world: it keeps nothing in memory, and shows progress."""

@@ -116,9 +116,7 @@ class PrefabWorld(World, Generic[P]):
         self.put_rows(rows)
 
     def rows_on(self, area: Area, also: Iterable[Placed] | Array = ()) -> Array:
-        rows = self.rows_in(area.box)
-        rows = rows.compress(area.holds_each(self.cells_of(rows)))
-        others = handles_of(also)
+        rows, others = self.rows_within(area), handles_of(also)
         return join_rows([rows, self.rows_of(np.setdiff1d(others, rows["handle"]))]) if len(others) else rows
 
     def box_around(self, rows: Array) -> Box:

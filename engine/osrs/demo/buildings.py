@@ -8,10 +8,11 @@ from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.demo.floors import Paving
 from tilewright.engine.osrs.demo.landmarks import BRIDGE_SPAN, BRIDGE_WIDTH, DECK_HEIGHTS
 from tilewright.engine.osrs.demo.landscape import WATER_LEVEL
-from tilewright.engine.osrs.demo.site import BRIDGE, EAST, HEIGHT_STEP, NORTH, SOUTH, UNDER_ROOF, WEST, Plot, Site
+from tilewright.engine.osrs.demo.site import EAST, NORTH, SOUTH, WEST, Plot, Site
 from tilewright.engine.osrs.demo.walls import TOWER_STOREY
-
-_OUTWARD = {WEST: (-1, 0), NORTH: (0, 1), EAST: (1, 0), SOUTH: (0, -1)}
+from tilewright.engine.osrs.grid import BRIDGE, UNDER_ROOF
+from tilewright.engine.osrs.heights import UNIT
+from tilewright.engine.osrs.tools.building_plan import ACROSS, beyond
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ def build_tower(site: Site, x: int, y: int) -> None:
     site.level(plot.grown(1))
     site.is_taken[plot.grown(1).tiles] = True
     for plane in (0, 1):
-        site.height_bytes[plane + 1][plot.grown(1).corners] = TOWER_STOREY // HEIGHT_STEP
+        site.height_bytes[plane + 1][plot.grown(1).corners] = TOWER_STOREY // UNIT
         site.pave(plot, Paving.PLANKS if plane else Paving.FLAGSTONES, plane)
         site.flags[plane][plot.tiles] |= UNDER_ROOF
         for at_x, at_y, edge, is_corner in plot.rim():
@@ -68,7 +69,7 @@ def build_tower(site: Site, x: int, y: int) -> None:
         if is_corner:
             site.place("Spire 0", at_x, at_y, edge, shapes.DIAGONAL_EAVE, 2)
         else:
-            site.place("Spire 0", *_beyond(at_x, at_y, edge), edge, shapes.EAVE, 2)
+            site.place("Spire 0", *beyond(at_x, at_y, edge)[:2], edge, shapes.EAVE, 2)
     for at_x, at_y, edge, _ in plot.grown(-1).rim():
         site.place("Spire 1", at_x, at_y, edge, shapes.OUTER_CORNER, 2)
     site.place("Pennant", x + 1, y + 1, plane=2)
@@ -78,7 +79,7 @@ def build_bridge(site: Site, x: int, y: int) -> None:
     """It runs west to east. Its deck is on plane 1, which the bridge flag makes the plane that is walked on."""
     plot = Plot(x, y, BRIDGE_SPAN, BRIDGE_WIDTH)
     deck = WATER_LEVEL + np.array(DECK_HEIGHTS)[:, None]
-    site.height_bytes[1][plot.corners] = deck // HEIGHT_STEP - np.rint(site.ground[plot.corners] / HEIGHT_STEP)
+    site.height_bytes[1][plot.corners] = deck // UNIT - np.rint(site.ground[plot.corners] / UNIT)
     site.flags[1][plot.tiles] |= BRIDGE
     site.pave(plot, Paving.COBBLES, 1)
     site.place("Bridge", x, y)
@@ -93,11 +94,7 @@ def enclose(site: Site, plot: Plot, key: str, gate: tuple[int, int]) -> None:
 
 
 def hang_outside(site: Site, key: str, x: int, y: int, edge: int, plane: int = 0) -> None:
-    site.place(key, *_beyond(x, y, edge), edge + 2, shapes.DECORATION, plane)
-
-
-def _beyond(x: int, y: int, edge: int) -> tuple[int, int]:
-    return x + _OUTWARD[edge][0], y + _OUTWARD[edge][1]
+    site.place(key, *beyond(x, y, edge), shapes.DECORATION, plane)
 
 
 def _cut_corner(site: Site, x: int, y: int, corner: int, plane: int) -> None:
@@ -145,8 +142,8 @@ def _gabled_roof(site: Site, house: House) -> None:
             key = f"{house.storeys[-1]} gable {tier}" + ("" if tier == i else " mirrored")
             site.place(key, x, y, end, shapes.STRAIGHT_WALL, plane)
         for x, y in plot.side(slope):
-            site.place(f"{house.roof} 0", *_beyond(x, y, slope), slope, shapes.EAVE, plane)
-            step_x, step_y = _OUTWARD[slope]
+            site.place(f"{house.roof} 0", *beyond(x, y, slope)[:2], slope, shapes.EAVE, plane)
+            step_x, step_y = ACROSS[slope]
             for tier in range(len(tiles) // 2):
                 site.place(f"{house.roof} {tier}", x - tier * step_x, y - tier * step_y, slope, shapes.SLOPE, plane)
 

@@ -37,9 +37,9 @@ def _mill() -> Mesh:
 
 
 def _sails() -> Mesh:
-    spar = box(c.TIMBER, (-8, 8), (-8, 8), (0, 440))
-    lattice = textured(Texture.LATTICE, (-48, 0, 90), (48, 0, 90), (48, 0, 434), (-48, 0, 434), size=96).two_sided()
-    cloth = box(c.WHITE, (8, 84), (4, 6), (110, 426), "sn")
+    spar = box(c.TIMBER, (-8, 8), (-8, 8), (0, 400))
+    lattice = textured(Texture.LATTICE, (-48, 0, 90), (48, 0, 90), (48, 0, 394), (-48, 0, 394), size=96).two_sided()
+    cloth = box(c.WHITE, (8, 84), (4, 6), (110, 386), "sn")
     axle = lathe(c.TIMBER, 8, (22, -110), (22, 14), (0, 26)).turned(90, "x")
     sails = (spar + lattice.moved(54) + cloth).around(_SAILS, "y").turned(25, "y")
     return (sails + axle).moved(0, -256, _HUB_HEIGHT).labelled(1)

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, smoothstep
 from tilewright.engine.osrs.demo.floors import Paving, Soil, floor_id
-from tilewright.engine.osrs.demo.site import BLOCKED, CENTRE, REACH, SIZE, Site
+from tilewright.engine.osrs.demo.site import CENTRE, REACH, SIZE, Site
 from tilewright.engine.osrs.formats.noise import generated_heights
+from tilewright.engine.osrs.grid import BLOCKED
 
 VILLAGE_LEVEL = 304
 WATER_LEVEL = 192
@@ -154,5 +155,4 @@ def _colour_ground(site: Site, river: Array) -> None:
 
 
 def _ease(values: Array, start: float, end: float) -> Array:
-    share = ((values - start) / (end - start)).clip(0, 1)
-    return share * share * (3 - 2 * share)
+    return smoothstep(((values - start) / (end - start)).clip(0, 1))

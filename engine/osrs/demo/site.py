@@ -10,13 +10,12 @@ from tilewright.engine.osrs.demo.floors import Paving, floor_id
 from tilewright.engine.osrs.demo.library import Library
 from tilewright.engine.osrs.formats.locations import LOCATION
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain
+from tilewright.engine.osrs.heights import UNIT
 from tilewright.engine.osrs.shapes import SCENERY
 
 CENTRE = 3232
 REACH = 96
 SIZE = 2 * REACH
-HEIGHT_STEP = 8
-BLOCKED, BRIDGE, UNDER_ROOF = 1, 2, 4
 WEST, NORTH, EAST, SOUTH = range(4)
 
 
@@ -90,7 +89,7 @@ class Site:
     def regions(self) -> Iterator[tuple[int, int, Terrain, Array]]:
         """Each region's x and y, terrain and locations."""
         heights = self.height_bytes.copy()
-        heights[0] = np.where(self.is_generated, DEFAULT_HEIGHT, np.rint(self.ground[:SIZE, :SIZE] / HEIGHT_STEP))
+        heights[0] = np.where(self.is_generated, DEFAULT_HEIGHT, np.rint(self.ground[:SIZE, :SIZE] / UNIT))
         layers = heights, self.underlays, self.overlays, self.overlay_shapes, self.overlay_rotations, self.flags
         placed = np.array(self._placed, LOCATION)
         for x in range(0, SIZE, 64):

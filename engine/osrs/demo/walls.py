@@ -11,9 +11,9 @@ from tilewright.engine.osrs.demo.library import UNNAMED, Library
 from tilewright.engine.osrs.demo.props import flames
 from tilewright.engine.osrs.demo.roofs import LIFT, OVERHANG, RISE, TIERS
 from tilewright.engine.osrs.demo.textures import Texture
+from tilewright.engine.osrs.heights import STOREY
 from tilewright.engine.osrs.shapes import DECORATION, DIAGONAL_WALL, L_WALL, SQUARE_POST, STRAIGHT_WALL, TRIANGLE_POST
 
-STOREY = 240
 TOWER_STOREY = 360
 
 _OUTSIDE, _INSIDE = -64, -48

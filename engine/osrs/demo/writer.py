@@ -26,8 +26,8 @@ from tilewright.engine.osrs.formats.sprites import encode_sprite
 from tilewright.engine.osrs.formats.terrain import encode_terrain
 from tilewright.engine.osrs.formats.textures import encode_texture
 from tilewright.engine.osrs.formats.varbits import encode_varbit
+from tilewright.engine.osrs.regions.map_groups import MAPS
 
-_MAPS = 5
 _PLAIN_REGION = 51, 49
 
 
@@ -47,12 +47,12 @@ def _maps(site: Site) -> tuple[list[GroupWrite], list[dict[str, object]]]:
     groups: list[GroupWrite] = []
     keys: list[dict[str, object]] = []
     for x, y, terrain, locations in site.regions():
-        groups.append(GroupWrite(_MAPS, len(groups), {0: encode_terrain(terrain)}, f"m{x}_{y}"))
+        groups.append(GroupWrite(MAPS, len(groups), {0: encode_terrain(terrain)}, f"m{x}_{y}"))
         group, name = len(groups), f"l{x}_{y}"
         key = None if (x, y) == _PLAIN_REGION else _key_for(name)
-        groups.append(GroupWrite(_MAPS, group, {0: encode_locations(locations)}, name, key))
+        groups.append(GroupWrite(MAPS, group, {0: encode_locations(locations)}, name, key))
         if key:
-            address = {"archive": _MAPS, "group": group, "name_hash": name_hash(name), "name": name}
+            address = {"archive": MAPS, "group": group, "name_hash": name_hash(name), "name": name}
             keys.append({**address, "mapsquare": x << 8 | y, "key": key})
     return groups, keys
 

@@ -87,7 +87,7 @@ class FileTable(Table):
         files = {id_in(name, key): None if text == ABSENT else file_of(text) for key, text in changes.items()}
         value, lead = (name, ()) if name in (MODELS_ADDED, DEFINITIONS) else (FLOORS, (GROUPS[name],))
         entries = {entry[:-1]: entry[-1] for entry in values[value]} | {(*lead, id_): files[id_] for id_ in files}
-        self._store.set_value(value, tuple(sorted((*key, data) for key, data in entries.items() if data)))
+        self._store.set_value(value, tuple(sorted((*key, data) for key, data in entries.items() if data is not None)))
 
     def _group(self, definitions: Definitions) -> Mapping[int, bytes]:
         return getattr(definitions, "objects" if self._name == DEFINITIONS else self._name).files

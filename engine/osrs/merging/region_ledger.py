@@ -3,24 +3,21 @@
 from collections.abc import Hashable, Iterable
 from typing import Any, ClassVar
 
-import numpy as np
-
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, MAX_OVERLAY, MAX_UNDERLAY
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, region_id
-from tilewright.engine.osrs.heights import UNIT
+from tilewright.engine.osrs.heights import STORED, UNIT
 from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
-from tilewright.engine.osrs.regions.files import OBJECT
+from tilewright.engine.osrs.regions.editing import empty
+from tilewright.engine.osrs.regions.files import FILLS, OBJECT
 from tilewright.engine.osrs.shapes import SLOTS
-from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.box import Index
 from tilewright.engine.world.merging.ledger import Ledger, Row
-from tilewright.engine.world.merging.objects import chunk_of
-from tilewright.engine.world.object_table import OBJECTS
-from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.chunks import Chunk, chunk_key
 from tilewright.engine.world.storage.paging import PagedStore
 
 RANGES = {
-    "height_bytes": (DEFAULT_HEIGHT, 255),
+    STORED: (DEFAULT_HEIGHT, 255),
     "underlays": (-1, MAX_UNDERLAY[True]),
     "overlays": (-1, MAX_OVERLAY[True]),
     "overlay_shapes": (0, 11),
@@ -38,16 +35,13 @@ def storable(column: str, value: Any) -> int:
 
 class RegionLedger(Ledger):
     aspects: ClassVar = {
-        "height": ("height_bytes",),
+        "height": (STORED,),
         "underlay": ("underlays",),
         "overlay": ("overlays", "overlay_shapes", "overlay_rotations"),
         "flags": ("flags",),
     }
-    fills: ClassVar = {
-        "height_bytes": np.int16(DEFAULT_HEIGHT),
-        **dict.fromkeys(("underlays", "overlays"), np.int16(-1)),
-        **dict.fromkeys(("overlay_shapes", "overlay_rotations", "flags"), np.uint8(0)),
-    }
+    fills = FILLS
+    layer_words: ClassVar = {STORED: "heights"}
     row_type = OBJECT
     cell_columns = ("plane", "x", "y")
     store: PagedStore
@@ -65,7 +59,7 @@ class RegionLedger(Ledger):
         return storable(column, written)
 
     def words(self, column: str, written: Any) -> str:
-        if column == "height_bytes" and type(written) is int:
+        if column == STORED and type(written) is int:
             return "the default height" if written < 0 else f"height {written * UNIT * (written > 1)}"
         if column in ("underlays", "overlays"):
             return f"no {column[:-1]}" if written == -1 else f"{column[:-1]} {written}"
@@ -73,7 +67,7 @@ class RegionLedger(Ledger):
         return "" if written == 0 and name in ("plane", "shape", "rotation") else f"{name} {written}"
 
     def holds(self, cell: Index) -> bool:
-        return cell[0] < PLANES and self.store.chunk(chunk_of(self, cell)) is not None
+        return cell[0] < PLANES and self.store.chunk(chunk_key(cell, REGION_SHAPE)) is not None
 
     def exists(self, key: Index) -> bool:
         return self.store.exists(key)
@@ -82,10 +76,7 @@ class RegionLedger(Ledger):
         if not exists and (chunk := self.store.chunk(key)):
             if lock := self.lock(key):
                 raise TilewrightError(lock)
-            if len(rows := chunk.tables[OBJECTS]):
-                self.store.exchange_rows(OBJECTS, key, rows, rows[:0])
-            for layer, fill in self.fills.items():
-                self.store.write(layer, Box.of_chunk(key, REGION_SHAPE), np.full(REGION_SHAPE, fill))
+            empty(self.store, chunk)
         self.store.set_exists(key, exists)
 
     def chunk_id(self, key: Index) -> int:

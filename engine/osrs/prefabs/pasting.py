@@ -1,7 +1,6 @@
 """The part of an OSRS world that cuts prefabs out and puts them in."""
 
-from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace as changed
 from functools import cached_property
 
@@ -17,7 +16,7 @@ from tilewright.engine.osrs.object_rules import COLUMN_LIMITS
 from tilewright.engine.osrs.prefabs import ids, seating, twins
 from tilewright.engine.osrs.prefabs.outlines import Outlines, sizes_of
 from tilewright.engine.osrs.prefabs.prefab import FILLS, STEPS, OsrsPrefab, Outline, kinds_of, spans_of
-from tilewright.engine.osrs.regions.files import Region
+from tilewright.engine.osrs.regions.region_world import RegionWorld
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab_world import Lack, PrefabWorld, Replacements
@@ -32,12 +31,11 @@ LAYERS_IN = {
 }
 
 
-class OsrsPasting(PrefabWorld[OsrsPrefab]):
+class OsrsPasting(RegionWorld, PrefabWorld[OsrsPrefab]):
     prefab_type = OsrsPrefab
     fills = FILLS
     paste_layers = ("heights", *LAYERS_IN, OBJECTS)
     definitions: Definitions
-    read_regions: Mapping[int, Region]
 
     def paste(
         self,
@@ -128,10 +126,7 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
         return area if whole == area.box else Area(whole, area.mask_in(whole))
 
     def _prefab_of(self, area: Area, layers: dict[str, Array], rows: Array) -> OsrsPrefab:
-        names, steps = (
-            ids.names_in(self.definitions, layers, rows),
-            seating.steps_in(self.store, area.box),
-        )
+        names, steps = ids.names_in(self.definitions, layers, rows), seating.steps_in(self.store, area.box)
         return OsrsPrefab({**layers, STEPS: steps}, rows, self._outlines_of(rows), names)
 
     def _replaced(self, stamp: OsrsPrefab, replace: Replacements) -> OsrsPrefab:
@@ -154,9 +149,6 @@ class OsrsPasting(PrefabWorld[OsrsPrefab]):
             there = self.rows_in(Box.around(self.cells_of(rows)))
             self.remove_rows(there["handle"][np.isin(_values(there), _values(rows))])
         return rows
-
-    @abstractmethod
-    def require_region(self, region: int) -> object: ...
 
 
 def _values(rows: Array) -> Array:

@@ -8,16 +8,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.heights import STORED
+from tilewright.engine.osrs.regions.files import FILLS as STORED_FILLS
 from tilewright.engine.world.prefab import Prefab
 
 STEPS = "height_steps"  # in eighths, above the plane below; by corner, so one longer than the tiles each way
-FILLS: dict[str, np.generic] = {
-    "underlays": np.int16(-1),
-    "overlays": np.int16(-1),
-    "overlay_shapes": np.uint8(0),
-    "overlay_rotations": np.uint8(0),
-    "flags": np.uint8(0),
-}
+FILLS = {layer: fill for layer, fill in STORED_FILLS.items() if layer != STORED}
 # The mirror image of an overlay has this shape, and this rotation less its own.
 MIRRORED_OVERLAYS = np.array([0, 1, 3, 2, 5, 4, 6, 7, 8, 9, 10, 11], np.uint8)
 OVERLAY_MIRROR_TURNS = np.array([0, 3, 0, 0, 0, 0, 2, 3, 3, 1, 1, 0], np.uint8)

@@ -9,13 +9,13 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import heights
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, UNIT
+from tilewright.engine.osrs.masks import corners_of, eased_outward, widened
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.storage.store import Store
 
 Seating: TypeAlias = Literal["absolute", "ground", "blend"]
 SEATINGS: tuple[Seating, ...] = get_args(Seating)
 BLEND_TILES = 4
-AROUND = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
 
 
 class HeightLimitError(TilewrightError):
@@ -36,12 +36,6 @@ def steps_in(store: Store, box: Box) -> Array:
     return (np.diff(heights.ground_heights(store.chunk, corner_box(box)), axis=0, prepend=0) // UNIT).astype(np.uint8)
 
 
-def corners_of(tiles: Array) -> Array:
-    """The corners that any of these tiles has."""
-    padded = np.pad(tiles, ((0, 0), (1, 1), (1, 1)))
-    return padded[:, 1:, 1:] | padded[:, :-1, 1:] | padded[:, 1:, :-1] | padded[:, :-1, :-1]
-
-
 def paste(store: Store, box: Box, steps: Array, tiles: Array, seating: Seating, lift: int) -> None:
     """Corners in regions that do not exist are passed over."""
     if seating not in SEATINGS:
@@ -52,16 +46,16 @@ def paste(store: Store, box: Box, steps: Array, tiles: Array, seating: Seating, 
     stored = heights.stored_bytes(store.chunk, outer)
     old, there = heights.steps_of(stored, outer), stored[0] > ABSENT
     new, chosen = old.copy(), np.zeros(outer.shape, bool)
-    chosen[inner.within(outer)] = corners_of(tiles)
+    chosen[inner.within(outer)] = corners_of(np.pad(tiles, ((0, 0), (0, 1), (0, 1))))
     new[inner.within(outer)] = steps.astype(np.int32) * UNIT
     new, ground = np.where(chosen, new, old), chosen[0] & there
     if ground.any():
         if seating != "absolute":
-            rim = ground & (_sum_around(ground.astype(np.int8)) < len(AROUND))
+            rim = ground & widened(np.pad(~ground, 1, constant_values=True))[1:-1, 1:-1]
             lift += UNIT * round(float(np.median((old[0] - new[0])[rim])) / UNIT)
         _require_storable(int(new[0][ground].min()) + lift, int(new[0][ground].max()) + lift)
         new[0][ground] += lift
-        eased = old[0] + _eased(new[0] - old[0], ground, margin)
+        eased = old[0] + eased_outward(new[0] - old[0], ground, margin)
         new[0] = heights.snap_step(eased.clip(0, LARGEST_STEP))
     values = heights.bytes_for(new, old, stored)
     if (new[0] != old[0]).any():
@@ -82,21 +76,3 @@ def _require_storable(lowest: int, highest: int) -> None:
             f"Sink it by {excess}, lower the land first, or keep its own heights.",
             -excess,
         )
-
-
-def _eased(change: Array, inside: Array, margin: int) -> Array:
-    """Carries the change at the edge outward a ring at a time, fading to nothing."""
-    carried, known = np.where(inside, change, 0.0), inside.copy()
-    eased = carried.copy()
-    for ring in range(1, margin + 1):
-        counts = _sum_around(known.astype(np.int8))
-        fresh, left = ~known & (counts > 0), 1 - ring / (margin + 1)
-        carried[fresh] = _sum_around(carried)[fresh] / counts[fresh]
-        eased[fresh] = carried[fresh] * left * left * (3 - 2 * left)
-        known |= fresh
-    return eased
-
-
-def _sum_around(values: Array) -> Array:
-    padded, (width, length) = np.pad(values, 1), values.shape
-    return np.sum([padded[1 + x : 1 + x + width, 1 + y : 1 + y + length] for x, y in AROUND], 0)

@@ -7,19 +7,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arguments import whole_number
-from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain
-from tilewright.engine.osrs.grid import region_box, region_key
-from tilewright.engine.osrs.heights import LARGEST_STEP, STORED, UNIT, steps_of
+from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
+from tilewright.engine.osrs.grid import REGION_SHAPE, region_box, region_key
+from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, UNIT, steps_of, stored_bytes
+from tilewright.engine.osrs.masks import eased_outward
 from tilewright.engine.osrs.regions import landform
-from tilewright.engine.osrs.regions.files import STORED_LAYERS
+from tilewright.engine.osrs.regions.files import FILLS
 from tilewright.engine.osrs.regions.map_groups import REGION_COUNT, WORLD_AREAS, MapGroups
+from tilewright.engine.world.box import Box
 from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.chunks import Chunk
+from tilewright.engine.world.storage.store import Store
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
+
+BORDER_TILES = 12  # over which a region meets its neighbours
 
 
 def create(world: "OsrsWorld", region: int, height: int, underlay: int | None, sea: bool) -> None:
@@ -36,6 +40,17 @@ def create(world: "OsrsWorld", region: int, height: int, underlay: int | None, s
         _fix_heights(world, region, region)
 
 
+def meet_neighbours(world: "OsrsWorld", region: int) -> None:
+    """Slopes the ground along a region's borders up or down to that of the regions around, which stay as they are."""
+    around = region_box(region).grown((0, 1, 1))
+    stored = stored_bytes(world.store.chunk, around)
+    ground, theirs = steps_of(stored, around)[0], stored[0] > ABSENT
+    theirs[1:-1, 1:-1] = False
+    own = ground[1:-1, 1:-1]
+    rises = eased_outward(ground - np.pad(own, 1, "edge"), theirs, BORDER_TILES)[1:-1, 1:-1]
+    world.heights[0, *_tiles(region)] = (own + rises).clip(0, LARGEST_STEP)
+
+
 def copy(world: "OsrsWorld", source: int, target: int) -> None:
     source = whole_number("A region id", source)
     original = _whole(world, source, "copied").copy()
@@ -48,22 +63,27 @@ def copy(world: "OsrsWorld", source: int, target: int) -> None:
         rows["handle"] = world.store.new_handles(len(rows))
         for axis, start, end in zip("xy", region_box(source).low[1:], region_box(target).low[1:], strict=True):
             rows[axis] += end - start
-        _exchange(world, target, rows[:0], rows)
+        if len(rows):  # unchecked, since real maps name objects that their cache lacks
+            world.store.exchange_rows(OBJECTS, region_key(target), rows[:0], rows)
 
 
 def delete(world: "OsrsWorld", region: int) -> None:
-    """It is emptied first, so that the edit holds all that undo needs."""
     region = whole_number("A region id", region)
-    store, rows = world.store, _whole(world, region, "deleted").tables[OBJECTS]
+    store, chunk = world.store, _whole(world, region, "deleted")
     if len(store.keys) == 1:
         raise TilewrightError(f"Region {region} is the only one, and a cache needs one. Create another first.")
     with store.announcing_later(), store.all_or_nothing():
-        _exchange(world, region, rows, rows[:0])
-        empty = Terrain.empty(wide=False)
-        for name in STORED_LAYERS:
-            store.write(name, region_box(region), getattr(empty, name))
+        empty(store, chunk)
         world.attachments.clear(region_box(region))
         store.set_exists(region_key(region), False)
+
+
+def empty(store: Store, chunk: Chunk) -> None:
+    """Before a region is deleted, so that the edit holds all that undo needs."""
+    if len(rows := chunk.tables[OBJECTS]):
+        store.exchange_rows(OBJECTS, chunk.key, rows, rows[:0])
+    for layer, fill in FILLS.items():
+        store.write(layer, Box.of_chunk(chunk.key, REGION_SHAPE), np.full(REGION_SHAPE, fill))
 
 
 @contextmanager
@@ -94,12 +114,6 @@ def _fix_heights(world: "OsrsWorld", region: int, generated_at: int) -> None:
     generated = steps_of(stored, region_box(generated_at))[0] // UNIT
     stored[0] = np.where(stored[0] == DEFAULT_HEIGHT, generated, stored[0])
     world.store.write(STORED, box, stored)
-
-
-def _exchange(world: "OsrsWorld", region: int, removed: Array, added: Array) -> None:
-    """Unchecked, since real maps name objects that their cache lacks."""
-    if len(removed) or len(added):
-        world.store.exchange_rows(OBJECTS, region_key(region), removed, added)
 
 
 def _tiles(region: int) -> tuple[slice, slice]:

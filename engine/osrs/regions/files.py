@@ -9,15 +9,24 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, Key, WrongKeyError
 from tilewright.engine.osrs.formats.locations import LOCATION, decode_locations
-from tilewright.engine.osrs.formats.terrain import Terrain, decode_terrain
-from tilewright.engine.osrs.grid import REGION_TILES, region_box, region_key
+from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain, decode_terrain
+from tilewright.engine.osrs.grid import REGION_TILES, REGIONS_A_SIDE, region_box, region_id, region_key
 from tilewright.engine.osrs.regions.map_groups import LOCATIONS, MAPS, REGION_COUNT, TERRAIN, MapGroups
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.box import Index
 from tilewright.engine.world.storage.chunks import Chunk
 
 NO_LOCATIONS = b"\0"
 _MOST_TRIED = 32
-STORED_LAYERS = ("height_bytes", "underlays", "overlays", "overlay_shapes", "overlay_rotations", "flags")
+FILLS: dict[str, np.generic] = {  # the layers that a chunk stores, and what a blank tile holds in each
+    "height_bytes": np.int16(DEFAULT_HEIGHT),
+    "underlays": np.int16(-1),
+    "overlays": np.int16(-1),
+    "overlay_shapes": np.uint8(0),
+    "overlay_rotations": np.uint8(0),
+    "flags": np.uint8(0),
+}
+STORED_LAYERS = tuple(FILLS)
 OBJECT = np.dtype(
     [("handle", "u4"), ("id", "i4"), ("x", "i2"), ("y", "i2"), ("plane", "i1"), ("shape", "i1"), ("rotation", "i1")],
     align=True,
@@ -56,8 +65,10 @@ class RegionFiles:
         """How many more regions are listed."""
         return int(np.count_nonzero(self._maps.groups[TERRAIN] >= 0)) - len(self.ids)
 
-    def exists(self, key: tuple[int, int, int]) -> bool:
-        return key[0] == 0 and 0 <= key[1] < 256 and 0 <= key[2] < 256 and self._maps.is_stored[key[1] << 8 | key[2]]
+    def exists(self, key: Index) -> bool:
+        plane, x, y = key
+        on_the_map = plane == 0 and 0 <= x < REGIONS_A_SIDE and 0 <= y < REGIONS_A_SIDE
+        return on_the_map and self._maps.is_stored[region_id(key)]
 
     def fingerprint(self, region: int) -> tuple[int, ...]:
         """Changes with the region's stored files, and unpacks nothing. Empty if it is not listed."""

@@ -4,7 +4,7 @@ import colorsys
 
 import numpy as np
 
-from tilewright.engine.arrays import Array
+from tilewright.engine.arrays import Array, smoothstep
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.floors import Overlay
@@ -30,7 +30,7 @@ def island(definitions: Definitions, height: int, underlay: int, seed: int) -> d
     water, (shapes, rotations) = cuts != BARE, np.divmod(np.maximum(cuts - 1, 0), 4)
     rise = ((inland - 1) / SLOPE).clip(0, 1)  # a tile of level sand keeps the water's edge level
     return {
-        "heights": np.rint(height * rise * rise * (3 - 2 * rise)),
+        "heights": np.rint(height * smoothstep(rise)),
         "underlays": np.where(inland < BEACH, underlay_like(definitions, SAND), underlay),
         "overlays": np.where(water, water_overlay(definitions), -1),
         "overlay_shapes": shapes,

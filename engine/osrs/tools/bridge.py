@@ -11,9 +11,10 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE
 from tilewright.engine.osrs.heights import STOREY, UNIT
+from tilewright.engine.osrs.masks import corners_of, widened
 from tilewright.engine.osrs.tools.floors import checked_floor
 from tilewright.engine.osrs.tools.paint import on_grid
-from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around, corners_of, widened
+from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around
 from tilewright.engine.osrs.tools.shapes import BARE, SAMPLES, fit_cuts
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.tools.curves import checked_points, require_short

@@ -29,18 +29,6 @@ def ahead(values: Array, edge: int) -> Array:
     return np.roll(values, (-east, -north), (0, 1))
 
 
-def spread(mask: Array) -> Array:
-    """The tiles, and all that touch them."""
-    mask = mask | ahead(mask, 0) | ahead(mask, 2)
-    return mask | ahead(mask, 1) | ahead(mask, 3)
-
-
-def corners_of(mask: Array) -> Array:
-    """The corners of these tiles, each as the tile whose south-west corner it is."""
-    mask = mask | ahead(mask, 0)
-    return mask | ahead(mask, 3)
-
-
 def listed(mask: Array, origin: Tile) -> list[list[int]]:
     return (np.argwhere(mask) + origin).tolist()
 

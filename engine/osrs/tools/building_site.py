@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, grid_cells
+from tilewright.engine.arrays import Array
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.grid import BLOCKED, PLANES, UNDER_ROOF
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, bytes_for, snap_step, steps_of, stored_bytes
-from tilewright.engine.osrs.scene.placement import DEFAULT
-from tilewright.engine.osrs.tools.building_plan import WHOLE, GroundPlan, corners_of, spread
+from tilewright.engine.osrs.masks import corners_of, widened
+from tilewright.engine.osrs.regions.files import FILLS
+from tilewright.engine.osrs.tools.building_plan import WHOLE, GroundPlan
+from tilewright.engine.osrs.tools.footprints import reaching
 from tilewright.engine.osrs.tools.walls import Part
 from tilewright.engine.world.box import Box
 
@@ -27,7 +29,7 @@ class Site:
         self._world, self._box, self._tiles, self._plane = world, box, tiles, plane
         self._covered = world.store.read("flags", box, np.uint8(0))[plane] & UNDER_ROOF > 0
         self._neighbours = self._covered & ~tiles
-        self._plot = spread(tiles) & ~self._neighbours
+        self._plot = widened(tiles) & ~self._neighbours
 
     def clear(self, walls: Sequence[Part], wall: int) -> None:
         """Fences that only reach the house stay."""
@@ -38,24 +40,18 @@ class Site:
         taken = np.zeros_like(self._tiles)
         taken[[part.x - west for part in walls], [part.y - south for part in walls]] = True
         loose = np.isin(shape, (shapes.SCENERY, shapes.DIAGONAL_SCENERY, shapes.GROUND_DECORATION))
-        built = (self._tiles | taken)[x, y] | (
-            self._plot[x, y] & ((rows["plane"] > self._plane) | (rows["id"] == wall))
-        )
-        wild = (self._tiles | taken | self._plot & ~spread(self._covered)) & ~self._covered  # no tree bars the door
-        gone = np.where(loose, self._reaches(rows, wild), built)
+        of_a_house = (rows["plane"] > self._plane) | (rows["id"] == wall)
+        built = (self._tiles | taken)[x, y] | self._plot[x, y] & of_a_house
+        wild = (self._tiles | taken | self._plot & ~widened(self._covered)) & ~self._covered  # no tree bars the door
+        gone = np.where(loose, reaching(rows, world.definitions, self._box, wild), built)
         world.remove_rows(rows["handle"][gone])
         for plane in range(self._plane, PLANES):
             cells = self._cells(plane, self._tiles)
             flags = world.store.read_cells("flags", cells, np.uint8(0))
             world.store.write_cells("flags", cells, flags & ~np.uint8(BLOCKED | UNDER_ROOF))
             if plane > self._plane:
-                for layer, value in (
-                    ("underlays", -1),
-                    ("overlays", -1),
-                    ("overlay_shapes", 0),
-                    ("overlay_rotations", 0),
-                ):
-                    world.store.write_cells(layer, cells, np.full(len(cells), value))
+                for layer in ("underlays", "overlays", "overlay_shapes", "overlay_rotations"):
+                    world.store.write_cells(layer, cells, FILLS[layer])
 
     def level(self, storeys: Sequence[int]) -> None:
         """The ground of other buildings stays as it is, and one that touches this sets its height."""
@@ -66,7 +62,7 @@ class Site:
         if not plane:  # higher up, it stands on what is there
             guides = (flat & corners_of(self._covered), corners_of(self._tiles))
             height = np.median(steps[0][next(each for each in guides if each.any()) & (stored[0] > ABSENT)])
-            wanted[0] = np.select([flat, spread(flat)], [height, (steps[0] + height) / 2], steps[0])
+            wanted[0] = np.select([flat, widened(flat)], [height, (steps[0] + height) / 2], steps[0])
         for above, rise in enumerate(storeys, plane + 1):
             wanted[above][flat] = rise
         wanted = np.where(fixed, steps, snap_step(wanted.clip(0, LARGEST_STEP)))
@@ -90,12 +86,3 @@ class Site:
 
     def _cells(self, plane: int, mask: Array) -> Array:
         return np.argwhere(mask[None]) + np.array([plane, *self._box.low[1:]])
-
-    def _reaches(self, rows: Array, mask: Array) -> Array:
-        """Which objects have a tile of their footprint in the mask."""
-        ids, which = np.unique(rows["id"], return_inverse=True)
-        looks = [self._world.definitions.objects[each] or DEFAULT for each in ids.tolist()]
-        sizes = np.array([(look.width, look.length) for look in looks], int).reshape(-1, 2)[which]
-        owner, east, north = grid_cells(*np.where(rows["rotation"][:, None] & 1, sizes[:, ::-1], sizes).T)
-        x, y = rows["x"][owner] + east - self._box.low[1], rows["y"][owner] + north - self._box.low[2]
-        return np.isin(np.arange(len(rows)), owner[mask[x.clip(max=len(mask) - 1), y.clip(max=mask.shape[1] - 1)]])

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
 LONGEST = 128  # tiles, of a run or of a building's side
-WALL_SHAPES = (shapes.STRAIGHT_WALL, shapes.TRIANGLE_POST, shapes.L_WALL, shapes.SQUARE_POST, shapes.DIAGONAL_WALL)
 FIELDS = list(Part._fields)
 
 
@@ -40,7 +39,7 @@ def build_wall(world: "OsrsWorld", start: Sequence[int], end: Sequence[int], sty
         raise TilewrightError(f"A wall runs straight or at 45°, for up to {LONGEST} tiles. Build it in parts.")
     box = Box.around(np.array([(plane, x, y), (plane, far_x, far_y)])).grown((0, 2, 2))
     rows = world.rows_in(box)
-    rows = rows[np.isin(rows["shape"], WALL_SHAPES)]
+    rows = rows[np.isin(rows["shape"], shapes.WALLS)]
     standing, wall = parts_of(rows), style.storey(plane).wall
     plain = [each for each in set(rows["id"].tolist()) if offered(world, each) == offered(world, wall)]
     walls = Walls(wall, wall_shapes(world, wall), standing, [each for each in plain if not is_door(world, each)])

@@ -10,6 +10,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, all_planes
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, ground_heights, stored_bytes
+from tilewright.engine.osrs.regions.files import FILLS
 from tilewright.engine.osrs.tools.shapes import BARE, cuts_of, fit_cuts, sample_points
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box
@@ -59,7 +60,7 @@ class Patch:
         return sample_points(west, east), sample_points(south, north)
 
     def read(self, layer: str) -> Array:
-        return gather_layer(layer, self.box, REGION_SHAPE, self._source, np.int32(-layer.endswith("lays")))[0]
+        return gather_layer(layer, self.box, REGION_SHAPE, self._source, FILLS[layer])[0].astype(np.int32)
 
     def write(self, layer: str, values: Array | int, where: Array) -> None:
         """Refuses a value that a region cannot hold."""
@@ -108,16 +109,3 @@ class Patch:
     def outcome(self, wanted: Array) -> Painted:
         stops = {NO_REGION: wanted & ~self.present, OUTSIDE: wanted & self.present & ~self.allowed}
         return Painted(int((wanted & self.allowed).sum()), tuple(note for note, where in stops.items() if where.any()))
-
-
-def corners_of(tiles: Array) -> Array:
-    """The corners that these tiles touch."""
-    corners = tiles.copy()
-    corners[1:] |= tiles[:-1]
-    corners[:, 1:] |= corners[:, :-1].copy()
-    return corners
-
-
-def widened(tiles: Array) -> Array:
-    """With their eight neighbours."""
-    return corners_of(corners_of(tiles)[::-1, ::-1])[::-1, ::-1]

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arguments import checked_number
-from tilewright.engine.arrays import Array, grid_cells
+from tilewright.engine.arrays import Array, smoothstep
 from tilewright.engine.osrs.grid import BLOCKED, UNDER_ROOF
-from tilewright.engine.osrs.scene.placement import DEFAULT
+from tilewright.engine.osrs.masks import corners_of, widened
 from tilewright.engine.osrs.shapes import DIAGONAL_WALL
 from tilewright.engine.osrs.tools import bridge
 from tilewright.engine.osrs.tools.floors import checked_floor
-from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around, corners_of, widened
+from tilewright.engine.osrs.tools.footprints import reaching
+from tilewright.engine.osrs.tools.paint_patch import Painted, Patch, box_around
 from tilewright.engine.osrs.tools.shapes import BARE, FAR, SAMPLES, cuts
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.tools.curves import (
@@ -143,7 +144,7 @@ class _Course:
         ground, lowest = patch.heights()
         wanted = np.interp(places, np.arange(len(bed)), bed)
         wanted = np.where(share < 1, np.maximum(wanted, lowest), wanted)
-        return patch.write_heights(ground + (wanted - ground) * share * share * (3 - 2 * share), (share > 1e-3) & ~kept)
+        return patch.write_heights(ground + (wanted - ground) * smoothstep(share), (share > 1e-3) & ~kept)
 
     def clear_objects(self, tiles: Array, walled: Array | None = None) -> None:
         """Walls, doors and their decorations stay on the `walled` tiles."""
@@ -151,12 +152,7 @@ class _Course:
         rows = world.rows_in(box)
         if walled is not None:
             rows = rows[(rows["shape"] > DIAGONAL_WALL) | ~walled[rows["x"] - box.low[1], rows["y"] - box.low[2]]]
-        ids, kinds = np.unique(rows["id"], return_inverse=True)
-        looks = [world.definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
-        sizes = np.array([(look.width, look.length) for look in looks], int).reshape(-1, 2)[kinds]
-        owner, x, y = grid_cells(*np.where(rows["rotation"][:, None] & 1, sizes[:, ::-1], sizes).T)
-        cells = np.stack([rows["plane"][owner], rows["x"][owner] + x, rows["y"][owner] + y], 1)
-        world.remove_rows(rows["handle"][owner[Area(box, (tiles & self.patch.allowed)[None]).holds_each(cells)]])
+        world.remove_rows(rows["handle"][reaching(rows, world.definitions, box, tiles & self.patch.allowed)])
 
 
 def _runs(wet: Array, least_gap: int) -> Array:

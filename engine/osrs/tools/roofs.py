@@ -7,7 +7,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs import shapes
-from tilewright.engine.osrs.tools.building_plan import CORNERS, WHOLE, GroundPlan, ahead, beyond, corners_of, spread
+from tilewright.engine.osrs.masks import corners_of, widened
+from tilewright.engine.osrs.tools.building_plan import CORNERS, WHOLE, GroundPlan, ahead, beyond
 from tilewright.engine.osrs.tools.walls import Part
 
 
@@ -55,7 +56,7 @@ def _levels(plan: GroundPlan, tiers: int) -> Array:
     levels = np.zeros(low.shape, int)
     for _ in range(tiers):
         levels += ~low
-        low = spread(low)
+        low = widened(low)
     return levels
 
 

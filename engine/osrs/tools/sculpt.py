@@ -6,6 +6,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT
 from tilewright.engine.osrs.grid import REGION_SHAPE, TILE, WORLD_TILES, all_planes
 from tilewright.engine.osrs.heights import ABSENT, LARGEST_STEP, STORED, bytes_for, snap_step, steps_of, stored_bytes
+from tilewright.engine.osrs.masks import corners_of
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.storage.paging import PagedStore
 from tilewright.engine.world.storage.store import Store
@@ -60,7 +61,7 @@ class PlaneRelief(Relief):
         return f"overlay {floor - OVERLAID}" if floor >= OVERLAID else f"underlay {floor}" if floor >= 0 else "no floor"
 
     def touching(self, tiles: Array) -> Array:
-        return tiles[1:, 1:] | tiles[:-1, 1:] | tiles[1:, :-1] | tiles[:-1, :-1]
+        return corners_of(tiles)[1:, 1:]
 
     def exists(self, sheet: Box) -> bool:
         return any(map(self._store.exists, sheet.chunk_keys(REGION_SHAPE)))

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 Point = tuple[float, float]  # in world tiles
 CORNER_PIECES = (shapes.TRIANGLE_POST, shapes.L_WALL, shapes.SQUARE_POST, shapes.DIAGONAL_WALL)
-WALLS = (shapes.STRAIGHT_WALL, *CORNER_PIECES)
 MIDDLE = 0.12  # tiles each way from a tile's centre, where no edge is clearly the nearest
 REACH = 1.0  # tiles from the middle of a wall
 

@@ -42,9 +42,8 @@ class Ruler:
         tier: int | None = first
         while tier is not None and tier not in tiers:
             ridge = max(self._ends(tier))
-            if (
-                top := next((each for each in (tier, *flats) if abs(self._level(each) - ridge) <= SLACK), None)
-            ) is None:
+            top = next((each for each in (tier, *flats) if abs(self._level(each) - ridge) <= SLACK), None)
+            if top is None:
                 break
             tiers.append(tier)
             tops.append(top)
@@ -63,9 +62,8 @@ class Ruler:
     def _ends(self, slope: int) -> tuple[int, int]:
         """Its height in the west and in the east."""
         x, up = self._points(slope, shapes.SLOPE)
-        return int(up[x <= x.min(initial=0) + SLACK].max(initial=0)), int(
-            up[x >= x.max(initial=0) - SLACK].max(initial=0)
-        )
+        west, east = up[x <= x.min(initial=0) + SLACK], up[x >= x.max(initial=0) - SLACK]
+        return int(west.max(initial=0)), int(east.max(initial=0))
 
     def _level(self, flat: int) -> float:
         up = self._points(flat, shapes.FLAT)[1]

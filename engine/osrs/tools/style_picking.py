@@ -12,7 +12,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.grid import PLANES, REGION_TILES, UNDER_ROOF, region_box
 from tilewright.engine.osrs.heights import UNIT, ground_heights
-from tilewright.engine.osrs.tools.building_plan import ahead, beyond, spread
+from tilewright.engine.osrs.masks import widened
+from tilewright.engine.osrs.tools.building_plan import ahead, beyond
 from tilewright.engine.osrs.tools.style import Storey, Style, is_door, offered
 from tilewright.engine.osrs.tools.style_measuring import Ruler
 from tilewright.engine.world.box import Box
@@ -31,7 +32,7 @@ def pick_style(world: "OsrsWorld", x: int, y: int, wall: int | None = None) -> S
     survey = _Survey(world, x, y)
     room = next(survey.rooms(2), None)
     style = None if room is None else survey.style(room)
-    apart = style is None or room is None or wall not in survey.within(spread(room))["id"]
+    apart = style is None or room is None or wall not in survey.within(widened(room))["id"]
     if apart and wall is not None and shapes.STRAIGHT_WALL in offered(world, wall) and not is_door(world, wall):
         return Style(Storey(wall, height=survey.ruler.height(wall)), door=survey.door(None, wall))
     if style is None:
@@ -91,7 +92,7 @@ class _Survey:
             room, grown = np.zeros_like(left), np.zeros_like(left)
             grown.flat[near.argmin()] = True
             while (grown != room).any():
-                room, grown = grown, spread(grown) & left
+                room, grown = grown, widened(grown) & left
             left &= ~room
             yield room
 
@@ -106,7 +107,7 @@ class _Survey:
         style = Style(ground, door=self.door(room, ground.wall), outside=bool(self._on(room, walls).mean() < 0.5))
         if (upstairs := room & self._covered[1]).any():
             style = replace(style, upper=self._storey(upstairs, 1))
-        rows = self.within(spread(room))
+        rows = self.within(widened(room))
         slopes = rows["id"][(rows["shape"] >= shapes.SLOPE) & (rows["shape"] <= shapes.FLAT)]
         # A house with gables has no eaves for corners, which its neighbours may lend.
         own, lent = (_commonest(each["id"][np.isin(each["shape"], EAVES)].tolist()) for each in (rows, self._rows))
@@ -124,7 +125,7 @@ class _Survey:
         rows = self._rows[self._rows["shape"] == shapes.STRAIGHT_WALL]
         away = np.hypot(rows["x"] - self._middle[0], rows["y"] - self._middle[1])
         if room is not None:
-            away -= 2 * REACH * self._on(spread(room), rows)
+            away -= 2 * REACH * self._on(widened(room), rows)
         doors = [each for each in dict.fromkeys(rows["id"][np.argsort(away)].tolist()) if is_door(self._world, each)]
         height = self.ruler.height(wall)
         shares = {each: self.ruler.height(each) / height for door in doors for each in self._shut(door)}

@@ -54,9 +54,8 @@ class District:
         """The stairs and ladders that these lead to. The cache does not say, so they are those just above or below."""
         ends = np.flatnonzero(self.uses & (UP | DOWN))
         rise, here, there = self.planes[ends] - self.planes[flights, None], self.uses[flights, None], self.uses[ends]
-        joined = (rise == 1) & (here & UP > 0) & (there & DOWN > 0) | (rise == -1) & (here & DOWN > 0) & (
-            there & UP > 0
-        )
+        joined = (rise == 1) & (here & UP > 0) & (there & DOWN > 0)
+        joined |= (rise == -1) & (here & DOWN > 0) & (there & UP > 0)
         for axis in "xy":
             joined &= np.abs(self.usable[axis][ends] - self.usable[axis][flights, None]) <= STAIRWELL
         return ends[joined.any(0)]

@@ -11,7 +11,7 @@ from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.journal.file import JournalFile
 from tilewright.engine.world.journal.steps import COUNT, Cells, Rows, Step, by_value, value_type
 from tilewright.engine.world.journal.values import codecs_of
-from tilewright.engine.world.storage.chunks import by_chunk
+from tilewright.engine.world.storage.chunks import by_chunk, chunk_key
 from tilewright.engine.world.storage.paging import PagedStore
 from tilewright.engine.world.world import World
 
@@ -86,7 +86,7 @@ class Replay:
         store, places = self._world.store, np.frombuffer(patch.places, COUNT)
         cells = np.stack(np.unravel_index(places, self._shape), 1) + Box.of_chunk(patch.key, self._shape).low
         held = bounds.holds_each(cells)
-        holder = store.holder(self._key_of(cells[held][0])) if held.any() else None
+        holder = store.holder(chunk_key(cells[held][0].tolist(), store.shape)) if held.any() else None
         self._homeless |= holder is None or not held.all()
         if holder is None:
             return
@@ -120,10 +120,6 @@ class Replay:
             removed, added = _difference(holder.tables[patch.table], rows[places], counts[places])
             added["handle"] = store.new_handles(len(added))
             store.exchange_rows(patch.table, key, removed, added)
-
-    def _key_of(self, cell: Array) -> Index:
-        x, y, z = (cell // self._world.store.shape).tolist()
-        return x, y, z
 
 
 def _difference(table: Array, wanted: Array, counts: Array) -> tuple[Array, Array]:

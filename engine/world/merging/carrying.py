@@ -1,31 +1,25 @@
 """Puts a difference onto a world that may have changed too. Merging, opening a project and building are all this."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.ecs.attachments import COMPONENTS, Attachment, plain
+from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.merging.components import rescue_components
 from tilewright.engine.world.merging.conflicts import CHUNK, CONFLICTS, in_order, text_of
 from tilewright.engine.world.merging.difference import ChunkDifference, Difference, compare, digest_of
 from tilewright.engine.world.merging.entries import ABSENT
 from tilewright.engine.world.merging.ledger import Ledger, Outcome, Row
-from tilewright.engine.world.merging.objects import held, merge_objects
+from tilewright.engine.world.merging.objects import exchanged_near, merge_objects
 
 
 def merge(base: Ledger, target: Ledger, other: Ledger, *, other_wins: bool = False) -> Outcome:
     """Inside an edit of `target`, gives it what `other` has changed since `base`."""
     difference, outcome = compare(base, other), Outcome(edits_win=other_wins)
-    arrived: list[Row] = []
-    if any(chunk.removed for chunk in difference.chunks.values()):
-        # An object can only have moved as far as the next chunk.
-        shape, rows = difference.shape, [key for key, chunk in difference.chunks.items() if chunk.removed]
-        near = {each for key in rows for each in Box.of_chunk(key, shape).grown((1, 1, 1)).chunk_keys(shape)}
-        own = compare(base, target, near.intersection(target.chunk_keys(shape)), ())
-        arrived = [row for chunk in target.in_own_numbers(own).chunks.values() for row in chunk.added]
+    _, arrived = exchanged_near(base, target, [key for key, chunk in difference.chunks.items() if chunk.removed])
     carry(difference, target, outcome, base, arrived)
     outcome.notes += difference.unread
     return outcome
@@ -54,7 +48,8 @@ def carry(
             merge_objects(target, chunks, arrived, outcome)
             followed = store.values.get(COMPONENTS, frozenset())
             _put_entries(target, changes, absent=False)
-            outcome.notes += _stranded(target, before, followed) if base else []
+            if base:
+                rescue_components(base, target, before, followed, outcome)
             for key, _ in sorted(made_twice.items() - _digests(target, made_twice).items()):
                 outcome.notes.append(f"The update also made region {target.chunk_id(key)}. The project's replaces it.")
         if outcome.conflicts:
@@ -127,22 +122,6 @@ def _merge_entries(target: Ledger, difference: Difference, name: str, outcome: O
         if present != after and (outcome.edits_win or not clashes):
             changes[key] = after
     return changes
-
-
-def _stranded(target: Ledger, before: frozenset[Attachment], followed: frozenset[Attachment]) -> list[str]:
-    """Notes on components that one side gave to an object that the other side took from its place."""
-    moved = Counter((each.component, each.data) for each in followed - before)
-    lost = []
-    for each in sorted(before - followed):
-        moved[each.component, each.data] -= 1
-        lost += [each] * (moved[each.component, each.data] < 0)
-    come = sorted(each for each in target.store.values.get(COMPONENTS, frozenset()) - followed if each.object)
-    there = set(map(plain, held(target, [each.object for each in come])))
-    return [
-        f"The object at {', '.join(map(str, target.at(each.cell)))} was moved or deleted on one side, and given "
-        f"{each.component} {each.data} on the other. Add that again where it belongs."
-        for each in [*lost, *(each for each in come if each.object not in there)]
-    ]
 
 
 def _put_entries(target: Ledger, changes: dict[str, dict[str, str]], *, absent: bool) -> None:

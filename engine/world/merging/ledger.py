@@ -30,6 +30,7 @@ class Ledger(ABC):
     aspects: ClassVar[Mapping[str, tuple[str, ...]]]  # the layers that mean something only together
     fills: ClassVar[Mapping[str, np.generic]]
     substance: ClassVar[str | None] = None  # the layer without which a cell is empty, if cells can be
+    layer_words: ClassVar[Mapping[str, str]] = {}  # for stored layers that users know by another name
     row_type: ClassVar[np.dtype[np.void]]
     cell_columns: ClassVar[tuple[str, str, str]]
 

@@ -1,19 +1,19 @@
 """Merging objects. They have no identity but their values, so a change is a removal and an addition."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from math import dist
 from typing import Any
 
 import numpy as np
 
-from tilewright.engine.world.box import Index
+from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.merging.conflicts import text_of
-from tilewright.engine.world.merging.difference import ChunkDifference
+from tilewright.engine.world.merging.difference import ChunkDifference, compare
 from tilewright.engine.world.merging.ledger import Ledger, Outcome, Row
 from tilewright.engine.world.object_table import OBJECTS
-from tilewright.engine.world.storage.chunks import by_chunk
+from tilewright.engine.world.storage.chunks import by_chunk, chunk_key
 
 FURTHEST_MOVE = 16  # cells; the same object further off is taken for a new one
 
@@ -39,6 +39,17 @@ def successors(ledger: Ledger, removed: Sequence[Row], added: Sequence[Row]) -> 
             found[row] = best[1]
             near[best[2]].remove(best[1])
     return found
+
+
+def exchanged_near(base: Ledger, target: Ledger, keys: Collection[Index]) -> tuple[list[Row], list[Row]]:
+    """The objects that a world has lost and gained since the base, as far from these chunks as one can have moved."""
+    if not keys:
+        return [], []
+    shape = base.store.shape
+    near = {each for key in keys for each in Box.of_chunk(key, shape).grown((1, 1, 1)).chunk_keys(shape)}
+    own = compare(base, target, near.intersection([*base.chunk_keys(shape), *target.chunk_keys(shape)]), ())
+    chunks = target.in_own_numbers(own).chunks.values()
+    return [row for chunk in chunks for row in chunk.removed], [row for chunk in chunks for row in chunk.added]
 
 
 def merge_objects(ledger: Ledger, chunks: Sequence[ChunkDifference], arrived: Sequence[Row], outcome: Outcome) -> None:
@@ -78,8 +89,7 @@ def merge_objects(ledger: Ledger, chunks: Sequence[ChunkDifference], arrived: Se
 def held(ledger: Ledger, near: Iterable[Row]) -> dict[Row, list[int]]:
     """The handles of the objects that stand in the cells of these."""
     cells, found = set(map(ledger.cell_of, near)), defaultdict(list)
-    a, b, c = ledger.store.shape
-    for key in sorted({(x // a, y // b, z // c) for x, y, z in cells}):
+    for key in sorted({chunk_key(cell, ledger.store.shape) for cell in cells}):
         if chunk := ledger.store.chunk(key):
             table = chunk.tables[OBJECTS]
             for row, handle in zip(ledger.rows(table), table["handle"].tolist(), strict=True):
@@ -109,11 +119,6 @@ def record(ledger: Ledger, row: Row) -> dict[str, Any]:
 
 def spelled(ledger: Ledger, rows: Iterable[Row]) -> str:
     return text_of([record(ledger, row) for row in rows])
-
-
-def chunk_of(ledger: Ledger, cell: Index) -> Index:
-    (x, y, z), (a, b, c) = cell, ledger.store.shape
-    return x // a, y // b, z // c
 
 
 def _by_slot(ledger: Ledger, rows: Iterable[Row]) -> dict[Hashable, list[Row]]:

@@ -11,8 +11,9 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.merging.conflicts import CHUNK, CONFLICTS, Conflict
 from tilewright.engine.world.merging.ledger import Ledger, Row
-from tilewright.engine.world.merging.objects import chunk_of, exchange, held
+from tilewright.engine.world.merging.objects import exchange, held
 from tilewright.engine.world.object_table import OBJECTS
+from tilewright.engine.world.storage.chunks import chunk_key
 
 Side = Literal["ours", "theirs"]
 
@@ -26,7 +27,7 @@ def settle(ledger: Ledger, conflicts: Iterable[Conflict], side: Side) -> None:
                 _take_theirs(ledger, chosen)
             for conflict in chosen:
                 if conflict.what == CHUNK and getattr(conflict, side) == "false" and conflict.at:
-                    ledger.set_exists(chunk_of(ledger, ledger.cell_at(conflict.at)), False)
+                    ledger.set_exists(chunk_key(ledger.cell_at(conflict.at), store.shape), False)
         except (msgspec.ValidationError, KeyError) as error:
             raise TilewrightError(f"This conflict is damaged ({error}). Keep ours, and edit by hand.") from error
         settled = set(chosen)
@@ -53,7 +54,7 @@ def _take_theirs(ledger: Ledger, conflicts: list[Conflict]) -> None:
         ledger.store.write_cells(layer, np.array([*written]), np.array([*written.values()], ledger.fills[layer].dtype))
     for row in add:
         _require(ledger, ledger.cell_of(row))
-        if lock := ledger.lock(chunk_of(ledger, ledger.cell_of(row))):
+        if lock := ledger.lock(chunk_key(ledger.cell_of(row), ledger.store.shape)):
             raise TilewrightError(lock)
     there = Counter({row: len(handles) for row, handles in held(ledger, add).items()}) - Counter(remove)
     exchange(ledger, remove, list((Counter(add) - there).elements()), {})

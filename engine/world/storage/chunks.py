@@ -1,6 +1,6 @@
 """The unit in which a world's data is held."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,6 +47,12 @@ class Blank:
 
     def chunk(self, key: Index) -> Chunk:
         return Chunk(key, dict(self.layers), dict(self._tables))
+
+
+def chunk_key(cell: Iterable[int], shape: Index) -> Index:
+    """That of the chunk which holds a cell."""
+    (x, y, z), (a, b, c) = cell, shape
+    return x // a, y // b, z // c
 
 
 def by_chunk(cells: Array, shape: Index) -> Iterator[tuple[Index, Array | slice]]:

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, mix
+from tilewright.engine.arrays import Array, mix, smoothstep
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.relief import Relief, axes_of
 
@@ -48,7 +48,7 @@ class Brush:
         return np.maximum(np.abs(x), np.abs(y)) if self.square else np.sqrt(x * x + y * y)
 
     def weights(self, distances: Array) -> Array:
-        return _eased(np.clip((1 - distances / self.radius) / max(self.fade, 1e-3), 0, 1))
+        return smoothstep(np.clip((1 - distances / self.radius) / max(self.fade, 1e-3), 0, 1))
 
     def goal(self, relief: Relief, sheet: Box, heights: Array, present: Array) -> Array:
         """Where it takes the ground at full effect. The arrays are of the sheet grown by one."""
@@ -79,15 +79,11 @@ def _noise(sheet: Box, scale: float, seed: int) -> Array:
     total = np.zeros(sheet.shape[1:])
     for octave, share in ((1, 0.75), (2, 0.25)):
         (x, east), (y, north) = (np.divmod(axis.ravel() * octave / scale, 1) for axis in axes_of(sheet))
-        x, y, east, north = x.astype(int), y.astype(int), _eased(east)[:, None], _eased(north)
+        x, y, east, north = x.astype(int), y.astype(int), smoothstep(east)[:, None], smoothstep(north)
         lattice = chances(np.arange(x[0], x[-1] + 2)[:, None], np.arange(y[0], y[-1] + 2), seed, octave) * 2 - 1
         rows = lattice[x - x[0]] * (1 - east) + lattice[x - x[0] + 1] * east
         total += share * (rows[:, y - y[0]] * (1 - north) + rows[:, y - y[0] + 1] * north)
     return total
-
-
-def _eased(shares: Array) -> Array:
-    return shares * shares * (3 - 2 * shares)
 
 
 def _around(values: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import replace_file
+from tilewright.engine.files import write_file
 from tilewright.engine.images import MOST_PIXELS_A_SIDE, opened_image
 from tilewright.engine.paths import read_file
 from tilewright.engine.world.box import Box
@@ -113,7 +113,4 @@ def exporting(
     text = PngImagePlugin.PngInfo()
     text.add_text(NOTE, msgspec.json.encode(Origin(VERSION, sheet.low[1:], heights)).decode())
     Image.fromarray(np.ascontiguousarray(greys.T[:: -relief.north])).save(data := BytesIO(), "PNG", pnginfo=text)
-    try:
-        replace_file(path, data.getvalue())
-    except OSError as error:
-        raise TilewrightError(f"Cannot write {path}: {error.strerror}. Choose a file in a writable folder.") from error
+    write_file(path, data.getvalue())

@@ -48,17 +48,12 @@ def select(
     """The cells and objects there that pass a filter, and that show with this sight up to a highest level."""
     if (area := area_of(world, box)) is None:
         return NOTHING
-    rows = only.rows(world, rows_on(world, area))
+    rows = only.rows(world, world.rows_within(area))
     if sight.adjusts or highest < world.traits.bounds.high[world.traits.up] - 1:
         rows = rows.compress(~world.traits.hidden(rows, sight, highest))
     cells = None if Category.GROUND in sight.hidden_categories else only.cells(world, area)
     shown = cells and on_levels(world, cells, lambda level: level <= highest and level not in sight.hidden_planes)
     return Picked(rows["handle"].copy(), shown)
-
-
-def rows_on(world: World, area: Area) -> Array:
-    rows = world.rows_in(area.box)
-    return rows if area.is_box else rows.compress(area.holds_each(world.cells_of(rows)))
 
 
 def lasso(world: World, points: ArrayLike, levels: range | None = None) -> Area | None:

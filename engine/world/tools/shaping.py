@@ -80,9 +80,8 @@ class Shaping:
         rises = np.clip(wanted - base, 0, relief.span)
         heights = (base + relief.snapped(rises)).astype(np.int16)
         result.changed += int((chosen & (heights != before)).sum())
-        result.missing += int(
-            (asked & ~present & (self._mask.tiles.mask_in(part)[0] if self._mask.tiles else True)).sum()
-        )
+        in_area = self._mask.tiles.mask_in(part)[0] if self._mask.tiles else True
+        result.missing += int((asked & ~present & in_area).sum())
         result._clamped.append(np.argwhere(chosen & (np.abs(wanted - base - rises) > 0.5)) + part.low[1:])
         return heights, chosen
 

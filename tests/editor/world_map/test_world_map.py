@@ -118,6 +118,15 @@ def test_creating_a_region(tiny, opened, drive):
     assert FREE not in {*world.regions, *shown(editor)}
 
 
+def test_a_new_region_meets_its_neighbours(mapped):
+    with mapped.world.edit("Cliff"):
+        mapped.world.heights[0, 3200:3210, 3200:3264] = 1200
+    mapped.click(on_map(mapped, *IN_FREE))
+    mapped.click("Create a region...")
+    mapped.click("Create")
+    assert mapped.world.heights[0, 3168, 3232] == 240 and 1150 < mapped.world.heights[0, 3199, 3232] <= 1200
+
+
 def test_copying_a_region(mapped):
     def pick_up():
         mapped.click(on_map(mapped, 3210, 3210), "right")

@@ -76,6 +76,7 @@ def test_diff_counts_what_was_added_removed_and_changed(base, run):
     assert found["tiles"] == {"added": 0, "removed": 0, "changed": 6}
     assert found["objects"] == {"added": 1, "removed": 1, "changed": 1}
     assert found["places"][0]["layers"] == {"height_bytes": 6, "underlays": 1}
+    assert "(heights, underlays)" in run("diff", base, other).out
     assert {table: ways["added"] for table, ways in found["entries"].items()} == {
         "definitions": ["4"],
         "markers": ["Bob"],
@@ -176,15 +177,44 @@ def test_both_sides_new_objects_survive_with_their_components(base, merged):
     assert sorted(found) == [(4, "Elm", 3201), (5, "Ash", 3202)]
 
 
-@pytest.mark.parametrize(
-    ("x", "ours_gives", "told"), [(0, True, True), (0, False, True), (3232, True, False), (3232, False, True)]
-)
-def test_a_component_follows_its_object_or_is_listed(base, run, opened, x, ours_gives, told):
-    works = [lambda world: world.objects(id=FLAG)[0].entity.add(Loot(7)), move_flag(x, 3230)]
-    sides = [branch(base, name, work) for name, work in zip("ab", works if ours_gives else works[::-1], strict=True)]
-    outcome = run("merge", base, *sides, "-o", out := base.with_name("out"))
-    assert (outcome.status, '"coins":7' in (outcome.out + outcome.err).replace(" ", "")) == (told, told)
-    assert told or opened(out).objects(id=FLAG)[0].entity.get(Loot) == Loot(7)
+def give_loot(world):
+    world.objects(id=FLAG)[0].entity.add(Loot(7))
+
+
+def loots(world):
+    return [(obj.x, obj.entity.get(Loot)) for obj in world.objects() if obj.entity.get(Loot)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_component_follows_an_object_that_the_other_side_moved(base, merged, order):
+    status, world = merged(base, *[give_loot, move_flag(3232, 3230)][::order])
+    assert (status, loots(world)) == (0, [(3232, Loot(7))])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("kind", ["base", "keep"])
+def test_deleting_an_object_that_the_other_side_gave_a_component_is_a_conflict(request, merged, opened, kind, order):
+    base = request.getfixturevalue(kind)
+    first = opened(base).objects()[0]
+    works = [lambda world: world.objects()[0].entity.add(Loot(7)), lambda world: world.remove(world.objects()[0])]
+    results = [(True, [(first.x, Loot(7))]), (False, [])][::order]
+    status, world = merged(base, *works[::order])
+    assert status == 1 and [what for what, _ in conflicts_of(world)] == ["objects"]
+    assert (first in world.objects(), loots(world)) == results[0]
+    take_theirs(world)
+    assert (first in world.objects(), loots(world)) == results[1]
+
+
+def test_my_unsaved_component_keeps_an_object_that_was_deleted_on_disk(base, opened):
+    mine, other = opened(base), opened(base)
+    with other.edit("Delete"):
+        move_flag(0, 0)(other)
+    other.save()
+    with mine.edit("Loot"):
+        give_loot(mine)
+    world, outcome = merge_onto_disk(mine)
+    with world:
+        assert loots(world) == loots(mine) and [each.theirs for each in outcome.conflicts] == ["[]"]
 
 
 def test_merging_a_region_file_alone_agrees_with_merging_whole_projects(base, run, seeds=range(3)):

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -201,3 +202,14 @@ def test_models_use_transparency_priorities_and_a_texture_with_holes(world, cach
 def test_sequences_loop_and_one_fades(world, cache):
     assert all(0 < s.loop_length == len(s.frames) for s in everything_in(world.definitions.sequences))
     assert any(FADE in decode_base(cache.read(BASES, int(id_))).types for id_ in cache.group_ids(BASES))
+
+
+def test_the_checks_find_nothing_in_it(world):
+    assert world.problems() == []
+
+
+def test_the_working_folder_is_filled_and_not_replaced(tmp_path, monkeypatch, folder):
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)
+    write_demo(Path())
+    assert contents(Path()) == contents(folder) and list(tmp_path.iterdir()) == [here]

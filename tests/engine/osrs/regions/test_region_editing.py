@@ -11,6 +11,7 @@ from tilewright.engine.osrs.cache import Cache, GroupWrite
 from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.demo.floors import Paving, Soil, floor_id
 from tilewright.engine.osrs.formats.terrain import Terrain, encode_terrain
+from tilewright.engine.osrs.regions.editing import meet_neighbours
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.storage.store import CHUNKS, ValueChanged
@@ -40,6 +41,17 @@ def test_a_new_region_is_level_grass_and_undo_takes_it_away(tiny, opened):
     assert announced == [(CHUNKS, {(0, 49, 50)})] * 2
     world.redo()
     assert rows(world.objects(region=WEST)) == [(OAK, 3140, 3210, 0, 10, 0)]
+
+
+def test_a_region_slopes_to_meet_its_neighbours_and_leaves_them_alone(world):
+    with world.edit("New"):
+        world.heights[0, 3200:3264, 3200:3328] = 1200
+        world.create_region(WEST, height=240)
+        assert "border-cliff" in {problem.kind for problem in world.problems((3200, 3200, 3201, 3264))}
+        meet_neighbours(world, WEST)
+    assert not world.problems((3200, 3210, 3201, 3264))
+    steps = np.diff(across := world.heights[0, 3136:3210, 3200:3264], axis=0)
+    assert (across[:50] == 240).all() and (across[64:] == 1200).all() and 0 <= steps.min() <= steps.max() <= 128
 
 
 def test_an_island_has_level_blocked_water_all_round_and_a_beach(tmp_path, opened):

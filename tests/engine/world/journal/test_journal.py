@@ -10,7 +10,7 @@ import pytest
 
 from support.block_maps import DEFINITIONS, block_map, contents, write_tileset
 from support.tiny_world import CRATE, EAST, HOME, OAK, SHORE, state
-from tilewright.engine import Placement, TilewrightError, open_world, saved, tools
+from tilewright.engine import Placement, TilewrightError, make_mesh, open_world, saved, tools
 from tilewright.engine.blocks.grid import LightSettings
 from tilewright.engine.ecs.saving import Declared
 from tilewright.engine.merging import merge_onto_disk
@@ -188,6 +188,22 @@ def test_definitions_come_back_and_so_does_undoing_one_that_was_saved(world, fol
         again.save()
     with open_world(world.path) as reopened:
         assert (reopened.name_of(OAK), reopened.name_of(clone), state(reopened)) == ("Oak", "Oak crate", state(world))
+
+
+def test_a_new_object_that_was_saved_and_undone_leaves_the_cache(world, folder):
+    recorder = Recorder(world, folder)
+    with world.edit("Import"):
+        made = tools.import_model(world, make_mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]), "Sail")
+    world.save()
+    world.undo()
+    recorder.close(keep=True)
+    with recovered(folder)[0] as again:
+        for expected in ("null", "Sail"):
+            again.save()
+            with open_world(world.path) as reopened:
+                assert reopened.name_of(made.object) == expected
+                assert (made.model in reopened.definitions.model_ids()) == (expected == "Sail")
+            again.undo()
 
 
 def test_a_saved_component_stays_with_its_object(level, folder, monkeypatch):
