@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MOST_PIXELS_A_SIDE = 16_384
 # Pillow knows more, but some of those start other programs. TGA has no signature, so it is tried last.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "DDS", "TGA")
+_MOST_LOSSY_PIXELS_A_BYTE = 1024  # in a WebP, where each block of 16 x 16 takes over two bits
 
 
 def read_image(source: Path | bytes) -> Array:
@@ -52,6 +53,8 @@ def opened_image(data: bytes, name: str) -> Iterator["Picture"]:
                     f"{name} is {image.width:,} x {image.height:,} pixels, "
                     f"over the limit of {MOST_PIXELS_A_SIDE:,} a side. Scale it down."
                 )
+            if data[8:16] == b"WEBPVP8 " and image.width * image.height > len(data) * _MOST_LOSSY_PIXELS_A_BYTE:
+                raise EOFError  # libwebp would fill all that memory first
             yield image
     except TilewrightError:
         raise

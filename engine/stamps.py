@@ -1,5 +1,6 @@
-"""Telling that a file has changed, without reading it."""
+"""Telling that a file has changed."""
 
+import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
@@ -14,6 +15,11 @@ def stamp_of(path: Path) -> Stamp:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def digest_of(data: bytes) -> str:
+    """Files of ours hold these, so the hash cannot change."""
+    return hashlib.sha256(data).hexdigest()
 
 
 def changed(seen: Iterable[tuple[Path, Stamp]]) -> list[Path]:

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, WebPImagePlugin
 
 from support.model_files import PIXELS, png
 from support.tilemap_data import facts, sample
@@ -32,6 +32,15 @@ def test_the_size_limit_is_read_from_the_header():
     header = b"IHDR" + struct.pack(">II", 16_385, 16_000) + data[24:29]
     with pytest.raises(TilewrightError, match="16,385 x 16,000 pixels, over the limit of 16,384"):
         read_image(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
+
+
+def test_a_webp_too_short_for_its_size_is_refused_undecoded(monkeypatch):
+    Image.new("RGB", (1024, 1024), "grey").save(file := BytesIO(), "WEBP", quality=0)
+    data = file.getvalue()
+    assert read_image(data).shape == (1024, 1024, 4)
+    monkeypatch.setattr(WebPImagePlugin.WebPImageFile, "load", lambda _: pytest.fail("It was decoded"))
+    with pytest.raises(TilewrightError, match="damaged"):
+        read_image(data[:26] + struct.pack("<HH", 16_000, 16_000) + data[30:])
 
 
 @pytest.mark.parametrize("length", [0, 5, 20, 45])

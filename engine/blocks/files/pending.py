@@ -4,7 +4,6 @@ Before that, the new map is written to a hidden file, under a line that says wha
 is cut off between them, that file is read as the map, and the next save puts it in place.
 """
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from tilewright.engine.blocks.files.finding import find_named, name_for
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.paths import read_file
+from tilewright.engine.stamps import digest_of
 
 VERSION = 1
 
@@ -27,7 +27,7 @@ class _Head(msgspec.Struct):
 
 
 def write_pending(path: Path, data: bytes, tileset: Path, tileset_data: bytes) -> None:
-    head = _Head(VERSION, _digest(read_file(path)), name_for(tileset, path.parent), _digest(tileset_data))
+    head = _Head(VERSION, digest_of(read_file(path)), name_for(tileset, path.parent), digest_of(tileset_data))
     write_file(_pending_path(path), msgspec.json.encode(head) + b"\n" + data)
 
 
@@ -53,14 +53,10 @@ def _pending(path: Path, on_disk: bytes) -> bytes | None:
         with suppress(TilewrightError, msgspec.DecodeError, UnicodeError, RecursionError):
             line, _, data = read_file(file).partition(b"\n")
             head = msgspec.json.decode(line, type=_Head)
-            found = VERSION, _digest(on_disk), _digest(read_file(find_named(head.tileset, path.parent)))
+            found = VERSION, digest_of(on_disk), digest_of(read_file(find_named(head.tileset, path.parent)))
             return data if found == (head.version, head.old_map, head.new_tileset) else None
     return None
 
 
 def _pending_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.pending")
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -3,7 +3,6 @@
 Each is a line of JSON, and then the map's file, deflated.
 """
 
-import hashlib
 import os
 import time
 import zlib
@@ -16,6 +15,7 @@ from tilewright.engine.blocks.files import pending
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.paths import MOST_FILE_BYTES, home, read_file
+from tilewright.engine.stamps import digest_of
 from tilewright.engine.world.saving.saves import (
     FIRST_NOTE,
     Save,
@@ -70,7 +70,7 @@ def restore(path: Path, number: int | None = None) -> None:
         file = _file(path, number)
         with suppress(zlib.error):
             data = zlib.decompressobj().decompress(read_file(file).partition(b"\n")[2], MOST_FILE_BYTES)
-            if _digest(data) == heads[number].digest:
+            if digest_of(data) == heads[number].digest:
                 write_file(path, data)
                 _mark_used(file)
                 return
@@ -86,13 +86,13 @@ def _kept(path: Path, heads: dict[int, _Head], data: bytes) -> int:
 
 
 def _number_of(data: bytes, heads: dict[int, _Head]) -> int | None:
-    digest = _digest(data)
+    digest = digest_of(data)
     return next((number for number, head in heads.items() if head.digest == digest), None)
 
 
 def _add(path: Path, heads: dict[int, _Head], data: bytes, when: str, note: str, parent: int | None) -> int:
     number = max(heads, default=-1) + 1
-    heads[number] = _Head(VERSION, when, note[:300], _digest(data), parent)
+    heads[number] = _Head(VERSION, when, note[:300], digest_of(data), parent)
     write_file(_file(path, number), msgspec.json.encode(heads[number]) + b"\n" + zlib.compress(data, 1))
     _mark_used(_file(path, number))
     return number
@@ -131,8 +131,4 @@ def _file(path: Path, number: int) -> Path:
 
 
 def _key(path: Path) -> str:
-    return _digest(os.fsencode(os.path.normcase(os.path.realpath(path))))[:16]
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return digest_of(os.fsencode(os.path.normcase(os.path.realpath(path))))[:16]

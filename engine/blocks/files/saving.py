@@ -1,6 +1,5 @@
 """Where a map and its tile set are written, and what must not be overwritten."""
 
-import hashlib
 import os
 from itertools import count
 from pathlib import Path
@@ -13,6 +12,7 @@ from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
+from tilewright.engine.stamps import digest_of
 from tilewright.engine.world.saving.saves import note_of
 
 if TYPE_CHECKING:
@@ -25,12 +25,12 @@ class MapSaver:
         self.foreign = False  # whether the map's file is in another program's format
         self.warnings: list[str] = []  # about that file
         self.saved = b""  # what that file held, which a merge needs
-        self._digests: set[bytes] = set()  # of what the file may hold without being another program's work
+        self._digests: set[str] = set()  # of what the file may hold without being another program's work
         self._tileset_copies: dict[Path, Path] = {}
 
     def remember(self, data: bytes, *, foreign: bool = False) -> None:
         """Takes note of what the map's file holds."""
-        self.saved, self._digests, self.foreign, self.warnings = data, {_digest(data)}, foreign, []
+        self.saved, self._digests, self.foreign, self.warnings = data, {digest_of(data)}, foreign, []
 
     def save(self, overwrite: bool) -> None:
         world = self._world
@@ -39,7 +39,7 @@ class MapSaver:
             self._write(path := _new_name(world.path.parent, world.path.name, suffix), overwrite)
             world.path = path
             return
-        if not overwrite and world.path.exists() and _digest(pending.read_map_file(world.path)) not in self._digests:
+        if not overwrite and world.path.exists() and digest_of(pending.read_map_file(world.path)) not in self._digests:
             raise ChangedOnDiskError(
                 f"{world.path} was changed by another program. Save under a new name, or overwrite it."
             )
@@ -63,14 +63,14 @@ class MapSaver:
                 target = self._tileset_copies.setdefault(target, _new_name(path.parent, target.name, ".json"))
             elif path.exists():
                 pending.write_pending(path, data := encoded(world, path.parent), target, tileset.encoded())
-                self._digests.add(_digest(data))
+                self._digests.add(digest_of(data))
             try:
                 world.watcher.supersede(tileset.save(target, overwrite))
             except TilewrightError:
                 pending.settle(path)
                 raise
             world._amend_again()
-        self._digests.add(_digest(data := encoded(world, path.parent)))  # a flush can fail after the rename
+        self._digests.add(digest_of(data := encoded(world, path.parent)))  # a flush can fail after the rename
         write_file(path, data)
         self.remember(data)
         pending.drop_pending(path)
@@ -86,10 +86,6 @@ def save_prefab(stamp: BlockPrefab, path: Path) -> None:
         with world.store.filling():
             world.paste(stamp, (0, 0, 0))
         write_file(path, encoded(world, path.parent))
-
-
-def _digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).digest()
 
 
 def _is_our_prefab(path: Path) -> bool:

@@ -12,8 +12,8 @@ from tilewright.engine.osrs.formats.locations import LOCATION, decode_locations
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, Terrain, decode_terrain
 from tilewright.engine.osrs.grid import REGION_TILES, REGIONS_A_SIDE, region_box, region_id, region_key
 from tilewright.engine.osrs.regions.map_groups import LOCATIONS, MAPS, REGION_COUNT, TERRAIN, MapGroups
-from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.object_table import OBJECTS
 from tilewright.engine.world.storage.chunks import Chunk
 
 NO_LOCATIONS = b"\0"

@@ -1,6 +1,5 @@
 """Built regions, kept between runs under a name made of all that they were built from."""
 
-import hashlib
 import os
 import zlib
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from tilewright.engine.osrs.layouts import STORE_STEM
 from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.paths import cache_folder
-from tilewright.engine.stamps import stamp_of
+from tilewright.engine.stamps import digest_of, stamp_of
 from tilewright.engine.workers import Job, Workshop
 from tilewright.engine.world.batch import Batch
 from tilewright.engine.world.batch_file import decode, encode
@@ -75,9 +74,9 @@ class Shelf:
 
     def _region_name(self, job: BuildJob, maps: RegionFiles) -> str:
         stored = [(id_, maps.fingerprint(id_), job.keys.get(id_)) for id_ in map(region_id, job.stored)]
-        edited = [(key, _digest_of(chunk)) for key, chunk in job.edited.items()]
+        edited = [(key, _chunk_digest(chunk)) for key, chunk in job.edited.items()]
         floors, objects, models = job.additions
-        added = [[(id_, data and _digest(data)) for id_, data in files] for files in (objects, models)]
+        added = [[(id_, data and digest_of(data)) for id_, data in files] for files in (objects, models)]
         return name_for(self.sources, job.key, job.far, stored, edited, floors, added, sorted(job.varps.items()))
 
 
@@ -132,11 +131,7 @@ def _is_damaged(region: Region) -> bool:
     return bool(region.problem) and not region.lacks_key
 
 
-def _digest_of(chunk: Chunk) -> str:
+def _chunk_digest(chunk: Chunk) -> str:
     """A table goes by its columns, since the padding in its rows may hold anything."""
     columns = [rows[name] for rows in chunk.tables.values() for name in rows.dtype.names or ()]
-    return _digest(b"".join(array.tobytes() for array in (*chunk.layers.values(), *columns)))
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return digest_of(b"".join(array.tobytes() for array in (*chunk.layers.values(), *columns)))
