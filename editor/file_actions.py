@@ -8,6 +8,7 @@ from pathlib import Path
 from tilewright.editor.app import App
 from tilewright.editor.demo import demo_path
 from tilewright.editor.document import Document
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.last_view import resume
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.dialogs import Question, ask
@@ -99,7 +100,10 @@ def save_as(app: App, document: Document, then: Then | None = None) -> None:
     stem, dot, suffixes = printable(path.name).partition(".") if path.is_file() else (printable(path.name), "", "")
     if is_archive(path):  # its copy is a folder
         dot = suffixes = ""
-    ask(app, FileBrowser("Save as", "Save", path.parent, write, is_world, new_name=f"{stem} copy{dot}{suffixes}"))
+    ask(
+        app,
+        FileBrowser("Save as", "Save", folder_beside(path), write, is_world, new_name=f"{stem} copy{dot}{suffixes}"),
+    )
 
 
 def close(app: App, document: Document) -> None:

@@ -9,6 +9,7 @@ from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.exchange import forms
 from tilewright.editor.exchange.blame import blaming_format
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
 from tilewright.editor.shell.waiting import run_behind
@@ -44,7 +45,7 @@ class ExportDialog:
         self._formats = [each for each in app.formats.values() if each.write and each.suits(document.world.kind)]
         self._last, self._problem = document.state(LastExport), ""
         self._scope = SELECTION if document.selection.area or len(document.selected_rows()) else self._last.radius
-        self._folder = document.world.path.parent
+        self._folder = folder_beside(document.world.path)
         chosen = next((each for each in self._formats if each.name == self._last.format), None)
         self._format = chosen or self._formats[0]
         if chosen is None:

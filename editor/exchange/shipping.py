@@ -11,6 +11,7 @@ from tilewright.editor.exchange import forms
 from tilewright.editor.exchange.destinations import destination_of, remember
 from tilewright.editor.exchange.exporting import tell
 from tilewright.editor.exchange.ship_words import counted_changes, shipped_words
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.naming import counted
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.problems import show_problems
@@ -31,7 +32,7 @@ class ShipDialog:
 
     def __init__(self, app: App) -> None:
         world = osrs_world(app.document)
-        last, self._home = destination_of(world.path), world.path.parent
+        last, self._home = destination_of(world.path), folder_beside(world.path)
         self._folder = widgets.printable(last.folder if last else str(self._home / f"{world.path.name}-server"))
         self._options: dict[str, Any] = dict(last.options) if last else {}
         world.drop_preview()

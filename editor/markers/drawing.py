@@ -16,6 +16,7 @@ from tilewright.editor.shell import theme
 from tilewright.editor.shell.overlay import hairpins, stroke
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Colour
+from tilewright.editor.toolbox import Toolbox
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.markers.marker import SPAWN, TRIGGER, ZONE, Marker
 
@@ -30,6 +31,8 @@ def draw(app: App, canvas: Canvas) -> None:
     document = app.document
     marking = document.state(Marking)
     if not marking.visible or not (document.world.markers or marking.draft):
+        return
+    if app.state(Toolbox).tool(app).steers:  # in a walk they would show through the walls
         return
     space, chosen = space_of(document), marking.chosen(document)
     sighting = Sighting.of(space)

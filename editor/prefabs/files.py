@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tilewright.editor.folders import home
+from tilewright.editor.folders import library_folder
 from tilewright.editor.naming import file_stem
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.files import PREFAB_SUFFIX
@@ -54,7 +54,7 @@ def is_prefab(name: str) -> bool:
 
 
 def user_folder(world: World) -> Path:
-    return home().absolute() / "Library" / world.kind
+    return library_folder() / world.kind
 
 
 def world_folder(world: World) -> Path:

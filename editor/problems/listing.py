@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import esper
-import numpy as np
 
-from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.markers.spaces import space_of
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.checks.live import LiveProblems
 from tilewright.engine.world.checks.problem import Problem
 from tilewright.engine.world.checks.running import CheckFailedError, cell_of
-from tilewright.engine.world.height_map import PLANES, UNITS
 
 LEAST_SECONDS, MOST_SECONDS = 0.004, 0.1
+SURROUNDINGS = 4  # tiles each way that show when a problem is visited
 
 
 def allowance(frame_seconds: float, *, continuing: bool) -> float:
@@ -70,12 +69,8 @@ def go_to(document: Document, problem: Problem) -> None:
     document.state(Listing).chosen = problem
     document.selection.set(tile=cell)
     document.set_planes(cell[world.traits.up], show_above=False)  # or a roof might hide it
-    if ground := world.scenery.ground:
-        camera_moves.go_to(document, cell[1:])
-        heights = ground.heights(Box.of_shape((PLANES, 1, 1), (0, *cell[1:])))
-        document.camera.move(np.array([0, (heights[cell[0], 0, 0] - heights[0, 0, 0]) / UNITS, 0]))
-    else:
-        camera_moves.look_at_box(document, Box.of_cell(cell).grown((3, 3, 3)))
+    a, b, c = (0 if axis == world.traits.up else SURROUNDINGS for axis in range(3))
+    space_of(document).go_to(Box.of_cell(cell).grown((a, b, c)))
 
 
 def go_to_next(document: Document) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tilewright.editor import file_actions
 from tilewright.editor.app import App
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.projects.choosing import choose_world, replace_world
 from tilewright.editor.settings import Settings
@@ -36,7 +37,7 @@ def save_as_project(app: App) -> None:
 
     name = f"{printable(world.path.name)} project"
     about = "A project is a small folder that holds only your edits. The cache stays as it is, and is still needed."
-    ask(app, FileBrowser("Save as project", "Save", world.path.parent, write, is_world, name, about))
+    ask(app, FileBrowser("Save as project", "Save", folder_beside(world.path), write, is_world, name, about))
 
 
 def build(app: App) -> None:

@@ -93,6 +93,8 @@ class MapInput:
             region_edits.copy(app, source, region_at(*tile))
         elif button == LEFT and holds_tile(app.document, *tile):
             go(app, Place("", *tile, app.document.plane))
+        elif button == LEFT:
+            region_edits.ask_to_create(app, region_at(*tile))
         else:
             self._menu_at, self._copying = tile, None
             imgui.open_popup(MENU)

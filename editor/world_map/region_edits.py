@@ -65,8 +65,8 @@ class NewRegionDialog:
         imgui.begin_group()
         widgets.bar_text(f"Underlay {self.underlay}")
         swatches.begin_grid(height=3.5 * (swatches.SIDE + swatches.GAP))
-        if (clicked := swatches.floor_grid(document, "underlays", self.underlay)) is not None:
-            self.underlay = clicked
+        clicked = swatches.floor_grid(document, "underlays", self.underlay, reveal=imgui.is_window_appearing())
+        self.underlay = self.underlay if clicked is None else clicked
         imgui.end_child()
         imgui.end_group()
 

@@ -48,7 +48,8 @@ def draw(app: App) -> None:
             if swatches.shape_swatch(shape, pot.rotation, lit=shape == pot.shape):
                 pot.shape = shape
         imgui.separator()
-    if (clicked := swatches.floor_grid(document, use.layer, held)) is not None:
+    reveal, pot.revealed = pot.revealed is not use, use
+    if (clicked := swatches.floor_grid(document, use.layer, held, reveal=reveal and pot.shape is None)) is not None:
         _take(app, use, clicked)
     imgui.end_child()
 

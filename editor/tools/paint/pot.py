@@ -36,6 +36,7 @@ class Use(Enum):
 @dataclass
 class Pot:
     use: Use = Use.UNDERLAY  # the one that the panel shows
+    revealed: Use | None = None  # the one whose floor the panel last scrolled to
     chosen: dict[Use, int] = field(default_factory=lambda: {Use.FLAGS: BLOCKED})
     shape: int | None = None  # None follows the outline
     rotation: int = 0

@@ -55,7 +55,7 @@ def begin_grid(height: float = 0) -> None:
     imgui.pop_style_var()
 
 
-def floor_grid(document: Document, layer: Coat, held: int) -> int | None:
+def floor_grid(document: Document, layer: Coat, held: int, *, reveal: bool) -> int | None:
     """All the underlays or all the overlays. Gives the one that is clicked."""
     group, clicked = floors_of(osrs_world(document), layer), None
     floors = [(id_, floor) for id_ in group.files if (floor := group[id_])]
@@ -63,7 +63,7 @@ def floor_grid(document: Document, layer: Coat, held: int) -> int | None:
         flow(place)
         if swatch(document, name := f"{layer[:-1].capitalize()} {id_}", floor, lit=id_ == held):
             clicked = id_
-        if id_ == held and imgui.is_window_appearing():
+        if id_ == held and reveal:
             imgui.set_scroll_here_y()
         if imgui.is_item_hovered():
             imgui.set_item_tooltip(f"{name}, {describe(floor)}")

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask, buttons
 from tilewright.editor.shell.file_browser import FileBrowser
@@ -32,7 +33,7 @@ def choose_image(app: App) -> None:
     def choose(path: Path) -> None:
         ask(app, ImportDialog(app.document, read_heightmap(path)))
 
-    folder = app.document.world.path.parent
+    folder = folder_beside(app.document.world.path)
     ask(app, FileBrowser("Choose a heightmap", "Open", folder, choose, lambda path: is_image(path.name)))
 
 
@@ -143,7 +144,7 @@ class ExportDialog(_Placing):
         widgets.note("A grey PNG with a pixel for each tile, north up. It remembers its place and range.")
         pressed = buttons(["Export...", "Cancel"], enter=not imgui.get_io().want_text_input)
         if pressed == "Export...":
-            folder, wanted = app.document.world.path.parent, lambda path: path.suffix.lower() == ".png"
+            folder, wanted = folder_beside(app.document.world.path), lambda path: path.suffix.lower() == ".png"
             ask(
                 app,
                 FileBrowser("Save the heightmap", "Save", folder, partial(self._choose, app), wanted, "heights.png"),

@@ -57,6 +57,7 @@ def lay_road(
     banks = widened(water) & np.isin(overlays, overlays[water])  # with its shallow edges
     roofed = flags & UNDER_ROOF > 0
     roofed &= not course.along(roofed).all()  # a road that is drawn wholly indoors is meant to be there
+    walled = widened(roofed)  # walls and eaves stand on the tiles around a house
     wet, paved = course.along(water), course.tiles & ~banks & ~roofed
     with world.store.all_or_nothing():
         patch.write_overlays(course.overlays, course.cuts, paved)
@@ -65,7 +66,7 @@ def lay_road(
         if level and len(dry := np.flatnonzero(~course.along(widened(water)))):
             ground = course.along(patch.heights()[0])
             bed = softened(np.interp(np.arange(len(wet)), dry, ground[dry]), EVENNESS)
-            done += course.level(bed, BANK, corners_of(banks | roofed))
+            done += course.level(bed, BANK, corners_of(banks | walled))
         landing, last = round(LANDING / SPACING), len(wet) - 1
         for first, end in _runs(wet, 2 * landing + 2):
             ends = course.line[[max(first - landing, 0), min(end + landing, last)]]
@@ -76,7 +77,7 @@ def lay_road(
                 )
                 done += Painted(0, built.notes)
         if clear:
-            course.clear_objects(paved, widened(roofed))
+            course.clear_objects(paved, walled)
     return done
 
 

@@ -77,6 +77,9 @@ def test_the_recommended_version_is_downloaded_and_opened_while_a_server_stalls(
     assert editor.world.path.parent == tmp_path / "home" / "Caches"
     assert len(editor.world.objects(name="Oak")) == 2
     assert not editor.shows(DOWNLOADS)
+    editor.menu("Project", "Save as project...")
+    editor.fill("name", "Home")
+    assert editor.world.path == tmp_path / "home" / "Maps" / "Home"  # with the user's work, and not among the caches
 
 
 def test_failures_are_told_and_a_download_can_be_cancelled_or_left_to_run(

@@ -33,7 +33,7 @@ def create_island(editor):
     x, y = (64 * each for each in min(sorted(free), key=lambda place: math.dist(place, (50, 50))))
     editor.keys("Shift+M")
     editor.click(editor.document.state(LargeMap).lens.point(x + 32, y + 32))
-    editor.menu("Create a region...", "Sea and a beach", "Create")
+    editor.menu("Sea and a beach", "Create")
     editor.click(editor.document.state(LargeMap).lens.point(x + 32, y + 32))
     look_at(editor, x + 4, y + 4, x + 60, y + 60)
     return x, y

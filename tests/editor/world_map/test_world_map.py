@@ -107,7 +107,6 @@ def test_creating_a_region(tiny, opened, drive):
     editor = drive(opened(tiny), at=[HOME], radius=1)
     editor.keys("Shift+M")
     editor.click(on_map(editor, *IN_FREE))
-    editor.click("Create a region...")
     editor.fill("Base height", 320, enter=False)
     editor.menu(f"Underlay {sand}", "Sea and a beach", "Create")
     world = editor.world

@@ -207,14 +207,14 @@ def test_a_road_to_a_door_leaves_the_house_whole(world):
     thing, house = world.objects()[0].id, np.s_[0, 3228:3235, 3240:3246]
     with world.edit("House"):
         world.heights[0, 3200:3264, 3200:3264] = 16 * np.arange(64)
-        world.heights[0, 3228:3236, 3240:3247], world.flags[house] = 640, 4
+        world.heights[0, 3227:3237, 3239:3248], world.flags[house] = 640, 4  # level for a tile around
         world.place(thing, 3230, 3240, shape=0, rotation=3)  # a wall, from inside
         world.place(thing, 3231, 3239, shape=0, rotation=1)  # a door, from outside
         world.place(thing, 3230, 3239)  # and something in the way
     with world.edit("Road"):
         done = lay_road(world, [(3231, 3225), (3231, 3241)], STONE, 4, clear=True)
     assert sorted((obj.x, obj.y) for obj in world.objects(box=(3225, 3235, 3240, 3250))) == [(3230, 3240), (3231, 3239)]
-    assert (world.overlays[house] < 0).all() and (world.heights[0, 3228:3236, 3240:3247] == 640).all()
+    assert (world.overlays[house] < 0).all() and (world.heights[0, 3227:3237, 3239:3248] == 640).all()
     assert world.overlays[0, 3231, 3239] == STONE and AT_BUILDING in done.notes
     with world.edit("Carpet"):
         lay_road(world, [(3229.5, 3243.5), (3233.5, 3243.5)], STONE, 1)
