@@ -164,6 +164,7 @@ class App(Registries):
         except TilewrightError:
             world.close()
             raise
+        self.complete(world.kind)
         self.documents.append(document)
         self.active = document
         self.schedule_systems()

@@ -1,5 +1,7 @@
 """The editor's own features. Each registers as a plugin would."""
 
+from functools import partial
+
 from tilewright.editor import (
     edit_actions,
     file_actions,
@@ -15,7 +17,6 @@ from tilewright.editor import (
     world_map,
 )
 from tilewright.editor.app import App
-from tilewright.editor.blocks import features as block_features
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.exchange import feature as exchange
@@ -36,16 +37,20 @@ from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.prefabs import panel as prefabs
 from tilewright.editor.problems import feature as problems
 from tilewright.editor.shell import systems
+from tilewright.editor.shell.layout import restore_panels
 from tilewright.editor.start_screen import feature as start_screen
 from tilewright.editor.tools import building, eyedropper, paint, path, place, scatter, sculpt, select
 from tilewright.editor.tools.paint import panel as floors
 from tilewright.editor.tools.transform import feature as transform
 
-FEATURES = (
+EARLIER = (
     *(headless, systems, start_screen),
     *(new_map, file_actions, last_view, edit_actions, view_actions, top_down),
     *(select, sculpt, paint, place, path, scatter, building, eyedropper),
-    *(objects, floors, model_viewer, inspector, find, world_map, regions, block_features, markers, history),
+    *(objects, floors, model_viewer, inspector, find, world_map, regions),
+)
+LATER = (
+    *(markers, history),
     *(transform, prefabs, display, timing, states, timeline),
     *(console, entity, plugin_manager),
     recovery,
@@ -56,11 +61,29 @@ FEATURES = (
     walking,
 )
 # These follow neither the camera nor the clock, and own no texture.
-RESTING_PANELS = ("Objects", "Tiles", "Inspector", "History", "Regions", "Map")
+RESTING_PANELS = ("Objects", "Inspector", "History", "Regions")
+RESTING_BLOCK_PANELS = ("Tiles", "Map")
 
 
 def register(app: App) -> None:
-    for feature in FEATURES:
+    """The order is that of the menus and the tool bar."""
+    for feature in EARLIER:
         feature.register(app)
-    for title in RESTING_PANELS:
+    app.defer("blocks", partial(_register_for_blocks, app))
+    for feature in LATER:
+        feature.register(app)
+    _let_rest(app, RESTING_PANELS)
+
+
+def _register_for_blocks(app: App) -> None:
+    from tilewright.editor.blocks import features
+
+    before = dict(app.panels)
+    features.register(app)
+    _let_rest(app, RESTING_BLOCK_PANELS)
+    restore_panels(app, [panel for title, panel in app.panels.items() if panel is not before.get(title)])
+
+
+def _let_rest(app: App, titles: tuple[str, ...]) -> None:
+    for title in titles:
         app.panels[title].may_rest = lambda _: True

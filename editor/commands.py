@@ -43,6 +43,7 @@ class Command:
 
 
 def all_commands(app: App, kind: str | None = None) -> list[Command]:
+    app.complete(kind)
     commands = [Command(name, name, CAMERA, (key,), None) for name, key in CAMERA_KEYS.items()]
     commands += [Command(_id_of(tool), tool.name, TOOLS, (tool.key,) if tool.key else (), tool) for tool in app.tools]
     commands += [Command(a.name, a.label, a.menu or "Other", a.keys, a) for a in app.actions.values()]

@@ -57,6 +57,7 @@ def open_path(app: App, path: Path, keys: Path | None = None) -> None:
 
 def take_drop(app: App, paths: list[Path]) -> None:
     """What no feature takes is opened as a world."""
+    app.complete()
     for take in app.drop_takers:
         paths = take(app, paths)
     for path in paths:

@@ -12,7 +12,7 @@ T = TypeVar("T")
 class Entry:
     owner: object  # None for the editor's own
     registry: list[Any] | dict[str, Any]
-    key: str | None
+    key: str  # in a dict
     item: Any
 
 
@@ -32,12 +32,15 @@ class Ledger:
 
     def append(self, registry: list[T], item: T) -> None:
         registry.append(item)
-        self.entries.append(Entry(self._owner or self.caller(), registry, None, item))
+        self.entries.append(Entry(self._owner or self.caller(), registry, "", item))
 
     def put(self, registry: dict[str, T], key: str, item: T) -> None:
         """What it replaces comes back when it is withdrawn."""
         registry[key] = item
         self.entries.append(Entry(self._owner or self.caller(), registry, key, item))
+
+    def entry_of(self, item: object) -> Entry:
+        return next(entry for entry in self.entries if entry.item is item)
 
     def owner_of(self, item: object) -> object:
         for entry in self.entries:
@@ -54,13 +57,24 @@ class Ledger:
 
     def strike(self, entry: Entry) -> None:
         self.entries.remove(entry)
-        registry, key = entry.registry, entry.key
+        self._refill(entry.registry)
+
+    @contextmanager
+    def in_place_of(self, placeholder: Entry) -> Iterator[None]:
+        """What is registered meanwhile is the editor's own, and stands where the placeholder stood."""
+        place, count = self.entries.index(placeholder), len(self.entries) - 1
+        self.strike(placeholder)
+        yield
+        new = self.entries[count:]
+        self.entries[place:] = new + self.entries[place:count]
+        for entry in new:
+            entry.owner = None
+            self._refill(entry.registry)
+
+    def _refill(self, registry: list[Any] | dict[str, Any]) -> None:
+        entries = [entry for entry in self.entries if entry.registry is registry]
+        registry.clear()
         if isinstance(registry, list):
-            # By identity, and once: two plugins may register the same function.
-            del registry[max(place for place, item in enumerate(registry) if item is entry.item)]
-        elif key is not None:
-            others = [other.item for other in self.entries if other.registry is registry and other.key == key]
-            if others:
-                registry[key] = others[-1]
-            else:
-                registry.pop(key, None)
+            registry.extend(entry.item for entry in entries)
+        else:
+            registry.update((entry.key, entry.item) for entry in entries)

@@ -70,8 +70,20 @@ class Registries:
         self.handlers: dict[Event, list[Handler]] = {event: [] for event in EVENTS}
         self.checks: dict[str, Check] = {}
         self.formats: dict[str, Format] = {}
+        self.deferred: list[tuple[str, Callable[[], object]]] = []
         for format in FORMATS:
             self.add_format(format)
+
+    def defer(self, kind: str, register: Callable[[], object]) -> None:
+        """For features of one kind of world, whose code is then imported only when it is needed."""
+        self.ledger.append(self.deferred, (kind, register))
+
+    def complete(self, kind: str | None = None) -> None:
+        """Registers what was deferred for a kind of world, or for any, in the order in which it would have come."""
+        for deferred in [each for each in self.deferred if kind in (None, each[0])]:
+            with self.ledger.in_place_of(self.ledger.entry_of(deferred)):
+                deferred[1]()
+            self.schedule_systems()
 
     def add_system(self, system: esper.Processor, stage: str = "animation") -> None:
         """Runs `system.process(dt)` each frame for each document, with that document's esper world current."""

@@ -1,17 +1,19 @@
 """Scattering over either kind of world, for scripts. Each function works inside `world.edit`."""
 
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, cast
 
 from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.tools.column_plot import ColumnPlot
-from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.tools.terrain_plot import PlanePlot
 from tilewright.engine.osrs.world import OsrsWorld
 from tilewright.engine.terrain import Tiles, checked_plane, tiles_of
 from tilewright.engine.world.tools.scatter import Plot, Recipe, scattering
 from tilewright.engine.world.world import World
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.world import BlockWorld
 
 Things = Mapping[int, float] | Mapping[str, float] | Collection[int | str]
 
@@ -41,19 +43,20 @@ def erase_scattered(world: World, box: Tiles, things: Things, *, plane: int = 0)
 
 
 def plot_of(world: World, recipe: Recipe, plane: int = 0, ceiling: int | None = None) -> Plot:
-    if isinstance(world, BlockWorld):
-        return ColumnPlot(world, recipe.weights, ceiling)
-    assert isinstance(world, OsrsWorld)
-    return PlanePlot(world, checked_plane(plane))
+    if isinstance(world, OsrsWorld):
+        return PlanePlot(world, checked_plane(plane))
+    from tilewright.engine.blocks.tools.column_plot import ColumnPlot
+
+    return ColumnPlot(cast("BlockWorld", world), recipe.weights, ceiling)
 
 
 def _weights(world: World, things: Things) -> dict[int, float]:
     if isinstance(things, str) or not isinstance(things, Collection):
         raise TilewrightError(f"Give a list of things to scatter, or a dict of their weights, not {things!r:.40}.")
     pairs = things.items() if isinstance(things, Mapping) else [(thing, 1) for thing in things]
-    if isinstance(world, BlockWorld):
-        return {world.pieces.checked(thing, 1): weight for thing, weight in pairs}
-    return {whole_number("An object's id", thing): weight for thing, weight in pairs}
+    if isinstance(world, OsrsWorld):
+        return {whole_number("An object's id", thing): weight for thing, weight in pairs}
+    return {cast("BlockWorld", world).pieces.checked(thing, 1): weight for thing, weight in pairs}
 
 
 def _run(world: World, box: Tiles, recipe: Recipe, plane: int, *, erase: bool) -> int:

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 
 from tilewright.engine.arguments import checked_number, checked_pair, whole_number
-from tilewright.engine.blocks.tools.columns import Columns
-from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.osrs.tools.sculpt import PlaneRelief
@@ -17,6 +15,9 @@ from tilewright.engine.world.tools.heightmap import exporting, laying, read_heig
 from tilewright.engine.world.tools.relief import Mask, Relief, sheet_of
 from tilewright.engine.world.tools.shaping import Shaped, Shaping, over_area, ramp_between
 from tilewright.engine.world.world import World
+
+if TYPE_CHECKING:
+    from tilewright.engine.blocks.world import BlockWorld
 
 Tiles = Sequence[int] | Area
 FARTHEST_TILE = 1 << 15
@@ -114,9 +115,12 @@ def export_heightmap(
 
 
 def relief_of(world: World, plane: int = 0, tile: int | str | None = None) -> Relief:
-    if isinstance(world, BlockWorld):
-        return Columns(world, None if tile is None else world.pieces.checked(tile, 1))
-    return PlaneRelief(world.store, checked_plane(plane))
+    if world.scenery.ground:
+        return PlaneRelief(world.store, checked_plane(plane))
+    from tilewright.engine.blocks.tools.columns import Columns
+
+    blocks = cast("BlockWorld", world)
+    return Columns(blocks, None if tile is None else blocks.pieces.checked(tile, 1))
 
 
 def checked_plane(plane: int) -> int:

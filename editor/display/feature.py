@@ -59,7 +59,7 @@ def _toggle_detail(app: App) -> None:
 def register(app: App) -> None:
     app.add_overlay(lambda app, canvas: draw_marks(app.document.view, canvas))
     app.add_system(choices.DisplaySystem(app), "tools")
-    app.overlays.append(legend.draw)
+    app.add_overlay(legend.draw)
     add = partial(app.add_action, group=GROUP, during_gesture=True)
     add_overlay, add_shown = (partial(add, menu=menu, kinds=KINDS) for menu in ("View/Overlays", "View/Show"))
     for overlay, name in choices.OVERLAYS.items():

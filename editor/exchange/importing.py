@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.tile_set.importing import is_art
 from tilewright.editor.exchange import forms, region_ghost
 from tilewright.editor.exchange.blame import blaming_format
 from tilewright.editor.exchange.exporting import tell
@@ -73,6 +72,8 @@ def browse(app: App) -> None:
 
 def take_drop(app: App, paths: list[Path]) -> list[Path]:
     """Worlds are left to be opened, and art to become tiles. Files dropped along with a model are passed over."""
+    from tilewright.editor.blocks.tile_set.importing import is_art
+
     taken: dict[Path, Format] = {}
     has_tiles = bool(app.document.world.scenery.volume)
     for path in paths:

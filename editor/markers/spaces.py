@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from tilewright.editor import camera_moves
-from tilewright.editor.blocks.building.aim import aim_at
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.draping import drape
@@ -97,6 +96,8 @@ class Boxed(Space):
         return points
 
     def cell(self, pointer: Pointer) -> Array | None:
+        from tilewright.editor.blocks.building.aim import aim_at
+
         aim = aim_at(self.document, pointer)
         return np.array(aim.cell) if aim and self.document.world.bounds.holds(aim.cell) else None
 

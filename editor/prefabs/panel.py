@@ -123,6 +123,5 @@ def _tip(shelf: Shelf, path: Path, look: Look) -> None:
 
 
 def register(app: App) -> None:
-    librarians = app.state(Librarians)
-    librarians["osrs"] = OsrsLibrarian()
-    app.add_panel("Prefabs", draw, dock="left_bottom", kinds=list(librarians))
+    app.state(Librarians)["osrs"] = OsrsLibrarian()
+    app.add_panel("Prefabs", draw, dock="left_bottom")

@@ -86,7 +86,7 @@ def report(app: App, error: BaseException, suspect: object = None) -> None:
         suspect.open = False  # or it would fail in every frame, and cancel every drag
         text = f"The panel {suspect.title} failed and was closed. The Window menu opens it again. {describe(error)}"
     elif any(suspect is overlay for overlay in app.overlays):
-        app.ledger.strike(next(entry for entry in app.ledger.entries if entry.item is suspect))  # likewise
+        app.ledger.strike(app.ledger.entry_of(suspect))  # likewise
         text = f"An overlay failed and was removed. {describe(error)}"
     else:
         text = f"Something went wrong, and your edits are safe. {describe(error)}"

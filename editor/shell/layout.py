@@ -1,8 +1,11 @@
-"""Where the panels dock."""
+"""Where the panels dock, and which are open."""
+
+from collections.abc import Iterable
 
 from imgui_bundle import imgui
 
-from tilewright.editor.app import App
+from tilewright.editor.app import App, Panel
+from tilewright.editor.settings import Settings
 
 VIEWPORT = "Viewport"
 DOCK_SPACE = 0x7171E
@@ -15,6 +18,7 @@ class Layout:
         self._stale = self._has_bottom = False
 
     def reset(self, app: App) -> None:
+        app.complete()
         self._stale = True
         for panel in app.panels.values():
             panel.open = panel.starts_open
@@ -38,6 +42,23 @@ class Layout:
             if other.dock == app.panels[title].dock and window and window.dock_id:
                 imgui.set_next_window_dock_id(window.dock_id, imgui.Cond_.first_use_ever)
                 return
+
+
+def restore_panels(app: App, panels: Iterable[Panel]) -> None:
+    """Opens or closes each as the user left it."""
+    settings = app.state(Settings)
+    for panel in panels:
+        panel.open = panel.title in settings.opened_panels or (panel.open and panel.title not in settings.closed_panels)
+
+
+def remember_panels(app: App) -> None:
+    """What is known of those that were not registered in this run is kept."""
+    settings, panels = app.state(Settings), app.panels.values()
+    settings.layout = imgui.save_ini_settings_to_memory()
+    settings.closed_panels = [title for title in settings.closed_panels if title not in app.panels]
+    settings.closed_panels += [panel.title for panel in panels if not panel.open]
+    settings.opened_panels = [title for title in settings.opened_panels if title not in app.panels]
+    settings.opened_panels += [panel.title for panel in panels if panel.open and not panel.starts_open]
 
 
 def _add_bottom(app: App) -> None:

@@ -19,6 +19,7 @@ from tilewright.editor.shell import blank, code, theme
 from tilewright.editor.shell.dialogs import Dialogs
 from tilewright.editor.shell.events import Events, has_backlog
 from tilewright.editor.shell.guard import guarded, report
+from tilewright.editor.shell.layout import remember_panels, restore_panels
 from tilewright.editor.shell.pacing import LONGEST_MOTION, Pacer
 from tilewright.editor.shell.resting import Rest
 from tilewright.editor.shell.running import run_systems
@@ -58,12 +59,10 @@ class Shell:
     def start(self, world: World, at: Sequence[int] | None, radius: int | None, plugins: Sequence[str]) -> None:
         app = self.app
         builtin.register(app)
-        settings = app.state(Settings)
         imgui.backends.opengl3_new_frame()
         with blank.blank_frame():
             load_plugins(app, plugins)
-            for title, panel in app.panels.items():
-                panel.open = title in settings.opened_panels or (panel.open and title not in settings.closed_panels)
+            restore_panels(app, app.panels.values())
             app.adopt(world, at, radius)
 
     def run(self) -> None:
@@ -74,9 +73,7 @@ class Shell:
         """Saves the window's size and layout for the next run."""
         settings, size = self.app.state(Settings), imgui.get_io().display_size
         settings.window = round(size.x), round(size.y)
-        settings.layout = imgui.save_ini_settings_to_memory()
-        settings.closed_panels = [panel.title for panel in self.app.panels.values() if not panel.open]
-        settings.opened_panels = [each.title for each in self.app.panels.values() if each.open and not each.starts_open]
+        remember_panels(self.app)
         save_settings(settings)
 
     def frame(self, seconds: float) -> bool:

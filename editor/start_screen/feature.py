@@ -41,6 +41,8 @@ class StartScreenSystem(esper.Processor):
             transfers.follow(app, watched=screen.showing)
             if screen.showing:
                 screen.draw(app)
+                if app.deferred and app.document.view.stream.shown and not app.document.view.busy:
+                    app.later(app.complete)  # while the user reads, so that no world is slower to open
             else:
                 transfers.draw_in_corner(app)
 

@@ -1,15 +1,19 @@
 """The start screen's window, which shows the first page or the downloads."""
 
+from typing import TYPE_CHECKING
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.viewport import Viewport
-from tilewright.editor.start_screen.downloads_page import DownloadsPage
 from tilewright.editor.start_screen.first_page import FirstPage
 from tilewright.editor.start_screen.parts import floating, large_text
 from tilewright.editor.toolbox import Toolbox
+
+if TYPE_CHECKING:
+    from tilewright.editor.start_screen.downloads_page import DownloadsPage
 
 FIRST_SIZE, DOWNLOADS_SIZE = (560, 0), (700, 560)  # 0 fits the content
 MARGIN = 16
@@ -20,7 +24,7 @@ class StartScreen:
     def __init__(self) -> None:
         self.showing = False
         self._first: FirstPage | None = None  # None while the downloads are shown
-        self._downloads = DownloadsPage(self.close)
+        self._downloads: DownloadsPage | None = None
         self._circumstances: object = None
 
     def show(self, app: App) -> None:
@@ -46,11 +50,13 @@ class StartScreen:
             self._header(app)
             if self._first:
                 self._first.draw(app)
-            else:
+            elif self._downloads:
                 self._downloads.draw(app)
 
     def _show_downloads(self) -> None:
-        self._first = None
+        from tilewright.editor.start_screen.downloads_page import DownloadsPage
+
+        self._first, self._downloads = None, self._downloads or DownloadsPage(self.close)
         self._downloads.enter()
 
     def _header(self, app: App) -> None:

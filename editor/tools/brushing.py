@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building.aim import Aim, aim_at
 from tilewright.editor.document import Document
 from tilewright.editor.shell import widgets
 from tilewright.editor.tool import Canvas, Colour, Pointer, Tool
@@ -20,9 +20,18 @@ from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools.brush import Brush
 from tilewright.engine.world.tools.relief import Relief, Spot
 
+if TYPE_CHECKING:
+    from tilewright.editor.blocks.building.aim import Aim
+
 SMALLEST, LARGEST = 1.0, 32.0
 MOST_DOTS = 600
 MOST_PREVIEWED = 200 * 200  # tiles
+
+
+def _aim_at_block(document: Document, pointer: Pointer) -> "Aim | None":
+    from tilewright.editor.blocks.building.aim import aim_at
+
+    return aim_at(document, pointer, to_build=False)
 
 
 class GroundBrush(Tool):
@@ -38,7 +47,7 @@ class GroundBrush(Tool):
     def hover(self, app: App, pointer: Pointer | None) -> None:
         if pointer is None or app.document.world.scenery.ground:
             self.at = pointer.ground if pointer else None
-        elif aim := aim_at(app.document, pointer, to_build=False):
+        elif aim := _aim_at_block(app.document, pointer):
             inside = aim.point - np.eye(3)[aim.axis] * aim.sign * 0.01  # so that a side counts as its own column
             self.at, self._level = (float(inside[0]), float(inside[2])), float(aim.point[1])
         else:
@@ -50,7 +59,7 @@ class GroundBrush(Tool):
         if app.document.world.scenery.ground:
             self._ground_before = FrozenGround(app.document)
         else:
-            self._grip = aim_at(app.document, pointer, to_build=False)
+            self._grip = _aim_at_block(app.document, pointer)
 
     def follow(self, app: App, pointer: Pointer) -> None:
         if self._ground_before:

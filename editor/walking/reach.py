@@ -18,7 +18,6 @@ from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.walking.tool import WalkTool
 from tilewright.engine import Entity, TilewrightError
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.walking import reach as blocks
 from tilewright.engine.models.mesh import Material, Mesh
 from tilewright.engine.osrs.walking import reach as osrs
 from tilewright.engine.world.box import Index
@@ -29,9 +28,17 @@ from tilewright.engine.world.world import World
 SHOW = "Show what can be reached"
 COLOUR = (0.82, 0.45, 1.0, 1.0)
 OPACITY = 0.5
+
+
+def _survey_blocks(world: Any, at: Index, highest: int) -> Work[Patches]:
+    from tilewright.engine.blocks.walking.reach import reach_patches
+
+    return reach_patches(world, at, highest)
+
+
 SURVEYS: dict[str, Callable[[Any, Index, int], Work[Patches]]] = {
     "osrs": osrs.reach_patches,
-    "blocks": blocks.reach_patches,
+    "blocks": _survey_blocks,
 }
 
 

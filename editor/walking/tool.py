@@ -16,7 +16,6 @@ from tilewright.editor.shell.navigation import KEY_LOOK, LEFT, LOOK, Navigation
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.toolbox import Toolbox
-from tilewright.editor.walking.blocks import BlockWalk
 from tilewright.editor.walking.osrs import OsrsWalk
 from tilewright.editor.walking.walk import Choices, Controls, Walk
 from tilewright.engine import TilewrightError
@@ -24,7 +23,14 @@ from tilewright.engine.names import first_few
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.markers.marker import SPAWN
 
-WALKS: dict[str, Callable[[Document, Choices, Index], Walk]] = {"osrs": OsrsWalk, "blocks": BlockWalk}
+
+def _block_walk(document: Document, choices: Choices, start: Index) -> Walk:
+    from tilewright.editor.walking.blocks import BlockWalk
+
+    return BlockWalk(document, choices, start)
+
+
+WALKS: dict[str, Callable[[Document, Choices, Index], Walk]] = {"osrs": OsrsWalk, "blocks": _block_walk}
 
 
 class WalkTool(Tool):

@@ -13,12 +13,14 @@ from tilewright.editor.blocks.building.stamp import Stamp
 from tilewright.editor.blocks.hand import KIND
 from tilewright.editor.prefabs.librarian import Librarians
 from tilewright.editor.tools.select.footing import Footings
+from tilewright.editor.tools.transform.mover import Mover
 
 
 def register(app: App) -> None:
     for tool in (Erase, Tint, PlaceTile, DrawShape, Fill, Replace, Stamp, PickPiece):
         app.add_tool(tool())
     app.state(Footings)[KIND[0]] = BlockFooting()
+    app.state(Footings)[KIND[0]].mover = Mover()
     actions.register(app)
     stage.register(app)
     app.add_panel("Map", map_panel.draw, dock="right", kinds=KIND)

@@ -55,7 +55,7 @@ def _draw_selection(app: App, canvas: Canvas) -> None:
 
 def register(app: App) -> None:
     app.add_system(StageSystem(app), "tools")
-    app.overlays.append(_draw_selection)
+    app.add_overlay(_draw_selection)
     app.add_action(
         "Show the floor grid",
         toggle_grid,

@@ -3,17 +3,15 @@
 from functools import partial
 
 from tilewright.editor.app import App
-from tilewright.editor.tools.path.blocks import BlockPath
 from tilewright.editor.tools.path.curve import CurveTool, Draft
 from tilewright.editor.tools.path.osrs import GroundPath
 
 
 def register(app: App) -> None:
-    _add(app, GroundPath(), "path")
-    _add(app, BlockPath(), "tile path")
+    add_curve_tool(app, GroundPath(), "path")
 
 
-def _add(app: App, tool: CurveTool, noun: str) -> None:
+def add_curve_tool(app: App, tool: CurveTool, noun: str) -> None:
     app.add_tool(tool)
     add = partial(app.add_action, menu=None, tool=tool)
     add(f"Lay the {noun}", tool.lay, keys="Enter", enabled=_is_drawing)

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tilewright.editor.blocks.hand import Hand
 from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette
 from tilewright.editor.tools.brushing import ceiling_of
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.scattering import plot_of
 from tilewright.engine.world.tools.relief import sheet_around
 from tilewright.engine.world.tools.scatter import Plot, Recipe, weights_of
@@ -56,8 +54,11 @@ def selected(document: Document) -> dict[int, float]:
 
 
 def in_hand(document: Document) -> int | None:
-    world = document.world
-    return document.state(Hand).held(world) if isinstance(world, BlockWorld) else document.state(Palette).object_id
+    if document.world.scenery.ground:
+        return document.state(Palette).object_id
+    from tilewright.editor.blocks.hand import Hand, block_world
+
+    return document.state(Hand).held(block_world(document))
 
 
 def add_in_hand(document: Document) -> None:

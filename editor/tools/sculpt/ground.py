@@ -4,12 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.hand import Hand
 from tilewright.editor.document import Document
 from tilewright.editor.tools.brushing import ceiling_of
 from tilewright.engine import TilewrightError
-from tilewright.engine.blocks.tools.columns import Columns
-from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.osrs.tools.sculpt import PlaneRelief
 from tilewright.engine.world.tools.relief import Mask, Relief
 from tilewright.engine.world.tools.shaping import Shaped
@@ -28,9 +25,12 @@ class Masks:
 
 
 def relief_in(document: Document) -> Relief:
-    world = document.world
-    if not isinstance(world, BlockWorld):
-        return PlaneRelief(world.store, document.plane)
+    if document.world.scenery.ground:
+        return PlaneRelief(document.world.store, document.plane)
+    from tilewright.editor.blocks.hand import Hand, block_world
+    from tilewright.engine.blocks.tools.columns import Columns
+
+    world = block_world(document)
     with suppress(TilewrightError):  # what is in hand cannot be ground, so each column grows by its own tile
         return Columns(world, document.state(Hand).held(world), ceiling_of(document))
     return Columns(world, None, ceiling_of(document))

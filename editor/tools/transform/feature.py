@@ -1,4 +1,4 @@
-"""Registers the commands on the selection, and the stamp tool of OSRS maps. Other kinds must have added their kits."""
+"""Registers the commands on the selection, and the stamp tool of OSRS maps."""
 
 from functools import partial
 
@@ -27,8 +27,7 @@ def register(app: App) -> None:
     app.state(Kits).by_kind["osrs"] = OsrsKit()
     app.add_tool(OsrsStamp())
     app.add_system(TrailSystem(app), "tools")
-    for kind in app.state(Kits).by_kind:
-        app.state(Footings)[kind].mover = Mover()
+    app.state(Footings)["osrs"].mover = Mover()
     edit = partial(app.add_action, menu="Edit", group=1)
     on_selection = partial(edit, enabled=has_selection)
     edit(
