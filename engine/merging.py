@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import require_unused, write_file
-from tilewright.engine.opening import open_world, world_path
+from tilewright.engine.opening import is_world, open_world, world_path
 from tilewright.engine.osrs.project import FORMAT, MANIFEST
 from tilewright.engine.paths import read_file
 from tilewright.engine.world.merging.carrying import merge
@@ -29,7 +29,11 @@ def require_alike(*worlds: World) -> None:
 def merge_paths(base: Path, ours: Path, theirs: Path, out: Path, keys: Path | None = None) -> Outcome:
     """`out` is new, or is `ours`. It has the form of `ours`, and holds the conflicts."""
     paths, in_place = (base, ours, theirs), world_path(out).resolve() == world_path(ours).resolve()
-    if ours.is_file() and ours.name != MANIFEST and (_is_part(ours) or ours.name.startswith(GIT_COPY)):
+    if (
+        ours.is_file()
+        and ours.name != MANIFEST
+        and (_is_part(ours) or ours.name.startswith(GIT_COPY) or _is_tileset(ours))
+    ):
         if not in_place:
             require_unused(out)
         text, outcome = _merge_files(paths)
@@ -69,8 +73,25 @@ def _is_part(path: Path) -> bool:
         return False
 
 
+def _is_tileset(path: Path) -> bool:
+    from tilewright.engine.blocks.tileset.merging import holds_tileset
+
+    return (
+        (path.suffix.lower() == ".json" or path.name.startswith(GIT_COPY))
+        and not is_world(path)
+        and holds_tileset(path)
+    )
+
+
 def _merge_files(paths: Sequence[Path]) -> tuple[bytes, Outcome]:
     from tilewright.engine.blocks.files.detached import merge_map_files
+    from tilewright.engine.blocks.tileset.merging import merge_tileset_files
     from tilewright.engine.osrs.project.file_merging import merge_part_files
 
-    return (merge_part_files if _is_part(paths[1]) else merge_map_files)(paths, list(map(read_file, paths)))
+    if _is_part(paths[1]):
+        return merge_part_files(paths, list(map(read_file, paths)))
+    if _is_tileset(paths[1]):
+        outcome = Outcome()
+        text, outcome.notes = merge_tileset_files(paths)
+        return text, outcome
+    return merge_map_files(paths, list(map(read_file, paths)))

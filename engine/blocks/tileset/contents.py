@@ -1,23 +1,21 @@
-"""What a tile set file holds: reading any of its forms, and merging two sets of changes."""
+"""What a tile set file holds, and reading any of its forms."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
 from tilewright.engine.blocks.grid import MOST_TILES
 from tilewright.engine.blocks.tileset.checking import check_definition, checked
-from tilewright.engine.blocks.tileset.identity import file_stem, id_of, subject
+from tilewright.engine.blocks.tileset.identity import file_stem, subject
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.rebasing import rebased_tile
 from tilewright.engine.blocks.tileset.schema import VERSION, Atlas, Definition, Kit, MappedMaterial, TileSetFile
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.loose_json import read_json
 from tilewright.engine.names import unused_name
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -97,37 +95,3 @@ def _named(tiles: list[Definition], path: Path, reader: Reader) -> tuple[tuple[D
             taken.add(tile.name)
         named.append(tile)
     return tuple(named), frozenset(taken - given)
-
-
-def merged(base: Contents, ours: Contents, theirs: Contents, their_names: dict[str, str | None]) -> Contents:
-    """Their file with our unsaved changes on top. `their_names` says what each tile of `base` is called in it."""
-    if ours == base:
-        return theirs
-    before = {tile.name: tile for tile in base.tiles}
-    ours_by_id = {id_of(tile): tile for tile in ours.tiles}
-    tiles = {tile.name: tile for tile in theirs.tiles}
-    origins = {}
-    for name, old in before.items():
-        mine, key = ours_by_id.pop(id_of(old), None), their_names[name]
-        if mine is None:
-            tiles.pop(key or "", None)
-        elif key in tiles:
-            origins[mine.name] = key
-            fields = {each: _either(old, mine, tiles[key], each) for each in Definition.__struct_fields__}
-            tiles[key] = Definition(**fields)
-        elif mine != old:
-            ours_by_id[id_of(old)] = mine
-    # Their order stands, unless we moved tiles.
-    our_order = [origins[tile.name] for tile in ours.tiles if tile.name in origins]
-    order = tiles if our_order == list(origins.values()) else dict.fromkeys([*our_order, *tiles])
-    result: dict[str, Definition] = {}
-    for tile in [*(tiles[key] for key in order), *ours_by_id.values()]:
-        name = unused_name(tile.name, result)
-        result[name] = replace(tile, name=name)
-    kits = ours.kits | theirs.kits | {name: kit for name, kit in ours.kits.items() if base.kits.get(name) != kit}
-    atlas, materials = (_either(base, ours, theirs, each) for each in ("atlas", "materials"))
-    return Contents(tuple(result.values()), kits, atlas, materials, theirs.schema, theirs.unnamed & result.keys())
-
-
-def _either(base: T, ours: T, theirs: T, key: str) -> Any:
-    return getattr(theirs if getattr(ours, key) == getattr(base, key) else ours, key)

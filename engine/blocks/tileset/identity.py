@@ -72,7 +72,13 @@ class Matcher:
         )
         return f"{family}:{_text(traits)}:{members}:{self._setting(name)}"
 
-    def match(self, name: str, fingerprint: str) -> tuple[str | None, int]:
+    def match_all(self, stored: Sequence[tuple[str, str]]) -> list[str | None]:
+        """Where several would get the same tile, the surest does."""
+        found = [self._match(*each) for each in stored]
+        winners = {found[place][0]: place for place in sorted(range(len(found)), key=lambda at: (-found[at][1], -at))}
+        return [name if winners[name] == place else None for place, (name, _) in enumerate(found)]
+
+    def _match(self, name: str, fingerprint: str) -> tuple[str | None, int]:
         """The tile's name now, and how doubtful that is."""
         match fingerprint.split(":"):
             case [identity, text]:

@@ -13,9 +13,10 @@ from tilewright.engine.blocks.piece import Picture, Piece
 from tilewright.engine.blocks.tileset import editing
 from tilewright.engine.blocks.tileset.atlas import Sheet
 from tilewright.engine.blocks.tileset.checking import checked
-from tilewright.engine.blocks.tileset.contents import Contents, merged
+from tilewright.engine.blocks.tileset.contents import Contents
 from tilewright.engine.blocks.tileset.identity import Matcher, id_of
 from tilewright.engine.blocks.tileset.library import Reader
+from tilewright.engine.blocks.tileset.merging import Merge
 from tilewright.engine.blocks.tileset.meshes.built_piece import BuiltPiece, build_piece, marker
 from tilewright.engine.blocks.tileset.meshes.looks import Recipe
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, Kit, TileSetFile
@@ -97,9 +98,7 @@ class TileSet:
 
     def match_all(self, stored: Sequence[tuple[str, str]]) -> list[str | None]:
         """For each name and fingerprint, what that tile is called now, or None. No two get the same tile."""
-        found = [self._matcher.match(*each) for each in stored]
-        winners = {found[place][0]: place for place in sorted(range(len(found)), key=lambda at: (-found[at][1], -at))}
-        return [name if winners[name] == place else None for place, (name, _) in enumerate(found)]
+        return self._matcher.match_all(stored)
 
     def with_properties(self, names: Iterable[str], **changes: Any) -> "TileSet":
         """Sets fields of `Definition` on many tiles. Values are structs, or what the JSON would hold."""
@@ -145,7 +144,7 @@ class TileSet:
             return self._derived(after)
         added = set(map(id_of, self._contents.tiles)) - set(map(id_of, before.tiles))
         before = replace(before, tiles=(*before.tiles, *(tile for tile in after.tiles if id_of(tile) in added)))
-        return self._derived(self._merged(before, after, self._contents))
+        return self._derived(Merge(before, after, self._contents).result)
 
     def changed_files(self) -> list[Path]:
         """Those that differ from when they were read or looked for. It costs a `stat` for each."""
@@ -158,7 +157,7 @@ class TileSet:
             return self
         if changed(stored.seen):
             base, stored = stored.contents, self._storage.read(self.path, stored)
-            contents = self._merged(base, contents, stored.contents)
+            contents = Merge(base, contents, stored.contents).result
         new = self._derived(contents, stored)
         new._pieces = {name: each for name, each in new._pieces.items() if stale.isdisjoint(dict(each.seen))}
         return new
@@ -198,11 +197,6 @@ class TileSet:
             if name in self._tiles and name in new._tiles and self._recipe(name) == new._recipe(name):
                 new._pieces[name] = piece
         return new
-
-    def _merged(self, base: Contents, ours: Contents, theirs: Contents) -> Contents:
-        before, after = (TileSet(each, self._stored, self._storage) for each in (base, theirs))
-        names = after.match_all([(name, before.fingerprint(name)) for name in before.names])
-        return merged(base, ours, theirs, dict(zip(before.names, names, strict=True)))
 
     def _known(self, names: Iterable[str]) -> set[str]:
         return {self.definition(name).name for name in ([names] if isinstance(names, str) else names)}

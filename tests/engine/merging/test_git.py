@@ -82,6 +82,27 @@ def test_a_conflict_stops_git_and_waits_in_the_project(base, opened):
     assert world.heights[0, 3201, 3201] == 560
 
 
+def test_two_people_who_add_and_place_tiles_merge_cleanly(tmp_path, opened):
+    def adding(name, x):
+        def work(world):
+            world.set_tileset(world.tileset.with_added([{"name": name, "cube": True, "light": x}]))
+            world.tiles[x, 0, 0] = name
+
+        return work
+
+    (tmp_path / ".gitattributes").write_text("*.json merge=tilewright\n", encoding="utf-8")
+    with block_map(tmp_path / "levels") as world:
+        world.tileset.save(overwrite=True)
+    done = git_merge(tmp_path, world.path, adding("ember", 3), adding("star", 9))
+    assert done.returncode == 0, done
+    world = opened(world.path)
+    assert [(world.name_of(world.tiles[x, 0, 0]), world.tile_light[x, 0, 0]) for x in (3, 9)] == [
+        ("ember", 3),
+        ("star", 9),
+    ]
+    assert not world.warnings
+
+
 def test_a_map_in_a_subfolder_merges_with_its_links(tmp_path, opened):
     (tmp_path / ".gitattributes").write_text("*.map.json merge=tilewright\n", encoding="utf-8")
     with block_map(tmp_path / "levels") as world:
