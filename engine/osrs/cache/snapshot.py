@@ -47,7 +47,7 @@ class Snapshot:
         return self.table(index).group_ids
 
     def stored_ids(self, index: int) -> Array:
-        return np.intersect1d(self.group_ids(index), self.store.stored_groups(index))
+        return np.intersect1d(self.group_ids(index), self.store.stored_groups(index), assume_unique=True)
 
     def is_named(self, index: int) -> bool:
         return self.table(index).named

@@ -64,7 +64,7 @@ def merge_models(parts: Sequence[Model]) -> Model:
     vertices = np.concatenate([part.vertices for part in parts])
     triples, is_face = _triples_in_order_of_use(parts)
     uses = triples.ravel()
-    first_uses, numbers = _number_distinct_points(vertices[uses])
+    first_uses, numbers = _number_distinct_points(vertices, uses)
     kept = uses[first_uses]
     welded = numbers.reshape(-1, 3)
     face_labels = np.concatenate([part.face_labels for part in parts])
@@ -106,14 +106,13 @@ def _triples_in_order_of_use(parts: Sequence[Model]) -> tuple[Array, Array]:
     return np.concatenate(blocks), np.repeat([True, False] * len(parts), [len(block) for block in blocks])
 
 
-def _number_distinct_points(points: Array) -> tuple[Array, Array]:
-    """The row at which each distinct point first appears, ascending, and every row's place in that list."""
-    order = np.lexsort(points.T)  # stable, so each run of equal points begins with its earliest row
-    ordered = points[order]
-    begins_run = np.ones(len(points), bool)
-    begins_run[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    earliest_rows = order[begins_run]
-    first_rows = np.sort(earliest_rows)
-    numbers = np.empty(len(points), np.int32)
-    numbers[order] = first_rows.searchsorted(earliest_rows)[begins_run.cumsum() - 1]
-    return first_rows, numbers
+def _number_distinct_points(vertices: Array, uses: Array) -> tuple[Array, Array]:
+    """The first use of each distinct point, ascending, and for every use its point's place in that list."""
+    order = np.lexsort(vertices.T)
+    points = np.zeros(len(vertices), np.intp)  # equal vertices get the same number
+    points[order[1:]] = np.diff(vertices[order], axis=0).any(axis=1).cumsum()
+    used = points[uses]
+    earliest = np.full(len(vertices), len(uses))
+    np.minimum.at(earliest, used, np.arange(len(uses)))
+    first_uses = np.sort(earliest[earliest < len(uses)])
+    return first_uses, first_uses.searchsorted(earliest).astype(np.int32)[used]

@@ -1,5 +1,6 @@
 """Definitions stored as opcodes with payloads, read through a table of one handler for each opcode."""
 
+import re
 import struct
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -42,12 +43,11 @@ def likeliest_layout(files: Iterable[bytes], tables: Sequence[Table], disputed: 
     One file can read cleanly in two ways with different results, so no file is judged alone.
     """
     votes = [0] * len(tables)
-    for data in files:
-        if any(opcode in data for opcode in disputed):
-            votes = [count + read_fields(data, table)[1] for count, table in zip(votes, tables, strict=True)]
-            *_, second, first = sorted(votes)
-            if first - second == _DECISIVE_LEAD:
-                break
+    for data in filter(re.compile(b"[%s]" % re.escape(bytes(disputed))).search, files):
+        votes = [count + read_fields(data, table)[1] for count, table in zip(votes, tables, strict=True)]
+        *_, second, first = sorted(votes)
+        if first - second == _DECISIVE_LEAD:
+            break
     return votes.index(max(votes))
 
 

@@ -1,9 +1,9 @@
 """Builds sections of a region into a batch for the renderer."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import PLANES, TILE
@@ -94,7 +94,7 @@ def assemble(
     ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box, shape)
     order = np.argsort(ground_section.astype(np.uint16), kind="stable")
     ground, ground_section = ground.take(order, 0), ground_section[order]
-    bounds = _ground_bounds([Box.of_chunk(key, shape) for key in sections], ground, ground_section, window)
+    bounds = _ground_bounds(box, shape[1], ground, ground_section, window)
     low, high = instance_bounds(placements, models, instances)
     for axis, room in enumerate((0, BEND_ROOM, 0)):
         np.minimum.at(bounds[:, 0, axis], section, low[:, axis] - room)
@@ -125,14 +125,17 @@ def _section_of(x: Array, y: Array, box: Box, shape: Index) -> Array:
     return np.where((east >= 0) & (east < across) & (north >= 0) & (north < along), east * along + north, -1)
 
 
-def _ground_bounds(sections: Sequence[Box], ground: Array, section: Array, window: Window) -> Array:
-    top_planes = np.zeros(len(sections), np.uint32)
+def _ground_bounds(box: Box, side: int, ground: Array, section: Array, window: Window) -> Array:
+    """For each section, from its lowest corner to the highest of the top plane that has ground."""
+    (_, west, south), (_, east, north) = box
+    heights = window.heights[Box(box.low, (PLANES, east + 1, north + 1)).within(window.box)]
+    corners = sliding_window_view(heights, (side + 1, side + 1), (1, 2))[:, ::side, ::side]
+    lowest, highest = corners[0].min((2, 3)).ravel(), corners.max((3, 4)).reshape(PLANES, -1)
+    top_planes = np.zeros(len(lowest), np.uint32)
     np.maximum.at(top_planes, section, ground[:, 0] >> 28 & 3)
-    bounds = []
-    for ((_, west, south), (_, east, north)), top in zip(sections, top_planes.tolist(), strict=True):
-        heights = window.heights[Box((0, west, south), (top + 1, east + 1, north + 1)).within(window.box)]
-        bounds.append(((west, heights[0].min() / TILE, -north), (east, heights[-1].max() / TILE, -south)))
-    return np.array(bounds)
+    x, y = np.mgrid[west:east:side, south:north:side].reshape(2, -1)
+    low, high = (x, lowest / TILE, -y - side), (x + side, top_planes.choose(highest) / TILE, -y)
+    return np.moveaxis(np.array([low, high]), 2, 0).copy()
 
 
 def _streams(layout: Layout, own: Array, known: Known, *, moving: bool) -> tuple[dict[str, Array], dict[str, Pack]]:
@@ -180,4 +183,4 @@ def _lacking(stream: str, keys: Array, known: Known) -> Array:
 def _used_textures(corners: Pack, ground: Array) -> set[int]:
     of_models = np.flatnonzero(np.bincount(corners.data[::3, 1] & (1 << TEXTURE_BITS) - 1)[1:])
     colours = ground[:, 1] >> 12
-    return {*of_models.tolist(), *np.minimum(np.unique(colours[colours >= TEXTURED]) - TEXTURED, LAST_TEXTURE).tolist()}
+    return {*of_models.tolist(), *np.minimum(colours[colours >= TEXTURED] - TEXTURED, LAST_TEXTURE).tolist()}

@@ -18,15 +18,15 @@ def brighten(channels: Array) -> Array:
 @cache
 def palette() -> Array:
     """RGBA bytes for each HSL16, followed by the greys that scale a texture for each light level."""
-    hsl = np.arange(1 << 16)
-    hue, saturation, lightness = ((hsl >> 10) + 0.5) / 64, ((hsl >> 7 & 7) + 0.5) / 8, (hsl & 127) / 128
+    hue, saturation, lightness = np.ix_((np.arange(64) + 0.5) / 64, (np.arange(8) + 0.5) / 8, np.arange(128) / 128)
     high = np.where(lightness < 0.5, lightness * (1 + saturation), lightness + saturation - lightness * saturation)
     low = 2 * lightness - high
     colours = np.full((TEXTURED + 128, 4), 255, np.uint8)
     for channel, shift in enumerate((1 / 3, 0, -1 / 3)):
         turn = (hue + shift) % 1
         ramp = np.clip(np.minimum(6 * turn, 6 * (2 / 3 - turn)), 0, 1)
-        colours[:TEXTURED, channel] = brighten(np.arange(256))[(256 * (low + (high - low) * ramp)).astype(int)]
+        levels = (256 * (low + (high - low) * ramp)).astype(int)
+        colours[:TEXTURED, channel] = brighten(np.arange(256))[levels.ravel()]
     colours[TEXTURED:, :3] = np.arange(0, 256, 2)[:, None]
     return colours
 

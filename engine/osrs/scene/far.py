@@ -48,7 +48,7 @@ def _colours(triangles: Array, light: Array, library: Library) -> Array:
     textured = paint >= TEXTURED
     lightness = np.clip(np.where(textured, 128, paint & 127) * light >> 7, 2, 126)
     colours = palette().take((paint & 0xFF80) + lightness, 0).astype(float)
-    for code in np.unique(paint[textured]).tolist():
+    for code in set(paint[textured].tolist()):
         chosen = paint == code
         colours[chosen, :3] = _mean_colour(library, code - TEXTURED) * lightness[chosen, None] / 127.5
     sums = np.stack([np.bincount(tiles, channel, REGION_TILES**2) for channel in colours.T], 1)

@@ -67,16 +67,9 @@ def _phases(placements: Placements, models: Models) -> Array:
     return phases
 
 
-def _extent(mesh: Mesh) -> tuple[float, int, int]:
-    if mesh.poses is None:
-        return mesh.radius, -mesh.bounds[4], -mesh.bounds[1]
-    x, y, z = mesh.poses.vertices
-    return np.hypot(x, z).max(), -y.max(), -y.min()
-
-
 def instance_bounds(placements: Placements, models: Models, instances: Array) -> tuple[Array, Array]:
     """Low and high corners in view space, with room for every pose."""
-    radius, bottom, top = np.array([_extent(mesh) for mesh in placements.meshes]).reshape(-1, 3)[models.mesh].T / TILE
+    radius, bottom, top = np.array([mesh.extent for mesh in placements.meshes]).reshape(-1, 3)[models.mesh].T / TILE
     x, _, z = instances["position"].T
     height = placements.heights[models.placement] / TILE
     return np.array([x - radius, height + bottom, z - radius]).T, np.array([x + radius, height + top, z + radius]).T

@@ -29,9 +29,10 @@ class MeshRequest(NamedTuple):
     turn: int  # 4 and up are mirrored
     sequence: int
 
-    @property
-    def key(self) -> int:
-        return (self.shown_id << 5 | self.model_shape) << 21 | self.turn << 18 | (self.sequence + 1) << 1 | 1
+
+def _key(name: int, model_shape: int, turn: int, sequence: int) -> int:
+    """What the renderer knows a mesh by. It is odd, unlike the keys of shared light."""
+    return (name << 5 | model_shape) << 21 | turn << 18 | (sequence + 1) << 1 | 1
 
 
 class Library:
@@ -79,7 +80,7 @@ class Library:
             orient(fresh)
         for mesh in fresh:
             if mesh.clip:
-                mesh.poses = pose(mesh.part.surface.model, mesh.vertices, mesh.turns, mesh.clip)
+                mesh.set_poses(pose(mesh.part.surface.model, mesh.vertices, mesh.turns, mesh.clip))
             if isinstance(mesh.look, Figure) and mesh.look.posed_scale != UNSCALED:
                 _scale_poses(mesh, mesh.look.posed_scale)
 
@@ -95,13 +96,13 @@ class Library:
         self._surfaces = {source: each for source, each in self._surfaces.items() if models.isdisjoint(source[0])}
 
     def _mesh(self, request: MeshRequest, look: ObjectDefinition, surface: Surface, clip: Clip | None) -> Mesh:
-        mirrored = look.mirror != (request.turn >= 4)
-        named = request._replace(shown_id=self._editions.get(request.shown_id, request.shown_id))
-        key = named._replace(turn=mirrored).key
+        shown_id, shape, turn, sequence = request
+        name, mirrored = self._editions.get(shown_id, shown_id), look.mirror != (turn >= 4)
+        key = _key(name, shape, mirrored, sequence)
         if key not in self._parts:
             self._parts[key] = make_part(key, surface, look, mirrored)
-        diagonal = request.model_shape == DECORATION and request.turn >= 4
-        mesh = Mesh(named.key, self._parts[key], look, request.turn & 3, diagonal, clip)
+        diagonal = shape == DECORATION and turn >= 4
+        mesh = Mesh(_key(name, shape, turn, sequence), self._parts[key], look, turn & 3, diagonal, clip)
         self.meshes[request] = mesh
         return mesh
 
@@ -125,7 +126,7 @@ class Library:
 def _scale_poses(mesh: Mesh, scale: tuple[int, int, int]) -> None:
     """Its vertices at rest keep their size, because they are what is lit."""
     poses = mesh.poses or Poses(mesh.vertices[:, None], None)
-    mesh.poses = Poses(divide(poses.vertices * np.array(scale)[:, None, None], 128), poses.alphas)
+    mesh.set_poses(Poses(divide(poses.vertices * np.array(scale)[:, None, None], 128), poses.alphas))
     mesh.clip = mesh.clip or STILL
 
 
@@ -143,7 +144,7 @@ def _marker() -> Mesh:
     faces = [face for i in range(4) for face in ((4, i, (i + 1) % 4), (5, (i + 1) % 4, i))]
     vertices = np.array([*ring, (0, -112, 0), (0, 0, 0)], np.int32)
     model = Model.plain(vertices, np.array(faces, np.int32), np.full(len(faces), MARKER_MAGENTA, np.uint16))
-    look, key = ObjectDefinition(ambient=30), MeshRequest(MARKER_ID, 0, 0, -1).key
+    look, key = ObjectDefinition(ambient=30), _key(MARKER_ID, 0, 0, -1)
     mesh = Mesh(key, make_part(key, make_surfaces([model], [NO_LABELS])[0], look, False), look, 0, False, None)
     orient([mesh])
     return mesh

@@ -88,6 +88,10 @@ def lit_colours(bundle: Bundle, normals: Normals) -> Array:
 
 def corner_colours(bundle: Bundle, lit: Array) -> Array:
     """RGBA bytes for every corner, face by face."""
-    colours = palette().view("<u4").ravel().take(lit, mode="clip")
-    colours &= bundle.faces[OPACITY].astype(np.uint32) << 24 | 0xFFFFFF
-    return colours.T.copy().view(np.uint8).reshape(-1, 4)
+    words, colours = palette().view(np.uint32).ravel(), np.empty(lit.shape[::-1], np.uint32)
+    for corner, row in enumerate(lit):
+        colours[:, corner] = words.take(row, mode="clip")
+    rgba = colours.view(np.uint8).reshape(-1, 3, 4)
+    blended = np.flatnonzero(bundle.faces[OPACITY] != 255)
+    rgba[blended, :, 3] = bundle.faces[OPACITY, blended, None]
+    return rgba.reshape(-1, 4)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, spans
+from tilewright.engine.arrays import Array, mix, spans
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import TILE
@@ -38,7 +38,7 @@ def find_markers(
     markers["place"] = placements.positions[:, chosen].T / TILE + leans * TOWARD_EDGE
     markers["handle"], markers["plane"], markers["kind"] = rows["handle"], rows["plane"], _kinds(rows, definitions)
     markers["level"] = window.levels(box)[tuple((cells - box.low).T)]
-    markers["shift"] = _shifts(np.column_stack([markers["place"], rows["plane"]]))
+    markers["shift"] = _shifts(np.column_stack([markers["place"], rows["plane"].astype(np.float32)]))
     return {key: markers[places] for key, places in by_chunk(cells, section_shape)}
 
 
@@ -53,7 +53,7 @@ def _kinds(rows: Array, definitions: Definitions) -> Array:
 
 def _shifts(places: Array) -> Array:
     """Those in one place stand side by side, so that each can be picked."""
-    _, group, counts = np.unique(places, axis=0, return_inverse=True, return_counts=True)
+    _, group, counts = np.unique(mix(*places.view(np.int32).T), return_inverse=True, return_counts=True)
     ranks = np.empty(len(places), np.intp)
     ranks[np.argsort(group, kind="stable")] = spans(np.zeros_like(counts), counts)
     return np.clip(2 * ranks + 1 - counts[group], -127, 127)

@@ -47,7 +47,12 @@ class Mesh:
     vertices: Array = field(init=False)  # (3, n) at rest, in model axes
     radius: int = field(init=False)
     bounds: list[int] = field(init=False)  # least and greatest x, y, z at rest
+    extent: tuple[float, int, int] = field(init=False)  # radius, bottom and top in any pose, with up positive
     poses: Poses | None = None
+
+    def set_poses(self, poses: Poses) -> None:
+        x, y, z = poses.vertices
+        self.poses, self.extent = poses, (np.hypot(x, z).max(), -y.max(), -y.min())
 
     @property
     def sun(self) -> tuple[int, int, int]:
@@ -93,11 +98,11 @@ def orient(meshes: Sequence[Mesh]) -> None:
         scaled = divide(vertices[:, chosen] * scales[:, owner[chosen]], 128)
         vertices[:, chosen] = scaled + offsets[:, owner[chosen]]
 
-    radii = (np.sqrt(np.maximum.reduceat(np.square(x, dtype=float) + np.square(z, dtype=float), starts)) + 0.99).astype(
-        int
-    )
+    farthest = np.maximum.reduceat(np.square(x, dtype=float) + np.square(z, dtype=float), starts)
+    radii = (np.sqrt(farthest) + 0.99).astype(int)
     bounds = np.concatenate([np.minimum.reduceat(vertices, starts, 1), np.maximum.reduceat(vertices, starts, 1)]).T
     for mesh, start, count, radius, box in zip(
         meshes, starts.tolist(), counts.tolist(), radii.tolist(), bounds.tolist(), strict=True
     ):
         mesh.vertices, mesh.radius, mesh.bounds = vertices[:, start : start + count], radius, box
+        mesh.extent = radius, -box[4], -box[1]

@@ -172,7 +172,7 @@ def keep_slots(rows: Array, recipes: Array, window: Window) -> Array:
     owner, cells = owner[crowded], cells[crowded]
     if len(cells):
         standing = np.zeros(cells.max() + 1, int)
-        for number in np.unique(owner).tolist():
+        for number in dict.fromkeys(owner.tolist()):
             covered = cells[owner == number]
             kept[number] = standing[covered].max() < shapes.MOST_SCENERY_ON_A_TILE
             standing[covered] += kept[number]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class Step:
     kind: int
     labels: tuple[int, ...]
     applied: Array  # (poses,)
-    values: Array  # (3, poses, 1)
+    values: Array  # (3, 1, poses)
 
 
 class Fade(NamedTuple):
@@ -78,7 +79,7 @@ def clip_of_frames(
     """`frames` are the distinct frames, and `order` gives the one shown at each place in the sequence."""
     clip = timed_clip(np.array(order), np.array(durations), loop_length)
     clip.steps = _steps(frames, clip.pose_count)
-    clip.fades = [Fade(step.labels, 8 * step.values[0, :, 0]) for step in clip.steps if step.kind == FADE]
+    clip.fades = [Fade(step.labels, 8 * step.values[0, 0]) for step in clip.steps if step.kind == FADE]
     return clip
 
 
@@ -94,7 +95,7 @@ def _steps(frames: Sequence[tuple[Base, Frame] | None], pose_count: int) -> list
                 applied[pair[1].slots, pose], values[pair[1].slots, pose] = True, pair[1].values
         values[kinds == ROTATE] = (values[kinds == ROTATE] & 255) * 8
         for slot in np.flatnonzero(applied.any(1)).tolist():
-            steps.append(Step(base.types[slot], base.labels[slot], applied[slot], values[slot].T[:, :, None]))
+            steps.append(Step(base.types[slot], base.labels[slot], applied[slot], values[slot].T[:, None]))
     return steps
 
 
@@ -110,30 +111,33 @@ def pose(model: Model, vertices: Array, turns: int, clip: Clip) -> Poses:
     return Poses(np.array([x, upright.vertices[1], z]), upright.alphas)
 
 
-def _members(labels: Array) -> dict[int, list[int]]:
-    members: dict[int, list[int]] = {}
-    for number, label in enumerate(labels.tolist()):
-        members.setdefault(label, []).append(number)
-    return members
+def _members(labels: Array) -> dict[int, Array]:
+    """The vertices or faces that have each label."""
+    order = np.argsort(labels, kind="stable")
+    distinct, starts = np.unique(labels[order], return_index=True)
+    return {
+        label: order[start:end]
+        for label, (start, end) in zip(distinct.tolist(), pairwise([*starts.tolist(), len(order)]), strict=True)
+    }
 
 
 def _moved(model: Model, rest: Array, clip: Clip) -> Array:
     vertices = np.repeat(rest[:, None], clip.pose_count, 1)
     if clip.skins is not None:
         vertices[:, : clip.skins.shape[1]] = skinned(rest, model.bone_weights, clip.skins)
-    pivot = np.zeros((3, clip.pose_count, 1), np.int64)
+    # Each vertex has its poses side by side, so that whole rows are gathered and put back.
+    vertices, pivot = vertices.swapaxes(1, 2).copy(), np.zeros((3, 1, clip.pose_count), np.int64)
     members = _members(model.vertex_labels)
     for step in clip.steps:
         groups = [members[label] for label in step.labels if label in members]
-        chosen = [vertex for group in groups for vertex in group]
         if step.kind == PIVOT:
-            centre = divide(vertices.take(chosen, 2).sum(2, keepdims=True), len(chosen)) if chosen else 0
-            np.copyto(pivot, centre + step.values, where=step.applied[:, None])
-        elif chosen and step.kind in (MOVE, ROTATE, SCALE):
+            points = vertices.take(np.concatenate(groups), 1) if groups else np.zeros_like(pivot)
+            np.copyto(pivot, divide(points.sum(1, keepdims=True), points.shape[1]) + step.values, where=step.applied)
+        elif groups and step.kind in (MOVE, ROTATE, SCALE):
             # A label listed twice is moved twice.
-            for group in [chosen] if len(set(step.labels)) == len(step.labels) else groups:
-                vertices[:, :, group] = _applied(step, vertices.take(group, 2), pivot)
-    return vertices.astype(np.int32)
+            for group in [np.concatenate(groups)] if len(set(step.labels)) == len(step.labels) else groups:
+                vertices[:, group] = _applied(step, vertices.take(group, 1), pivot)
+    return vertices.swapaxes(1, 2).astype(np.int32, order="C")
 
 
 def _applied(step: Step, points: Array, pivot: Array) -> Array:
@@ -161,6 +165,6 @@ def _faded(model: Model, clip: Clip) -> Array | None:
     alphas = np.tile(model.alphas.astype(np.int64), (clip.pose_count, 1))
     for fade in clip.fades:
         for label in fade.labels:
-            if chosen := members.get(label):
+            if (chosen := members.get(label)) is not None:
                 alphas[:, chosen] = np.clip(alphas[:, chosen] + fade.amounts[:, None], 0, 255)
     return alphas
