@@ -42,10 +42,15 @@ void main() {
     ivec2 tile = ivec2(triangle.x >> 14u & 0x3FFFu, triangle.x & 0x3FFFu);
     int point = int(triangle.y >> uint(gl_VertexID % 3 * 4) & 15u);
     int paint = int(triangle.y >> 12u & 0xFFFFu);
-    bool textured = (triangle.y & 0x10000000u) != 0u;
 
     // Points come in fours: corners, middles of edges, those moved halfway in, and corners moved halfway in.
+#ifdef PLAIN
+    const bool textured = false;
+    const int ring = 0;
+#else
+    bool textured = (triangle.y & 0x10000000u) != 0u;
     int ring = point >> 2;
+#endif
     ivec2 first = tile_corner(point & 3);
     ivec2 second = ring == 1 || ring == 2 ? tile_corner((point + 3) & 3) : first;
     vec2 within = vec2(first + second) / 2.0;

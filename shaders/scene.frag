@@ -37,8 +37,12 @@ vec4 texel_here() {
 #endif
 
 void main() {
+#ifdef PLAIN
+    vec4 texel = vec4(1.0);
+#else
     vec4 texel = texel_here();
     texel = layer < 0 ? vec4(1.0) : texel;
+#endif
 #ifdef CELLS
     float hole = blending > 0.0 ? 0.01 : HOLE;
     float alpha = blending > 0.0 ? colour.a * texel.a : 1.0;

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tilewright.engine.gpu.overlays import Overlays
-from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.shot import Shot
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.sight import Overlay

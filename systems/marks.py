@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.entity import key_of
 from tilewright.engine.ecs.looks import Label, Line
-from tilewright.engine.gpu.renderer import Colour, colour_of
+from tilewright.engine.gpu.shot import Colour, colour_of
 from tilewright.systems.view import View
 
 MOST_LABELS = 200  # the nearest in sight; more could not be read

@@ -39,7 +39,7 @@ def point_at(view: View, pixel: tuple[int, int]) -> Array | None:
     """The same for any pixel, counted from the top left."""
     if not _holds(view, pixel) or (depth := view.target.read_depth(pixel)) >= 1:
         return None
-    near, camera, middle = view.renderer.drawn.near, view.camera, (pixel[0] + 0.5, pixel[1] + 0.5)
+    near, camera, middle = view.renderer.near, view.camera, (pixel[0] + 0.5, pixel[1] + 0.5)
     direction = camera.ray(middle, view.size)
     distance = near * FAR / (FAR - depth * (FAR - near)) if camera.extent is None else depth * camera.depth
     return camera.ray_origin(middle, view.size) + direction * distance / (direction @ camera.axes()[2])

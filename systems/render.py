@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.shot import Shot
 from tilewright.engine.gpu.target import Target
 from tilewright.systems.finishing import Finish
 from tilewright.systems.view import GHOST, SPECIMEN, View, ViewSystem

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.shot import Shot
 from tilewright.engine.world.diorama import Diorama
 from tilewright.systems.view import View, ViewSystem
 

@@ -11,8 +11,9 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.gpu.highlighter import Highlighter
 from tilewright.engine.gpu.picker import Picker
-from tilewright.engine.gpu.renderer import Renderer, Shot
+from tilewright.engine.gpu.renderer import Renderer
 from tilewright.engine.gpu.scene import Scene
+from tilewright.engine.gpu.shot import Shot
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.gpu.thumbnail_sheet import ThumbnailSheet
 from tilewright.engine.workers import Workers

@@ -40,7 +40,7 @@ def record_vertices(view: View, which: int) -> Iterator[Array]:
     buffer, no_attributes = generate(gl.glGenBuffers), generate(gl.glGenVertexArrays)
     scene.blend_order.sort(view.camera.eye)
     for section in sorted(scene.sections.values(), key=lambda s: -np.linalg.norm(s.bounds.mean(0) - view.camera.eye)):
-        drawn = scene.table.whole(section.slot, 1)
+        drawn = scene.table.whole(section.slot)
         if len(recorded := np.empty(drawn.counts[which, 0], RECORDED)):
             program.use()
             gl.glBindVertexArray(no_attributes)

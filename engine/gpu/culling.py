@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.camera import Camera
+from tilewright.engine.camera import Camera, Point
 from tilewright.engine.world.batch import CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
 
 CLUSTER_CORNERS = 3 * CLUSTER_TRIANGLES
@@ -15,6 +15,7 @@ PASSES = 4
 NOWHERE = -1e9
 ANY_HEIGHT = 256.0
 NEAREST_PLANE = 0.25
+EYE_STEP = 0.5  # tiles
 
 # How much of an object's surface may be left out, in pixels. A closed surface covers a quarter of its area
 # on average, so this loses about eight pixels of each object.
@@ -30,8 +31,12 @@ class DrawList:
 
     firsts: Array  # (passes, sections)
     counts: Array
-    near: float
+    plain: Array  # how many of each section's vertices of ground are those of plain tiles, which come first
     unpicked: Array | bool = False  # the sections whose see-through parts picking looks past
+    near: float = NEAREST_PLANE
+
+
+NOTHING = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int32), np.zeros(0, np.int32))
 
 
 class SectionTable:
@@ -41,7 +46,10 @@ class SectionTable:
         self._boxes = np.zeros((7, 0), np.float32)  # centre, half size, 1
         self._firsts = np.zeros((PASSES, 0), np.int32)
         self._counts = np.zeros((PASSES, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
+        self._plain = np.zeros(0, np.int32)
         self._free: list[int] = []
+        self._inputs: object = None  # for which the last list was made, or None once a section has changed
+        self._visible = NOTHING
         self._placed = np.zeros(0, bool)
         self.slack = 0.0  # how far things may be shown from where their sections have them
 
@@ -60,11 +68,16 @@ class SectionTable:
         self._counts.reshape(PASSES, -1, GRADES + 1)[:, slots] = counts
         opaque = first_clusters * CLUSTER_CORNERS
         self._firsts[:FAR_GROUND, slots] = opaque, opaque + counts[OPAQUE, :, -1], first_triangles * 3
+        self._plain[slots], self._inputs = 0, None
         return slots.tolist()
 
     def add_far_ground(self, slot: int, first_vertex: int, vertices: int) -> None:
         self._firsts[FAR_GROUND, slot] = first_vertex
         self._counts.reshape(PASSES, -1, GRADES + 1)[FAR_GROUND, slot] = vertices
+        self._inputs = None
+
+    def mark_plain(self, slots: list[int], triangles: Array) -> None:
+        self._plain[slots], self._inputs = triangles * 3, None
 
     def remove(self, slots: list[int]) -> None:
         self.unlist(slots)
@@ -72,29 +85,34 @@ class SectionTable:
 
     def unlist(self, slots: list[int]) -> None:
         """Keeps sections out of every view. They can still be drawn by name."""
-        self._boxes[3:6, slots] = NOWHERE
+        self._boxes[3:6, slots], self._inputs = NOWHERE, None
 
     def place(self, slots: list[int], low: Array, high: Array) -> None:
         self._boxes[:6, slots] = np.concatenate([high + low, high - low])[:, None] / 2
-        self._placed[slots] = True
+        self._placed[slots], self._inputs = True, None
 
     def loosen(self, slot: int) -> None:
         """Lets a section's contents rise or sink by any amount, until it is replaced."""
-        self._boxes[4, slot] = ANY_HEIGHT
+        self._boxes[4, slot], self._inputs = ANY_HEIGHT, None
 
-    def whole(self, slot: int, near: float) -> DrawList:
+    def whole(self, slot: int) -> DrawList:
         last = slot * (GRADES + 1) + GRADES
-        return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], near)
+        return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], self._plain[[slot]])
 
     def visible(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
-        boxes = self._boxes + _HALF_SIZES * self.slack if self.slack else self._boxes
-        (slots,) = (np.minimum.reduce(_sides(camera, size[0] / size[1]).dot(boxes)) >= 0).nonzero()
-        boxes = boxes.take(slots, 1)
-        gaps = np.abs(boxes[:3] - np.array(camera.eye, np.float32)[:, None])
-        gaps -= boxes[3:6]
-        np.maximum(gaps, 0, out=gaps)
-        gaps *= gaps
-        squares = np.add.reduce(gaps)
+        """It suits any eye within half a step, so the very same list comes back until the camera turns or goes on."""
+        x, y, z = camera.eye
+        eye = round(x / EYE_STEP) * EYE_STEP, round(y / EYE_STEP) * EYE_STEP, round(z / EYE_STEP) * EYE_STEP
+        inputs = eye, camera.yaw, camera.pitch, camera.fov, camera.extent, size, draw_distance, lost_pixels, self.slack
+        if inputs != self._inputs:
+            camera = Camera(eye, camera.yaw, camera.pitch, camera.fov, camera.extent)
+            self._inputs, self._visible = inputs, self._cull(camera, size, draw_distance, lost_pixels)
+        return self._visible
+
+    def _cull(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
+        margin = self.slack + EYE_STEP / 2
+        (slots,) = (np.minimum.reduce(_sides(camera, size[0] / size[1], margin).dot(self._boxes)) >= 0).nonzero()
+        squares = _squared_distances(self._boxes.take(slots, 1), camera.eye, margin)
         order = squares.argsort()
         squares = squares.take(order)
         if draw_distance < math.inf:
@@ -102,38 +120,50 @@ class SectionTable:
         slots, squares = slots.take(order), squares[: len(order)]
 
         clearance = math.sqrt(squares[0]) if len(squares) else 0
-        focal_length = camera.focal_length(size[1])
-        kept: Array | np.integer | int = GRADES
-        if lost_pixels and camera.extent is None:
-            lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.25, 1 / 64), 1)
-            # The squared distances beyond which each grade is left out, finest grade first.
-            limits = _GRADE_AREAS * (focal_length**2 / lost_pixels)
-            kept = GRADES - np.maximum(limits, np.sqrt(limits) * WORKING_DISTANCE).searchsorted(squares)
-        elif lost_pixels:  # without perspective, everything is the same size
-            kept = GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, size[1]) ** 2))
-        # Depth is more precise the farther out the near plane lies. Powers of two keep it steady as the eye moves.
-        # What lies in a corner of a wide view is much less deep than it is far.
-        slant = math.hypot(1, math.hypot(*size) / 2 / focal_length)
-        near = 2.0 ** math.floor(math.log2(max(clearance / max(slant, 2), NEAREST_PLANE)))
-        counts = self._counts.take(slots * (GRADES + 1) + kept, 1)
-        return DrawList(self._firsts.take(slots, 1), counts, near, self._placed.take(slots))
+        kept = _grades_kept(camera, size[1], squares, clearance, lost_pixels) if lost_pixels else GRADES
+        firsts, counts = self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1)
+        near = _near_plane(camera, size, clearance)
+        return DrawList(firsts, counts, self._plain.take(slots), self._placed.take(slots), near)
 
     def _grow(self) -> None:
         old = self._boxes.shape[1]
         more = max(old // 2, 16)
         self._boxes = np.pad(self._boxes, ((0, 0), (0, more)))
         self._boxes[3:6, old:], self._boxes[6] = NOWHERE, 1
-        self._placed = np.pad(self._placed, (0, more))
+        self._placed, self._plain = np.pad(self._placed, (0, more)), np.pad(self._plain, (0, more))
         self._firsts = np.pad(self._firsts, ((0, 0), (0, more)))
         self._counts = np.pad(self._counts, ((0, 0), (0, more * (GRADES + 1))))
         self._free += reversed(range(old, old + more))
 
 
-_HALF_SIZES = np.array([0, 0, 0, 1, 1, 1, 0], np.float32)[:, None]
 _GRADE_AREAS = (COARSEST_AREA / 2.0 ** np.arange(GRADES - 1, 0, -1)).astype(np.float32)
 
 
-def _sides(camera: Camera, aspect: float) -> Array:
+def _squared_distances(boxes: Array, eye: Point, margin: float) -> Array:
+    gaps = np.abs(boxes[:3] - np.array(eye, np.float32)[:, None])
+    gaps -= boxes[3:6] + margin
+    np.maximum(gaps, 0, out=gaps)
+    gaps *= gaps
+    return np.add.reduce(gaps)
+
+
+def _grades_kept(camera: Camera, height: int, squares: Array, clearance: float, lost_pixels: float) -> Array | int:
+    if camera.extent is not None:  # without perspective, everything is the same size
+        return GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, height) ** 2))
+    lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.25, 1 / 64), 1)
+    # The squared distances beyond which each grade is left out, finest grade first.
+    limits = _GRADE_AREAS * (camera.focal_length(height) ** 2 / lost_pixels)
+    return GRADES - np.maximum(limits, np.sqrt(limits) * WORKING_DISTANCE).searchsorted(squares)
+
+
+def _near_plane(camera: Camera, size: tuple[int, int], clearance: float) -> float:
+    """Depth is more precise the farther out it lies. Powers of two keep it steady as the eye moves."""
+    # What lies in a corner of a wide view is much less deep than it is far.
+    slant = math.hypot(1, math.hypot(*size) / 2 / camera.focal_length(size[1]))
+    return 2.0 ** math.floor(math.log2(max(clearance / max(slant, 2), NEAREST_PLANE)))
+
+
+def _sides(camera: Camera, aspect: float, margin: float) -> Array:
     """The four sides of the view. Multiplied by a box, each gives how far its innermost corner lies inside."""
     spread = math.tan(math.radians(camera.fov / 2)) if camera.extent is None else 0
     # For twelve numbers, plain Python is quicker than numpy.
@@ -142,5 +172,6 @@ def _sides(camera: Camera, aspect: float) -> Array:
     for (a, b, c), lean, room in zip((right, up), (spread * aspect, spread), camera.extent or (0, 0), strict=True):
         for sign in (1, -1):
             x, y, z = sign * a + lean * ahead_x, sign * b + lean * ahead_y, sign * c + lean * ahead_z
-            sides += x, y, z, abs(x), abs(y), abs(z), room - x * eye_x - y * eye_y - z * eye_z
+            offset = room + margin * (abs(x) + abs(y) + abs(z)) - x * eye_x - y * eye_y - z * eye_z
+            sides += x, y, z, abs(x), abs(y), abs(z), offset
     return np.array(sides, np.float32).reshape(4, 7)

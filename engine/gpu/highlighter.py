@@ -1,7 +1,7 @@
 """Marks what is hovered and selected on a finished picture."""
 
 import numpy as np
-from pyglet import gl
+import pyglet.gl as gl  # the first to say "from pyglet import gl" gets a stand-in, which slows every call
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.gpu.area_outline import AreaOutline

@@ -10,9 +10,10 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
 from tilewright.engine.gpu.culling import FAR_GROUND, GROUND, SectionTable
 from tilewright.engine.gpu.far_ground import PATCH_TILES
-from tilewright.engine.gpu.program import Program, bind_textures, draw_ranges
-from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.program import Program, bind_textures
+from tilewright.engine.gpu.ranges import Ranges
 from tilewright.engine.gpu.scene import Scene
+from tilewright.engine.gpu.shot import Shot
 from tilewright.engine.gpu.target import Target
 from tilewright.engine.world import sight
 from tilewright.engine.world.batch import GRADES
@@ -90,7 +91,7 @@ class Overlays:
             gl.glUniform1f(program.location("point"), point)
             for sheet in (FAR_GROUND, GROUND) if overlays & ~(Overlay.FLAGS | Overlay.COLLISION) else (GROUND,):
                 gl.glUniform1i(program.location("quads"), QUADS[sheet])
-                calls += draw_ranges(drawn.firsts[sheet], drawn.counts[sheet])
+                calls += Ranges(drawn.firsts[sheet], drawn.counts[sheet]).draw()
         return calls
 
     def _program(self, overlays: Overlay) -> Program:

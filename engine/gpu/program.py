@@ -8,7 +8,6 @@ from typing import Any
 
 from pyglet import gl
 
-from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.gpu.names import bound_textures
 
@@ -75,17 +74,6 @@ def bind_textures(textures: Iterable[tuple[int, int]], first_unit: int = 0) -> N
             gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
             gl.glBindTexture(*binding)
     gl.glActiveTexture(gl.GL_TEXTURE0)
-
-
-def draw_ranges(firsts: Array, counts: Array) -> bool:
-    """Draws ranges of vertices as triangles, in one call. False if all were empty."""
-    (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
-    if len(filled):
-        firsts, counts = firsts.take(filled), counts.take(filled)
-        gl.glMultiDrawArrays(
-            gl.GL_TRIANGLES, gl.GLint.from_buffer(firsts.data), gl.GLint.from_buffer(counts.data), len(firsts)
-        )
-    return len(filled) > 0
 
 
 def _strings(texts: Sequence[str]) -> Any:

@@ -56,7 +56,7 @@ def test_regions_come_and_go_with_the_camera_and_only_the_nearest_are_in_full(do
     assert (columns(document.view.stream.shown), far_ones(document)) == ([50, 51, 52, 53, 54], [50, 51, 53, 54])
     over(document, 57)
     assert (columns(document.view.stream.shown), far_ones(document)) == ([55, 56, 57, 58, 59], [55, 56, 58, 59])
-    assert len(document.view.scene.sections) == 16 + 4
+    assert len(document.view.scene.sections) == 64 + 4
 
 
 def test_flying_back_and_forth_takes_no_more_memory(document):

@@ -11,7 +11,7 @@ from tilewright.engine.osrs.scene import streams
 from tilewright.engine.osrs.scene.bending import bends
 from tilewright.engine.osrs.scene.categories import mark_rooftops
 from tilewright.engine.osrs.scene.colours import TEXTURED
-from tilewright.engine.osrs.scene.ground import ground_triangles
+from tilewright.engine.osrs.scene.ground import are_plain, ground_triangles
 from tilewright.engine.osrs.scene.instances import grade_clusters, instance_bounds, make_clusters, make_instances
 from tilewright.engine.osrs.scene.library import Library
 from tilewright.engine.osrs.scene.lighting import corner_colours
@@ -25,7 +25,7 @@ from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import LAST_TEXTURE, NO_KEY, TEXTURE_BITS, Batch, Known, Pack
 from tilewright.engine.world.box import Box, Index
 
-SECTION_TILES = 16
+SECTION_TILES = 8
 SECTION_SHAPE = (PLANES, SECTION_TILES, SECTION_TILES)
 BEND_ROOM = 2  # tiles by which an object that follows the ground may stray from the height at its middle
 
@@ -92,7 +92,9 @@ def assemble(
     keys, packs = _streams(layout, own, known, moving=finest is None)
 
     ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box, shape)
-    order = np.argsort(ground_section.astype(np.uint16), kind="stable")
+    plain = are_plain(ground)
+    order = np.argsort((2 * ground_section + ~plain).astype(np.uint16), kind="stable")
+    plain_counts = np.bincount(ground_section[plain], minlength=len(sections))
     ground, ground_section = ground.take(order, 0), ground_section[order]
     bounds = _ground_bounds(box, shape[1], ground, ground_section, window)
     low, high = instance_bounds(placements, models, instances)
@@ -112,6 +114,7 @@ def assemble(
         cluster_counts=cluster_counts,
         ground=ground,
         ground_counts=np.bincount(ground_section, minlength=len(sections)),
+        plain_counts=plain_counts,
         textures={id_: load_texture(library.cache, library.definitions.textures[id_]) for id_ in textures},
     )
     mark_rooftops(batch, rows, window, box)

@@ -35,6 +35,7 @@ TILE_MESHES = (  # underlay and overlay triangles: without an overlay, then for 
     ("SW sw NW, sw se NW, se NE NW, SE NE se", "SW se sw, SW SE se"),
 )
 MOST_TRIANGLES = 6
+_BEYOND_CORNERS = 0xCCC  # the bits of three points that only those after the first four have
 
 
 @cache
@@ -130,3 +131,8 @@ def ground_triangles(window: Window, definitions: Definitions, box: Box) -> Arra
     colours = np.where(overlaid[entries], over.take(tiles), under.take(tiles))
     triangles = np.stack([np.repeat(places, counts), colours << 12 | points[entries]], 1).astype(np.uint32)
     return triangles.compress(colours != NOT_DRAWN, 0)
+
+
+def are_plain(triangles: Array) -> Array:
+    """Those with no texture whose points are all corners of their tile. A cheaper shader draws them."""
+    return triangles[:, 1] & (TEXTURED << 12 | _BEYOND_CORNERS) == 0

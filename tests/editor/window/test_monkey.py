@@ -15,7 +15,7 @@ from tilewright.editor.demo import write_demo
 from tilewright.editor.headless import register
 from tilewright.engine import open_world
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.renderer import Shot
+from tilewright.engine.gpu.shot import Shot
 
 EVENTS, SEED = int(os.environ.get("MONKEY_EVENTS", 400)), int(os.environ.get("MONKEY_SEED", 1))
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tilewright.engine.camera import Camera
-from tilewright.engine.gpu.culling import CLUSTER_CORNERS, GROUND, WORKING_DISTANCE, SectionTable
+from tilewright.engine.gpu.culling import CLUSTER_CORNERS, EYE_STEP, GROUND, WORKING_DISTANCE, SectionTable
 from tilewright.engine.world.batch import COARSEST_AREA, GRADES, OPAQUE
 
 SIZE = (160, 90)
@@ -35,7 +35,7 @@ def north_of_the_eye(distance):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_box_with_a_point_in_the_picture_is_kept_and_not_cut_by_the_near_plane(seed):
     luck = np.random.default_rng(seed)
-    eye = np.array([16000, 20, -16000])
+    eye = np.array([16000, 20, -16000]) + luck.uniform(-1, 1, 3)
     lows = eye + luck.uniform(-120, 100, (300, 3))
     sizes = luck.uniform(0.1, 16, (300, 3))
     table, _ = table_of(np.stack([lows, lows + sizes], 1))
@@ -77,7 +77,7 @@ def test_a_removed_section_is_gone_and_its_slot_is_used_again():
 
 @pytest.mark.parametrize("distance", [1, 3, 11, 47, 300, 5000])
 def test_a_grade_is_left_out_only_when_it_would_cover_fewer_than_the_lost_pixels(distance):
-    table, _ = table_of([north_of_the_eye(0), north_of_the_eye(distance)])
+    table, _ = table_of([north_of_the_eye(0), north_of_the_eye(distance + EYE_STEP / 2)])
     focal_length = 45  # half the height, at 90 degrees
     pixels = [COARSEST_AREA / 2**grade * (focal_length / distance) ** 2 for grade in range(1, GRADES)]
     drawn = table.visible(Camera(fov=90), SIZE, math.inf, 4)
@@ -85,3 +85,25 @@ def test_a_grade_is_left_out_only_when_it_would_cover_fewer_than_the_lost_pixels
         1 + sum(area > 4 * min(distance / WORKING_DISTANCE, 1) ** 2 for area in pixels)
     )
     assert drawn.counts[GROUND, 1] == 3
+
+
+def test_a_list_is_kept_until_the_eye_takes_a_step_or_a_section_changes():
+    table, slots = table_of([north_of_the_eye(distance) for distance in (10, 20)])
+
+    def seen_from(x, yaw=0):
+        return table.visible(Camera((x, 0, 0), yaw), SIZE, math.inf, 0)
+
+    first = seen_from(0)
+    assert seen_from(0.4 * EYE_STEP) is first
+    assert seen_from(0.6 * EYE_STEP) is not first
+    assert seen_from(0, math.pi).counts.size == 0
+    assert seen_from(0).counts.shape[1] == 2
+    table.remove(slots[:1])
+    assert seen_from(0).counts.shape[1] == 1
+
+
+def test_a_kept_list_has_what_comes_into_view_within_the_step():
+    reach = 0.49 * EYE_STEP
+    edge = np.array([16 / 9 * 5 + reach, 0, -5])  # just in the picture, at 90 degrees, from that far to the east
+    table, _ = table_of([(edge - 0.01, edge)])
+    assert kept(table, Camera((reach, 0, 0), fov=90)) == [0]
