@@ -1,21 +1,18 @@
-"""Runs jobs in other processes, since one busy Python thread would stall every frame.
-
-Workers are plain subprocesses. `multiprocessing` would import the user's main script again in each of them.
-"""
+"""Runs jobs in other processes, since one busy Python thread would stall every frame."""
 
 import os
 import pickle
-import signal
-import subprocess
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeAlias
 
+from tilewright.engine.child_process import BROKEN, Child, ask_child, pipes_to_parent, send, start_child, stop_child
 from tilewright.engine.errors import TilewrightError
 
 Workshop: TypeAlias = dict[Any, Any]  # what one worker keeps between jobs
@@ -24,8 +21,6 @@ Job: TypeAlias = Callable[[Workshop], Any]
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
 NICENESS = 3  # more would let any other busy program starve them
-PIPE_BYTES = 1 << 20  # the most that Linux allows; with its usual size, a reply takes dozens of turns
-_BROKEN = OSError, EOFError, pickle.UnpicklingError
 
 
 class Workers:
@@ -38,11 +33,10 @@ class Workers:
         self, count: int | None = None, environment: Mapping[str, str] | None = None, *, urgent: bool = False
     ) -> None:
         self.count = min(os.cpu_count() or 1, MOST_WORKERS) if count is None else count
-        self._environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", **(environment or {})}
-        self._urgent = urgent
+        self._start = partial(start_child, __name__, urgent, environment=environment or {})
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._processes: list[Child] = []
         self._starting = threading.Lock()
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
@@ -78,17 +72,17 @@ class Workers:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes:
-            _stop(process)
+            stop_child(process)
         empty_workshop(self._workshop)
 
     def _run(self, job: Job) -> Any:
         number = self._idle.get()
         try:
             try:
-                succeeded, value = _ask(self._process(number), job)
-            except _BROKEN:  # the system may have ended it for its memory, so a fresh one gets one more try
-                succeeded, value = _ask(self._process(number, afresh=True), job)
-        except _BROKEN as error:
+                succeeded, value = ask_child(self._process(number), job)
+            except BROKEN:  # the system may have ended it for its memory, so a fresh one gets one more try
+                succeeded, value = ask_child(self._process(number, afresh=True), job)
+        except BROKEN as error:
             raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
         finally:
             self._idle.put(number)
@@ -96,15 +90,15 @@ class Workers:
             raise value
         return value
 
-    def _process(self, number: int, *, afresh: bool = False) -> subprocess.Popen[bytes]:
+    def _process(self, number: int, *, afresh: bool = False) -> Child:
         with self._starting:
             if self._closed:
                 raise BrokenPipeError
             while not self.started:
-                self._processes.append(_start(self._environment, self._urgent))
+                self._processes.append(self._start())
             if afresh:
-                _stop(self._processes[number])
-                self._processes[number] = _start(self._environment, self._urgent)
+                stop_child(self._processes[number])
+                self._processes[number] = self._start()
             return self._processes[number]
 
 
@@ -114,33 +108,6 @@ def empty_workshop(workshop: Workshop) -> None:
         if hasattr(kept, "close"):
             kept.close()
     workshop.clear()
-
-
-def _start(environment: Mapping[str, str], urgent: bool) -> subprocess.Popen[bytes]:
-    # -P keeps the working folder, which may be a stranger's map, off the import path.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({urgent})"]
-    errors = None if sys.__stderr__ else subprocess.DEVNULL  # pythonw has none to pass on
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment)
-    if sys.platform == "linux":
-        import fcntl
-
-        for pipe in filter(None, (process.stdin, process.stdout)):
-            with suppress(OSError):  # Popen's own `pipesize` fails where the system's limit is lower
-                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-    return process
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    with suppress(OSError), process:
-        pass
-
-
-def _ask(process: subprocess.Popen[bytes], job: Job) -> tuple[bool, Any]:
-    assert process.stdin and process.stdout
-    pickle.dump(job, process.stdin, pickle.HIGHEST_PROTOCOL)
-    process.stdin.flush()
-    return pickle.load(process.stdout)
 
 
 def _give_way() -> None:
@@ -154,12 +121,9 @@ def _give_way() -> None:
 
 def serve(urgent: bool) -> None:
     """A worker's whole life. It ends when its parent closes the pipe or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    jobs, replies = pipes_to_parent()
     if not urgent:
         _give_way()
-    # Whatever a job prints, even from C, must stay out of the replies.
-    jobs, replies = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     workshop: Workshop = {}
     with suppress(EOFError, BrokenPipeError):
         while True:
@@ -170,5 +134,4 @@ def serve(urgent: bool) -> None:
                 reply = False, error
             except Exception:
                 reply = False, RuntimeError(f"A background job failed:\n{traceback.format_exc()}")
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-            replies.flush()
+            send(replies, reply)

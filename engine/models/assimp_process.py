@@ -2,11 +2,7 @@
 
 import atexit
 import faulthandler
-import os
 import pickle
-import signal
-import subprocess
-import sys
 import textwrap
 import threading
 import time
@@ -18,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from tilewright.engine.arrays import Array
+from tilewright.engine.child_process import BROKEN, Child, ask_child, pipes_to_parent, send, start_child, stop_child
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models.mesh import check_triangle_count
 
 _REMEDY = "Export it again, as glTF if you can."
-_PROGRAM = f"from {__name__} import serve; serve()"
 
 
 @dataclass
@@ -46,21 +42,18 @@ class AssimpProcess:
     """Starts at the first file and serves those that follow, since starting takes far longer than a small file."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._lock = threading.Lock()
         atexit.register(self.close)
 
     def read(self, path: Path, most_seconds: float, most_bytes: int) -> ImportedScene:
         with self._lock:
             process = self._running()
-            assert process.stdin and process.stdout
             watchdog = _Watchdog(process, most_seconds, most_bytes)
             watchdog.start()
             try:
-                pickle.dump((str(path.absolute()), most_seconds), process.stdin)
-                process.stdin.flush()
-                reply = pickle.load(process.stdout)
-            except (OSError, EOFError, pickle.UnpicklingError) as error:
+                reply = ask_child(process, (str(path.absolute()), most_seconds))
+            except BROKEN as error:
                 self.close()
                 raise TilewrightError(f"The FBX importer {watchdog.verdict or 'crashed'}. {_REMEDY}") from error
             except BaseException:
@@ -76,24 +69,17 @@ class AssimpProcess:
     def close(self) -> None:
         process, self._process = self._process, None
         if process:
-            process.kill()
-            with suppress(OSError), process:
-                pass
+            stop_child(process)
 
-    def _running(self) -> subprocess.Popen[bytes]:
+    def _running(self) -> Child:
         if self._process is None or self._process.poll() is not None:
             self.close()
-            # -P keeps the working folder, which may be a stranger's kit, off the import path.
-            command = [sys.executable, "-P", "-c", _PROGRAM]
-            environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-            self._process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
-            )
+            self._process = start_child(__name__, quiet=True)
         return self._process
 
 
 class _Watchdog(threading.Thread):
-    def __init__(self, process: subprocess.Popen[bytes], most_seconds: float, most_bytes: int) -> None:
+    def __init__(self, process: Child, most_seconds: float, most_bytes: int) -> None:
         super().__init__(name="tilewright-fbx-watchdog", daemon=True)
         self.verdict = ""
         self._process, self._most_seconds, self._most_bytes = process, most_seconds, most_bytes
@@ -122,13 +108,10 @@ class _Watchdog(threading.Thread):
 
 def serve() -> None:
     """The importer's whole life. It ends when its parent closes the pipe or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Whatever native code prints must stay out of the replies.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    questions, replies = pipes_to_parent()
     with suppress(EOFError, BrokenPipeError):
         while True:
-            path, most_seconds = pickle.load(sys.stdin.buffer)
+            path, most_seconds = pickle.load(questions)
             # The watchdog dies with the parent. This timer needs no GIL, so it ends a hung orphan too.
             faulthandler.dump_traceback_later(most_seconds + 1, exit=True)
             reply: ImportedScene | TilewrightError
@@ -142,8 +125,7 @@ def serve() -> None:
                 reason = textwrap.shorten(str(error).rpartition(f"{path}': ")[2], 160, placeholder="...")
                 reply = TilewrightError(f"The FBX importer says: {reason.rstrip('.')}. {_REMEDY}")
             faulthandler.cancel_dump_traceback_later()
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-            replies.flush()
+            send(replies, reply)
 
 
 def _import(path: str) -> ImportedScene:

@@ -5,15 +5,13 @@
 
 import atexit
 import pickle
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, TypeVar
 
+from tilewright.engine.child_process import BROKEN, ask_child, pipes_to_parent, send, start_child
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.downloads.progress import Progress, Report
 
@@ -30,9 +28,7 @@ class Task(Generic[T]):
         self.result: T | None = None
         self.problem: str | None = None
         self.cancelled = False
-        # -P keeps the working folder off the import path.
-        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = start_child(__name__)
         self._thread = threading.Thread(target=self._follow, args=(work, tidy), daemon=True)
         atexit.register(self.close)
         self._thread.start()
@@ -53,13 +49,12 @@ class Task(Generic[T]):
     def _follow(self, work: Callable[[Report], T], tidy: Callable[[], object]) -> None:
         try:
             with self._process as process:
-                assert process.stdin and process.stdout
-                pickle.dump(work, process.stdin)
-                process.stdin.close()
-                while isinstance(message := pickle.load(process.stdout), Progress):
-                    self.progress = message
+                assert process.stdout
+                message = ask_child(process, work)
+                while isinstance(message, Progress):
+                    self.progress, message = message, pickle.load(process.stdout)
                 self.result, self.problem = message
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except BROKEN:
             if not self.cancelled:
                 self.problem = "A background process stopped. Check that the machine has free memory, and try again."
         tidy()
@@ -68,20 +63,19 @@ class Task(Generic[T]):
 
 def serve() -> None:
     """The process's whole life. If its parent dies, the next report fails, and the work unwinds."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    pipe, sys.stdout = open(sys.stdout.fileno(), "wb", buffering=0, closefd=False), sys.stderr  # noqa: SIM115
+    questions, replies = pipes_to_parent()
     step, due = "", 0.0
 
     def report(progress: Progress) -> None:
         nonlocal step, due
         if progress.step != step or time.monotonic() > due:
             step, due = progress.step, time.monotonic() + REPORT_SECONDS
-            pipe.write(pickle.dumps(progress))
+            send(replies, progress)
 
     outcome: tuple[object, str | None]
     with suppress(EOFError, BrokenPipeError):
         try:
-            outcome = pickle.load(sys.stdin.buffer)(report), None
+            outcome = pickle.load(questions)(report), None
         except TilewrightError as error:
             outcome = None, str(error)
-        pipe.write(pickle.dumps(outcome))
+        send(replies, outcome)

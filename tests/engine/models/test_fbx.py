@@ -1,3 +1,4 @@
+import os
 from functools import partial
 
 import numpy as np
@@ -73,7 +74,7 @@ def test_too_many_triangles_never_reach_the_importer(load, write, monkeypatch):
 
 
 @pytest.fixture
-def faulty_importer(monkeypatch):
+def faulty_importer(monkeypatch, tmp_path):
     """An importer whose native part does as it is told with files named bad.fbx."""
     importer = assimp_process.AssimpProcess()
 
@@ -83,7 +84,8 @@ def faulty_importer(monkeypatch):
             "real = assimp_py.import_file\n"
             f"assimp_py.import_file = lambda path, steps: {fault} if path.endswith('bad.fbx') else real(path, steps)\n"
         )
-        monkeypatch.setattr(assimp_process, "_PROGRAM", program + assimp_process._PROGRAM)
+        (tmp_path / "sitecustomize.py").write_text(program, encoding="utf-8")
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
         return importer
 
     yield with_fault
