@@ -24,6 +24,8 @@ from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.storage.paging import PagedStore
 from tilewright.engine.world.world import World
 
+MANY_CELLS = 1 << 24  # in a larger box, going through the regions is quicker than trying each place
+
 
 class RegionWorld(World):
     bounds = EVERYWHERE
@@ -51,7 +53,9 @@ class RegionWorld(World):
         return sorted(self.store.keys)
 
     def chunk_keys_in(self, box: Box) -> list[Index]:
-        return list(filter(self.store.exists, box.overlap(EVERYWHERE).chunk_keys(REGION_SHAPE)))
+        if (box := box.overlap(EVERYWHERE)).volume > MANY_CELLS:
+            return super().chunk_keys_in(box)
+        return list(filter(self.store.exists, box.chunk_keys(REGION_SHAPE)))
 
     def box_of(self, bounds: Sequence[int]) -> Box:
         west, south, east, north = whole_numbers(bounds, 4, "A box is (x0, y0, x1, y1) in world tiles")

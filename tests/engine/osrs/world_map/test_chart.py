@@ -51,8 +51,9 @@ class Viewer:
         """Each sheet shows what the world's own minimap does, averaged over squares."""
         for sheet in self.chart.drawn:
             span = sheet.span
-            expected = self.world.scenery.minimap(sheet.box, self.chart.plane).reshape(256, span, 256, span, 3)
-            assert np.abs(self.pictures[sheet][..., :3] - expected.mean((1, 3))).max() <= 0.5
+            minimap = self.world.scenery.minimap(sheet.box, self.chart.plane)
+            expected = sum(minimap[y::span, x::span] / span**2 for y, x in np.ndindex(span, span))
+            assert np.abs(self.pictures[sheet][..., :3] - expected).max() <= 0.5
 
 
 @pytest.fixture
