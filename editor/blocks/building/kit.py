@@ -12,13 +12,14 @@ from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.pointing import along
 from tilewright.editor.tool import Pointer
-from tilewright.editor.tools.transform.kit import Kit, Travel
+from tilewright.editor.tools.transform.kit import Kit, Travel, carrying_markers
 from tilewright.editor.tools.transform.trail import moving
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells.access import spelled
 from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
+from tilewright.engine.blocks.tools.joining import rejoining
 from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.prefab_world import Lack
@@ -26,7 +27,7 @@ from tilewright.engine.world.tools.transform import centred, move_area, move_obj
 
 
 class BlockKit(Kit):
-    has_markers = True
+    has_placeholders = True
 
     def bounds(self, document: Document) -> Box | None:
         return selected.bounds(document)
@@ -82,12 +83,17 @@ def _put(
 ) -> None:
     """One tile or object turns where it stands, and more about their middle."""
     world, selection, rows = block_world(document), document.selection, document.selected_rows()
-    with moving(document, f"{verb} {selected.title(document)}"):
+    with (
+        moving(document, f"{verb} {selected.title(document)}"),
+        carrying_markers(document, turns, mirror=mirror, keep=keep),
+    ):
         if selection.tile is not None and turns:
             selection.set(tile=world.turn_tile(selection.tile, turns))
         elif selection.tile is not None and not (mirror or keep):
             _require_free(document, by)
-            world.move_tile(selection.tile, to := index(np.add(selection.tile, by)))
+            to = index(np.add(selection.tile, by))
+            with rejoining(world, Box.of_cell(selection.tile), Box.of_cell(to)):
+                world.move_tile(selection.tile, to)
             selection.set(tile=to)
         elif selection.tile is not None or selection.area:
             _put_cells(document, by, turns, mirror, keep)
@@ -110,12 +116,14 @@ def _put_cells(document: Document, by: Index, turns: int, mirror: bool, keep: bo
         world.link(link.path, to.low, link.turns, link.mirror, skip_empty=link.skip_empty)
     elif link:
         world.move_link(link, to.low, turns + (-link.turns if mirror else link.turns), link.mirror != mirror)
-    elif area := selection.area:
-        move_area(world, area, by, turns, mirror, keep=keep, skip_empty=True)
     else:
-        if not keep:
-            world.lift(stamp, box)
-        world.paste(image, to.low, skip_empty=True)
+        with rejoining(world, box, to):
+            if area := selection.area:
+                move_area(world, area, by, turns, mirror, keep=keep, skip_empty=True)
+            else:
+                if not keep:
+                    world.lift(stamp, box)
+                world.paste(image, to.low, skip_empty=True)
     if selection.tile is None:
         selection.set(box=Area(to, image.held))
     else:

@@ -13,7 +13,7 @@ from tilewright.engine.blocks.grid import FILLS, TILES
 from tilewright.engine.blocks.objects import NO_OBJECTS
 from tilewright.engine.blocks.prefabs.links import Link
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
-from tilewright.engine.blocks.tools.joining import draw_joined
+from tilewright.engine.blocks.tools.joining import draw_joined, rejoining
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.prefab import MOST_PREFAB_CELLS
 
@@ -80,7 +80,8 @@ def lift(document: Document, stamp: BlockPrefab) -> None:
     if placement := link(document):
         world.remove_link(placement)
         return
-    world.lift(stamp, box)
+    with rejoining(world, box):
+        world.lift(stamp, box)
     world.remove_rows(
         world.rows_on(area)["handle"] if (area := document.selection.area) else document.selection.handles
     )

@@ -13,11 +13,12 @@ from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
-from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
+from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of, put_markers
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import TILES
 from tilewright.engine.blocks.objects import like
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
+from tilewright.engine.blocks.tools.joining import rejoining
 from tilewright.engine.names import first_few
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.world import OBJECTS
@@ -88,6 +89,8 @@ def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box, layers:
         if held.path and held.linked and layers == world.paste_layers:
             world.link(held.path, box.low, held.turns, held.mirror, skip_empty=held.merges)
         else:
-            world.paste(stamp, box.low, skip_empty=held.merges, layers=layers)
+            with rejoining(world, box):
+                world.paste(stamp, box.low, skip_empty=held.merges, layers=layers)
+            put_markers(document, box)
 
     return Plan(run, box, ghost, caption=caption)

@@ -1,7 +1,7 @@
 """The commands that act on the selection. The clipboard serves every tab."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.tools.progress import with_progress
 from tilewright.editor.tools.transform import stamp
-from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world
+from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world, selected_markers
 from tilewright.editor.tools.transform.trail import Place
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.markers.carried import Carried
 from tilewright.engine.world.prefab import Prefab
 
 ROUND = ("away", "right", "nearer", "left")
@@ -24,6 +25,7 @@ UP = np.array([0, 1, 0])
 class Clipboard:
     prefab: Prefab | None = None
     name: str = ""
+    carried: Carried = field(default_factory=Carried)
 
 
 @dataclass
@@ -38,6 +40,7 @@ class LastMove:
 def copy(app: App) -> Prefab:
     clipboard, kit = app.state(Clipboard), kit_of(app)
     clipboard.prefab, clipboard.name = kit.take(app.document), kit.title(app.document)
+    clipboard.carried = selected_markers(app.document)
     return clipboard.prefab
 
 
@@ -47,14 +50,15 @@ def cut(app: App) -> None:
     def work() -> None:
         with document.world.edit(f"Cut {kit.title(document)}"):
             kit.lift(document, prefab)
+            app.state(Clipboard).carried.remove(prefab_world(document))
         document.selection.clear()
 
     _on_selection(app, "Cut", work)
 
 
 def paste(app: App) -> None:
-    if prefab := app.state(Clipboard).prefab:
-        stamp.take_up(app, app.state(Clipboard).name, prefab)
+    if (clipboard := app.state(Clipboard)).prefab:
+        stamp.take_up(app, clipboard.name, clipboard.prefab, carried=clipboard.carried)
 
 
 def delete(app: App) -> None:

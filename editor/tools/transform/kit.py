@@ -1,15 +1,18 @@
 """What the shared commands need from a kind of world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.markers.marking import Marking
 from tilewright.editor.tool import Pointer
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
+from tilewright.engine.world.markers.carried import Carried
 from tilewright.engine.world.prefab import Prefab
 from tilewright.engine.world.prefab_world import Lack, PrefabWorld
 
@@ -20,7 +23,7 @@ class Kit(ABC):
     """Each method that changes the world makes one named edit, and takes the selection along."""
 
     storey: ClassVar[float] = 1.0  # the height of one step up, in view space
-    has_markers: ClassVar[bool] = False  # whether what the world lacks can be pasted all the same
+    has_placeholders: ClassVar[bool] = False  # whether what the world lacks can be pasted all the same
     remark = ""  # what the user should know about the last move
 
     @abstractmethod
@@ -89,3 +92,20 @@ def has_selection(app: App) -> bool:
 def prefab_world(document: Document) -> PrefabWorld[Any]:
     assert isinstance(document.world, PrefabWorld)
     return document.world
+
+
+def selected_markers(document: Document) -> Carried:
+    """Those on the selected area, unless markers are hidden."""
+    area = document.selection.area
+    return Carried.on(prefab_world(document), area) if area and document.state(Marking).visible else Carried()
+
+
+@contextmanager
+def carrying_markers(document: Document, turns: int, *, mirror: bool, keep: bool) -> Iterator[None]:
+    """Around a change that leaves the selected area where it has gone. With `keep`, copies of the markers go."""
+    world, carried = prefab_world(document), selected_markers(document)
+    yield
+    if carried.markers and (area := document.selection.area):
+        if not keep:
+            carried.remove(world)
+        carried.put(world, world.area_of(area).box.low, turns, mirror)

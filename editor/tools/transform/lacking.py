@@ -41,7 +41,7 @@ class LackingDialog:
                 self._choose(app, lack)
                 imgui.end_combo()
         imgui.end_child()
-        keeping = "Use markers" if kit_of(app).has_markers else self.keeping
+        keeping = "Use markers" if kit_of(app).has_placeholders else self.keeping
         pressed = buttons(["Go on", *[keeping] * bool(keeping), "Cancel"])
         if pressed in ("Go on", keeping):
             replace = {lack.key: value for lack, (value, _) in self.chosen.items()}

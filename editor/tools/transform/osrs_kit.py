@@ -10,7 +10,7 @@ from tilewright.editor.naming import dimensions
 from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.draping import drape
-from tilewright.editor.tools.transform.kit import Kit, Travel
+from tilewright.editor.tools.transform.kit import Kit, Travel, carrying_markers
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
 from tilewright.editor.tools.transform.trail import moving
 from tilewright.engine.arrays import Array
@@ -98,19 +98,31 @@ class OsrsKit(Kit):
         named = ((id_, f"{prefab_ids.name_of(definitions, lack.kind, id_)} ({id_})") for id_ in ids)
         return (choice for choice in named if text.casefold() in choice[1].casefold())
 
-    def _put(self, document: Document, verb: str, by: Index = (0, 0, 0), **how: Any) -> None:
+    def _put(
+        self,
+        document: Document,
+        verb: str,
+        by: Index = (0, 0, 0),
+        turns: int = 0,
+        *,
+        mirror: bool = False,
+        keep: bool = False,
+    ) -> None:
         """Tiles that only turn keep their heights, so that four turns give the original."""
-        world, selection = osrs_world(document), document.selection
+        world, selection, handles = osrs_world(document), document.selection, document.selection.handles
         area, heights = selection.area, document.state(Seat).heights if any(by) else "absolute"
 
         def put(lift: int) -> None:
             assert area
-            moved = move_area(world, area, by, also=selection.handles, heights=heights, lift=lift, **how)
+            moved = move_area(world, area, by, turns, mirror, keep=keep, also=handles, heights=heights, lift=lift)
             selection.set(moved.handles, box=moved.area)
 
         self.remark = ""
-        with moving(document, f"{verb} {self.title(document)}"):
+        with (
+            moving(document, f"{verb} {self.title(document)}"),
+            carrying_markers(document, turns, mirror=mirror, keep=keep),
+        ):
             if area:
                 self.remark = within_limits(put, 0)
             else:
-                selection.set(move_objects(world, selection.handles, by, **how))
+                selection.set(move_objects(world, handles, by, turns, mirror, keep=keep))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from imgui_bundle import imgui
 
@@ -12,7 +13,7 @@ from tilewright.editor.tool import Canvas, Pointer
 from tilewright.editor.tools.draping import draped_line, draw_footprint, rectangle
 from tilewright.editor.tools.progress import is_slow, with_progress
 from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
-from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of
+from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of, put_markers
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
 from tilewright.engine.osrs.prefabs.prefab import OsrsPrefab
@@ -46,7 +47,8 @@ class OsrsStamp(StampTool):
         inputs = world, prefab, x, y, how, held.merges, layers, repr(seat)
 
         def lifted(lift: int) -> None:
-            world.paste(prefab, (x, y), *how, skip_empty=held.merges, layers=layers, heights=seat.heights, lift=lift)
+            choices: dict[str, Any] = {"skip_empty": held.merges, "layers": layers, "heights": seat.heights}
+            put_markers(document, world.paste(prefab, (x, y), *how, lift=lift, **choices))
 
         def paste() -> None:
             self._remark = within_limits(lifted, seat.lift)

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
+from tilewright.editor.document import Document
 from tilewright.editor.naming import shortened
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask
@@ -17,7 +18,10 @@ from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.transform.kit import prefab_world
 from tilewright.editor.tools.transform.lacking import LackingDialog
 from tilewright.engine.names import first_few
+from tilewright.engine.world.box import Box
+from tilewright.engine.world.markers.carried import Carried
 from tilewright.engine.world.prefab import Prefab
+from tilewright.engine.world.world import OBJECTS
 
 LAYERS = "Layers to paste"
 MOST_NAMED = 4
@@ -28,6 +32,7 @@ class Stamping:
     name: str = ""
     prefab: Prefab | None = None
     path: Path | None = None  # None for the clipboard
+    carried: Carried = field(default_factory=Carried)  # the clipboard's markers
     turns: int = 0
     mirror: bool = False
     merges: bool = False  # whether its empty cells leave the map as it is
@@ -92,13 +97,20 @@ class StampTool(Tool):
         """Draws its own part of the tool bar."""
 
 
-def take_up(app: App, name: str, prefab: Prefab, path: Path | None = None) -> None:
+def take_up(app: App, name: str, prefab: Prefab, path: Path | None = None, carried: Carried | None = None) -> None:
     """Puts a prefab in the stamp tool's hand. It first asks what to do about anything that this world lacks."""
-    world = prefab_world(app.document)
+    world, hold = prefab_world(app.document), partial(_hold, app, name, path, carried or Carried(), prefab)
     if lacks := world.lacking(world.fitted(prefab)):
-        ask(app, LackingDialog(prefab, lacks, partial(_hold, app, name, path, prefab)))
+        ask(app, LackingDialog(prefab, lacks, hold))
     else:
-        _hold(app, name, path, prefab, prefab)
+        hold(prefab)
+
+
+def put_markers(document: Document, box: Box) -> None:
+    """Those that were copied with what has been pasted into a box. They count as its objects."""
+    held = document.state(Stamping)
+    if OBJECTS not in held.left_out:
+        held.carried.put(prefab_world(document), box.low, held.turns, held.mirror)
 
 
 def is_stamping(app: App) -> bool:
@@ -124,11 +136,11 @@ def tell_of_unmirrored(app: App, prefab: Prefab) -> None:
         app.notify(f"A map cannot flip a model, so these only take the nearest turn: {first_few(names, MOST_NAMED)}.")
 
 
-def _hold(app: App, name: str, path: Path | None, original: Prefab, prefab: Prefab) -> None:
+def _hold(app: App, name: str, path: Path | None, carried: Carried, original: Prefab, prefab: Prefab) -> None:
     """One that has been changed to fit is no longer what its file holds."""
     held, toolbox = app.document.state(Stamping), app.state(Toolbox)
     held.name, held.prefab, held.path = name, prefab, path if prefab is original else None
-    held.turns, held.mirror, held.merges = 0, False, False
+    held.turns, held.mirror, held.merges, held.carried = 0, False, False, carried
     tool = next(tool for tool in toolbox.tools(app) if isinstance(tool, StampTool))
     tool.taken_up(app)
     toolbox.choose(app, tool)

@@ -1,5 +1,7 @@
 """Tiles that follow their neighbours, such as fences, walls and pipes. Those with the same `joins` are a family."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,10 +10,11 @@ from numpy.typing import ArrayLike
 from tilewright.engine.arrays import Array, mix
 from tilewright.engine.blocks.cells.access import NO_CELLS, checked_cells, codes_of, distinct, read
 from tilewright.engine.blocks.cells.large_tiles import with_collidable
-from tilewright.engine.blocks.grid import FLAGS, ROTATIONS, TILES, WHITE
+from tilewright.engine.blocks.grid import FILLS, FLAGS, ROTATIONS, TILES, WHITE
 from tilewright.engine.blocks.pieces import Pieces, numbers_in
 from tilewright.engine.blocks.sides import BOTTOM, DIRECTIONS, TOP, TURNED_BITS, side_bits
 from tilewright.engine.blocks.tools import drawing
+from tilewright.engine.world.box import Box
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
@@ -38,6 +41,25 @@ def draw_joined(world: "BlockWorld", cells: ArrayLike, tile: int | str, rotation
 def rejoin(world: "BlockWorld", cells: ArrayLike) -> None:
     """Makes the tiles in and beside these cells fit their neighbours. They keep their tints."""
     _write(world, foresee(world, checked_cells(cells)))
+
+
+@contextmanager
+def rejoining(world: "BlockWorld", *boxes: Box) -> Iterator[None]:
+    """Around a change within these boxes. Wherever a tile that joins has come or gone, it calls `rejoin`."""
+
+    def members() -> set[tuple[int, ...]]:
+        numbers = [each for each in world.usage.numbers() if family_of(world.pieces, each)]
+        found = set()
+        for box in boxes if numbers else ():
+            tiles = world.store.read(TILES, box, FILLS[TILES])
+            joins = np.isin(tiles, numbers)
+            found |= set(map(tuple, np.column_stack([np.argwhere(joins) + box.low, tiles[joins]]).tolist()))
+        return found
+
+    before = members()
+    yield
+    if changed := before ^ members():
+        rejoin(world, distinct(np.array(list(changed))[:, :3]))
 
 
 def family_of(pieces: Pieces, number: int) -> str:

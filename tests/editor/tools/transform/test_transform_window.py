@@ -1,10 +1,12 @@
 import numpy as np
 
-from support.building_site import new_site
+from support.building_site import Site, new_site
 from support.tiny_cache import TinyCache
 from support.tiny_world import FLAG, OAK, WALL, rows, state
 from tilewright.editor import camera_moves
 from tilewright.editor.tools.transform import gizmo, osrs_stamp
+from tilewright.engine import create_world
+from tilewright.engine.tools import draw_joined
 
 NEAR = (3215, 3215, 3250, 3250)
 
@@ -137,3 +139,59 @@ def test_a_box_of_blocks_is_mirrored_cloned_lifted_and_pasted_into_another_map(s
     assert np.argwhere(site.world.tiles[:, :, :]).tolist() == [[5, 0, 6], [6, 0, 6]] and site.cells("clay") == [
         (5, 0, 6)
     ]
+
+
+def marks(world):
+    return {marker.name: (marker.at, marker.size, marker.rotation) for marker in world.markers}
+
+
+def test_the_markers_on_an_area_go_with_it(editor):
+    world = editor.world
+    with world.edit("Given"):
+        world.markers.add("spawn", (3230, 3230, 0), name="Guard", rotation=1)  # on the flag, facing east
+        world.markers.add("zone", (3229, 3229, 1), (3, 1, 1), name="Balcony")
+        world.markers.add("zone", (3229, 3229, 0), (9, 9, 1), name="Town")  # it reaches out of the area
+    before = marks(world)
+    select(editor, box=(3229, 3229, 3233, 3231))
+    editor.keys("M", "R", "Ctrl+Up")
+    (flag,) = world.objects(id=FLAG)
+    # The area is now x 3230 and 3231, y 3229 to 3232. Its south side has become its west, and its east end its south.
+    assert (flag.x, flag.y) == (3231, 3230)
+    moved = {"Guard": ((3231, 3230, 0), (1, 1, 1), 0), "Balcony": ((3230, 3229, 1), (1, 3, 1), 1)}
+    assert marks(world) == before | moved
+
+    editor.keys("Ctrl+D")
+    assert marks(world)["Guard 2"][0] == (3233, 3230, 0) and marks(world)["Guard"] == moved["Guard"]
+    editor.keys("Ctrl+X")
+    assert marks(world) == before | moved
+    editor.keys("Ctrl+V", "R")
+    editor.click(editor.tile(3240, 3230))
+    editor.keys("Esc")
+    pasted = max((flag.x, flag.y, 0) for flag in world.objects(id=FLAG))
+    assert pasted[0] > 3236 and marks(world)["Guard 2"] == (pasted, (1, 1, 1), 1)
+    editor.keys(*["Ctrl+Z"] * 6)
+    assert marks(world) == before
+
+
+def test_fences_join_after_a_move_and_a_spawn_rides_on_its_floor(drive, tmp_path):
+    world = create_world(tmp_path / "yard.map.json", size=(12, 4, 12))
+    with world.edit("Given"):
+        world.tiles[:, 0, :] = "grass"
+        draw_joined(world, [(x, 1, 5) for x in range(2, 7)], "fence")
+        world.markers.add("spawn", (9, 1, 9), name="Start")
+    site = Site(drive(world, size=(1000, 560)))
+
+    def row(z):
+        return [world.name_of(number) for number in world.tiles[:, 1, z] if number]
+
+    site.document.selection.set(box=world.box_of((5, 1, 5, 7, 2, 6)))
+    site.keys("Ctrl+Down", "Ctrl+Down")
+    assert (row(5), row(7)) == (["fence end", "fence", "fence end"], ["fence end"] * 2)
+    site.keys("Ctrl+X", "Ctrl+V")
+    site.tap((6, 1, 5.5))
+    assert (row(5), row(7)) == (["fence end", *["fence"] * 3, "fence end"], [])
+
+    site.keys("Esc")
+    site.document.selection.set(box=world.box_of((9, 0, 9, 11, 1, 10)))
+    site.keys("M")
+    assert world.markers["Start"].at == (10, 1, 9)
