@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from tilewright.engine.child_process import BROKEN, Child, ask_child, pipes_to_parent, send, start_child, stop_child
 from tilewright.engine.errors import TilewrightError
@@ -21,6 +21,13 @@ Job: TypeAlias = Callable[[Workshop], Any]
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
 NICENESS = 3  # more would let any other busy program starve them
+
+
+class _Order(NamedTuple):
+    future: Future[Any]
+    job: Job
+    lane: int | None
+    shortcut: Callable[[], Any] | None
 
 
 class Workers:
@@ -37,7 +44,8 @@ class Workers:
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
         self._processes: list[Child] = []
-        self._starting = threading.Lock()
+        self._waiting: list[_Order] = []
+        self._starting, self._choosing = threading.Lock(), threading.Lock()
         self._idle: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         for number in range(self.count):
@@ -45,25 +53,27 @@ class Workers:
 
     @property
     def busy(self) -> bool:
-        return self._idle.qsize() < self.count
+        return bool(self._waiting) or self._idle.qsize() < self.count
 
     @property
     def started(self) -> bool:
         return len(self._processes) == self.count
 
-    def submit(self, job: Job) -> Future[Any]:
-        if self.count:
-            return self._threads.submit(self._run, job)
+    def submit(self, job: Job, lane: int | None = None, shortcut: Callable[[], Any] | None = None) -> Future[Any]:
+        """Jobs of one lane go to one worker, which has what they share at hand, unless another would stand idle.
+
+        A shortcut spares the job unless it gives None. It runs on a thread, and so waits for no process to start.
+        """
         future: Future[Any] = Future()
+        if self.count:
+            self._waiting.append(_Order(future, job, lane, shortcut))
+            self._threads.submit(self._take_order)
+            return future
         try:
             future.set_result(job(self._workshop))
         except TilewrightError as error:
             future.set_exception(error)
         return future
-
-    def submit_unless(self, shortcut: Callable[[], Any], job: Job) -> Future[Any]:
-        """The job runs only if the shortcut gives None. That runs on a thread, and so waits for no worker."""
-        return self._threads.submit(lambda: shortcut() or self._run(job))
 
     def close(self) -> None:
         with self._starting:
@@ -71,12 +81,27 @@ class Workers:
         for process in self._processes:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
+        for order in self._waiting:
+            order.future.cancel()
         for process in self._processes:
             stop_child(process)
         empty_workshop(self._workshop)
 
-    def _run(self, job: Job) -> Any:
+    def _take_order(self) -> None:
+        """On a thread, of which there is one for each worker."""
         number = self._idle.get()
+        with self._choosing:
+            order = next((each for each in self._waiting if each.lane in (None, number)), self._waiting[0])
+            self._waiting.remove(order)
+        try:
+            if order.future.set_running_or_notify_cancel():
+                order.future.set_result((order.shortcut and order.shortcut()) or self._run(order.job, number))
+        except Exception as error:
+            order.future.set_exception(error)
+        finally:
+            self._idle.put(number)
+
+    def _run(self, job: Job, number: int) -> Any:
         try:
             try:
                 succeeded, value = ask_child(self._process(number), job)
@@ -84,8 +109,6 @@ class Workers:
                 succeeded, value = ask_child(self._process(number, afresh=True), job)
         except BROKEN as error:
             raise TilewrightError("A background process stopped. Check that the machine has free memory.") from error
-        finally:
-            self._idle.put(number)
         if not succeeded:
             raise value
         return value

@@ -5,7 +5,7 @@ from itertools import islice
 
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box
-from tilewright.systems.streaming import job_for
+from tilewright.systems.streaming import job_for, lane_of
 from tilewright.systems.view import View, ViewSystem
 
 CALM = 1.0  # seconds without a build, so that loading, flying and editing have the workers to themselves
@@ -17,7 +17,7 @@ def keep_next(view: View) -> None:
     key = stream.unkept.popleft()
     if keeper and key in stream.shown and key not in stream.unkept:
         job = keeper.keep_job(job_for(view, key, Box.of_chunk(key, view.world.store.shape), Known()))
-        stream.keeping = job and view.workers.submit(job)
+        stream.keeping = job and view.workers.submit(job, lane_of(view, key))
 
 
 def keep_all(view: View) -> None:
@@ -34,8 +34,8 @@ def keep_all(view: View) -> None:
 def _warm_up(view: View) -> None:
     """After a load that needed no worker, has each read the definitions, so that the first edit shows at once."""
     for key in islice(view.stream.shown, 1):
-        for _ in range(view.workers.count):
-            view.workers.submit(view.world.scenery.census(key))
+        for lane in range(view.workers.count):
+            view.workers.submit(view.world.scenery.census(key), lane)
 
 
 class KeepingSystem(ViewSystem):

@@ -2,8 +2,9 @@
 
 import math
 import time
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import chain
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, wait
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from tilewright.systems.planning import sections_of
 from tilewright.systems.view import Build, View, ViewSystem
 
 BUILDS_FOR_EACH_WORKER = 2  # one running and one waiting, so that no worker idles until the next frame
+CHOICE = 6  # of the nearest absent chunks, from which one is picked to suit the workers
 # Seconds of a frame for builds that run in this process: those of a world being opened, and those that follow an edit.
 LOADING_SHARE, EDITING_SHARE = 0.012, 0.1
 MOVING_SHARE = 0.001  # for chunks to leave and arrive; where frames are slow anyway, an eighth of one
@@ -89,7 +91,7 @@ def _start_build(view: View) -> bool:
     stream = view.stream
     if len(stream.building) >= max(view.workers.count, 1) * BUILDS_FOR_EACH_WORKER:
         return False
-    key = next((key for key in chain(stream.stale, stream.absent) if key not in stream.building), None)
+    key = next((key for key in stream.stale if key not in stream.building), None) or _next_absent(view)
     if key is None:
         return False
     box, far = stream.stale.pop(key, None), key in stream.far
@@ -100,8 +102,30 @@ def _start_build(view: View) -> bool:
     if key in stream.wanted:
         ticket, known = view.scene.promise()
         job = job_for(view, key, box, known)
-        stream.building[key] = Build(box, ticket, _fetch(view, key, job) if arriving else view.workers.submit(job), far)
+        future = view.workers.submit(job, lane_of(view, key), _recalling(view, key, job) if arriving else None)
+        stream.building[key] = Build(box, ticket, future, far)
     return True
+
+
+def lane_of(view: View, key: Index) -> int:
+    """Each of two workers has one half of the block, since neighbours need the same regions and models."""
+    block, shape = view.stream.block, view.world.store.shape
+    assert block
+    middle = [(low + high) // (2 * side) for low, high, side in zip(*block, shape, strict=True)]
+    return int(key[1:] >= tuple(middle[1:]))
+
+
+def _next_absent(view: View) -> Index | None:
+    """The nearest or, if one of the next few is, the nearest in the lane that has less to do."""
+    stream = view.stream
+    near = list(
+        islice((key for key in stream.absent if key not in stream.building), CHOICE if view.workers.count > 1 else 1)
+    )
+    if len(near) > 1 and stream.building:
+        lanes = [lane_of(view, key) for key in stream.building]
+        lighter = min((0, 1), key=lanes.count)
+        return next((key for key in near if lane_of(view, key) == lighter), near[0])
+    return near[0] if near else None
 
 
 def job_for(view: View, key: Index, box: Box, known: Known) -> Job:
@@ -113,18 +137,18 @@ def job_for(view: View, key: Index, box: Box, known: Known) -> Job:
     )
 
 
-def _fetch(view: View, key: Index, job: Job) -> Future[Any]:
-    """A whole chunk, from the disk if an earlier run has kept it there."""
+def _recalling(view: View, key: Index, job: Job) -> Callable[[], Any] | None:
+    """A way to get a whole chunk from the disk, if an earlier run has kept it there."""
     keeper = view.world.scenery.keeper if view.workers.count else None
     if keeper is None:
-        return view.workers.submit(job)
+        return None
 
     def recall() -> Any:
         if (outcome := keeper.recall(job)) is None:
             view.stream.unkept.append(key)
         return outcome
 
-    return view.workers.submit_unless(recall, job)
+    return recall
 
 
 def _arrive(view: View, key: Index, build: Build, batch: Batch) -> None:

@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import wait
 from contextlib import closing
 from functools import partial
+from threading import Event, Semaphore
 
 import psutil
 import pytest
@@ -97,6 +98,19 @@ def test_a_program_with_no_console_has_workers():
 def test_no_process_starts_for_jobs_that_have_a_shortcut():
     before = set(psutil.Process().children())
     with closing(Workers(1)) as workers:
-        assert workers.submit_unless(lambda: "kept", job(PID)).result(60) == "kept"
+        assert workers.submit(job(PID), shortcut=lambda: "kept").result(60) == "kept"
         assert set(psutil.Process().children()) <= before
-        assert workers.submit_unless(lambda: None, job(PID)).result(60) != os.getpid()
+        assert workers.submit(job(PID), shortcut=lambda: None).result(60) != os.getpid()
+
+
+def test_a_worker_that_comes_free_takes_a_job_of_its_own_lane_first_and_then_any():
+    gates, started, done = [Event(), Event()], Semaphore(0), []
+    with closing(Workers(2)) as workers:
+        for lane, gate in enumerate(gates):
+            workers.submit(len, lane, lambda gate=gate: started.release() or gate.wait(60))
+            started.acquire()
+        futures = [workers.submit(len, lane, lambda lane=lane: done.append(lane) or True) for lane in (0, 1, 0, 1)]
+        gates[1].set()
+        wait(futures, 60)
+        gates[0].set()
+    assert done == [1, 1, 0, 0]

@@ -31,10 +31,11 @@ class CountingWorkers(Workers):
     def __init__(self):
         super().__init__(0)
         self.count, self.builds = 1, 0
+        self._idle.put(0)
 
-    busy = False
+    busy, started = False, True
 
-    def _run(self, job):
+    def _run(self, job, number):
         self.builds += 1
         return job(self._workshop)
 

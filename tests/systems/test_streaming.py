@@ -39,7 +39,7 @@ class SlowWorkers(Workers):
         super().__init__(0)
         self.held, self.keys = [], []
 
-    def submit(self, job):
+    def submit(self, job, *_):
         self.held.append((Future(), super().submit(job).result()))
         self.keys.append(job.key)
         return self.held[-1][0]
