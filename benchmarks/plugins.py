@@ -31,7 +31,7 @@ def register(app):
 
 def measure(path, folder):
     window = open_window(*SIZE)
-    from tilewright.editor.plugins import Plugins
+    from tilewright.editor.plugins.manager import Plugins
     from tilewright.editor.shell.blank import blank_frame
     from tilewright.editor.shell.running import run_systems
     from tilewright.editor.shell.shell import Shell

@@ -11,8 +11,9 @@ import esper
 
 from tilewright.editor.registries import Action, Handler, Panel, Registries
 from tilewright.editor.watch import Event, Watch
-from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.ecs.stages import STAGES
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.opening import open_world
 
 if TYPE_CHECKING:
     from tilewright.editor.document import Document

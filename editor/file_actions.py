@@ -15,7 +15,7 @@ from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.editor.shell.unpacking import Unpacking
 from tilewright.editor.shell.widgets import printable
-from tilewright.engine import ChangedOnDiskError, TilewrightError
+from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
 from tilewright.engine.osrs.layouts import is_archive
 from tilewright.engine.osrs.project import BaseMovedError

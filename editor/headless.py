@@ -1,11 +1,10 @@
 """The application without its window, for pictures and measurements."""
 
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from tilewright.editor.app import App
-from tilewright.editor.plugins import blaming_plugins, load_plugins
+from tilewright.editor.plugins.windowless import blaming_plugins, plugins_loaded
 from tilewright.engine.gpu.context import open_window
 
 
@@ -23,12 +22,7 @@ def headless_app(plugins: Sequence[str] = ()) -> Iterator[App]:
     app = App()
     try:
         register(app)
-        load_plugins(app, plugins)
-        with ExitStack() as stack, blaming_plugins(app):
-            if app.plugin_systems and "imgui_bundle" in sys.modules:
-                from tilewright.editor.shell.blank import blank_interface
-
-                stack.enter_context(blank_interface())
+        with plugins_loaded(app, plugins), blaming_plugins(app):
             yield app
             app.close_all()  # which plugins hear
     finally:

@@ -1,19 +1,22 @@
 """Words for what is under the cursor, for counts, and for new files."""
 
 import re
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilewright.editor.document import Document
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.batch import picked_handle
+
+if TYPE_CHECKING:
+    from tilewright.editor.document import Document
 
 FORBIDDEN = frozenset('<>:"/\\|?*')
 DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9]) *(\..*)?", re.IGNORECASE)
 LONGEST_NAME = 50  # letters, which in any script stay within a file name's 255 bytes
 
 
-def describe_pick(document: Document, pick: int) -> tuple[str, str] | None:
+def describe_pick(document: "Document", pick: int) -> tuple[str, str] | None:
     """A name and its details. It makes no entity."""
     world = document.world
     if (tile := world.scenery.tile_of(pick)) is not None:

@@ -12,10 +12,11 @@ from tilewright.editor import camera_moves
 from tilewright.editor.app import App
 from tilewright.editor.headless import headless_app
 from tilewright.editor.picture_pen import PicturePen
-from tilewright.editor.plugins import try_plugins
-from tilewright.engine import TilewrightError, open_world
+from tilewright.editor.plugins.windowless import try_plugins
 from tilewright.engine.camera import Point
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file
+from tilewright.engine.opening import open_world
 from tilewright.engine.world.world import World
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ import esper
 from tilewright.editor.ledger import Ledger
 from tilewright.editor.tool import Canvas, Tool
 from tilewright.editor.watch import EVENTS, Event
-from tilewright.engine import TilewrightError
 from tilewright.engine.ecs import saving
 from tilewright.engine.ecs.stages import priority_of
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.builtin import FORMATS
 from tilewright.engine.exchange.format import Format
 from tilewright.engine.world.checks.problem import USUAL_REACH, Check, Finder

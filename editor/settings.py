@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from tilewright.editor.folders import home
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file
 from tilewright.engine.loose_json import read_json
 

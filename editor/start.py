@@ -7,8 +7,8 @@ from pathlib import Path
 from tilewright.editor.demo import demo_path
 from tilewright.editor.error_log import logging_crashes
 from tilewright.editor.settings import load_settings
-from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
+from tilewright.engine.opening import open_world
 from tilewright.engine.osrs.project import BaseMovedError
 
 BRIEF_COLLECTIONS = 700  # objects made between two of them
@@ -27,7 +27,6 @@ def run_editor(
         world.block(at, 0)  # bad input is refused before a window flashes up
         settings, warning = load_settings()
         window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
-        gc.disable()  # looking for garbage among the imports would be a tenth of the start
         from tilewright.editor.last_view import resume
         from tilewright.editor.projects.commands import ask_for_base
         from tilewright.editor.recovery.journals import Journals

@@ -15,7 +15,7 @@ from support.real_data import real
 from support.tiny_cache import TinyCache
 from support.tiny_world import HOME, OAK, PLACED, opened, tiny  # noqa: F401
 from support.village import BARS, SOLID, village, village_folder  # noqa: F401
-from tilewright.editor.plugins import load_plugins
+from tilewright.editor.plugins.manager import Plugins
 from tilewright.editor.scripting.script import ScriptApp
 from tilewright.engine import Look, Npc, Spawned, open_world, workers
 
@@ -44,7 +44,7 @@ def test_midnight_is_noon_times_the_colour_of_night(run, tiny, tmp_path):
 @pytest.mark.parametrize("where", ["village", "rev1"])
 def test_wanderers_never_cross_a_wall_or_enter_a_blocked_tile(request, opened, where):
     world = request.getfixturevalue(where) if where == "village" else opened(real(where))
-    load_plugins(app := ScriptApp(), [str(EXAMPLES / "wanderers.py")])
+    (app := ScriptApp()).state(Plugins).start(app, [str(EXAMPLES / "wanderers.py")])
     app.tell("opened", world)
     words, crowd, steps = world.collision[0, 3200:3264, 3200:3264], world.columns(Look, Spawned), 0
     assert len(crowd) == 24 and (crowd.entities[0].get(Spawned).model == Npc(1)) == (where == "rev1")

@@ -20,7 +20,7 @@ from tilewright.editor.cli.render import render
 from tilewright.editor.cli.run import run
 from tilewright.editor.cli.saves import compact, restore
 from tilewright.editor.cli.ship import ship
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 
 RARE_COLLECTIONS = 10_000  # objects made between two of them; imports make many, and leave no garbage
 BAD_INPUT = 2

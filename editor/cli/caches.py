@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_warnings
-from tilewright.engine import TilewrightError
+from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_warnings, warn_of_plugins
+from tilewright.engine.errors import TilewrightError
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.downloads.progress import Progress
@@ -99,12 +99,11 @@ def download(
 
 def _servers(archives: Sequence[str], plugins: Sequence[str]) -> list[str]:
     """Shared options count on either side of the command's name."""
-    from tilewright.editor.plugins import try_plugins
     from tilewright.engine.osrs.downloads.servers import chosen_servers
 
     group = click.get_current_context().parent
     assert group is not None
-    print_warnings(try_plugins([*group.params["plugins"], *plugins]))
+    warn_of_plugins([*group.params["plugins"], *plugins])
     return chosen_servers([*group.params["archives"], *archives])
 
 

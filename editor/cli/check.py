@@ -3,14 +3,14 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from tilewright.editor.cli.options import FILE, json_option, print_warnings, usual_radius, world_options
-from tilewright.engine.world.box import Index
 
+T = TypeVar("T")
 ERRORS_FOUND = 1
 
 
@@ -29,22 +29,21 @@ def check(
     as_json: bool,
 ) -> None:
     """List the problems of a world, or of the block at --at. Exit 1 if any is an error."""
-    from tilewright.editor.app import App
     from tilewright.editor.naming import counted
-    from tilewright.editor.plugins import describe, load_plugins
-    from tilewright.engine import TilewrightError, open_world
+    from tilewright.editor.plugins.faults import describe
+    from tilewright.editor.plugins.windowless import plugin_app
+    from tilewright.engine.errors import TilewrightError
+    from tilewright.engine.opening import open_world
     from tilewright.engine.world.checks.running import CheckFailedError, run_checks
 
-    with redirect_stdout(sys.stderr):  # what plugins print is not this command's output
-        load_plugins(app := App(), plugins)
-        with open_world(path, keys) as world:
-            box = None if at is None and radius is None else world.block(at, usual_radius(at, radius))
-            edits_only = world.checker.has_base and not everything
-            try:
-                problems = run_checks(world, app.checks.values(), box, edits_only=edits_only, progress=_with_bar)
-            except CheckFailedError as error:
-                cause = describe(error.__cause__ or error)
-                raise TilewrightError(f'The check "{error.check.name}" failed. {cause}') from error
+    with plugin_app(plugins) as app, open_world(path, keys) as world:
+        box = None if at is None and radius is None else world.block(at, usual_radius(at, radius))
+        edits_only = world.checker.has_base and not everything
+        try:
+            problems = run_checks(world, app.checks.values(), box, edits_only=edits_only, progress=_with_bar)
+        except CheckFailedError as error:
+            cause = describe(error.__cause__ or error)
+            raise TilewrightError(f'The check "{error.check.name}" failed. {cause}') from error
     print_warnings(notice.text for notice in app.notices)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
@@ -58,6 +57,6 @@ def check(
         raise click.exceptions.Exit(ERRORS_FOUND)
 
 
-def _with_bar(keys: Sequence[Index]) -> Iterator[Index]:
+def _with_bar(keys: Sequence[T]) -> Iterator[T]:
     with click.progressbar(keys, label="Checking", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         yield from bar

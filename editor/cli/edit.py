@@ -1,5 +1,6 @@
 """`tilewright [PATH]`."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -20,6 +21,7 @@ def edit(
     from tilewright.engine.gpu.context import has_display
 
     if has_display():
+        gc.disable()  # until the window is up: looking for garbage among the imports would be a tenth of the start
         from tilewright.editor.start import run_editor
 
         run_editor(path, keys, at, radius, plugins)

@@ -1,39 +1,21 @@
 """`tilewright export` and `tilewright import`."""
 
 import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tilewright.editor.cli import options as shared
-from tilewright.editor.cli.options import FILE, Numbers, print_figures, print_warnings, usual_radius
-from tilewright.engine import TilewrightError, open_world
-from tilewright.engine.exchange.choosing import reader_for, writer_for
-from tilewright.engine.exchange.jobs import Watcher
-from tilewright.engine.exchange.running import Outcome, run_export, run_import
+from tilewright.editor.cli.options import FILE, Numbers, print_figures, print_warnings, usual_radius, with_plugins
+from tilewright.engine.errors import TilewrightError
 
 if TYPE_CHECKING:
-    from tilewright.editor.app import App
+    from tilewright.engine.exchange.running import Outcome
 
 format_option = click.option("--format", "name", metavar="NAME", help="The format, where the suffix does not say.")
 set_option = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="An option of the format.")
-
-
-class Terminal(Watcher):
-    """One line of progress on standard error, if a person is looking."""
-
-    _line = _step = ""
-
-    def progress(self, share: float | None, step: str) -> None:
-        self._step = step or self._step
-        line = "" if share == 1 else self._step if share is None else f"{self._step} {share:.0%}"
-        if line != self._line and sys.stderr.isatty():
-            click.echo(f"\r{line:<{len(self._line)}}\r", err=True, nl=False)
-        self._line = line
 
 
 @click.command()
@@ -47,7 +29,11 @@ def export(
     path: Path, output: Path, at: tuple[int, ...] | None, radius: int | None, name: str | None, **rest: Any
 ) -> None:
     """Write a world, or the block at --at, in another program's format."""
+    from tilewright.editor.cli.terminal import Terminal
     from tilewright.editor.exchange.blame import blaming_format
+    from tilewright.engine.exchange.choosing import writer_for
+    from tilewright.engine.exchange.running import run_export
+    from tilewright.engine.opening import open_world
 
     with with_plugins(rest["plugins"]) as app, open_world(path, rest["keys"]) as world:
         chosen = writer_for(app.formats.values(), output, world.kind, name)
@@ -75,8 +61,12 @@ def export(
 @shared.json_option
 def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None, **rest: Any) -> None:
     """Bring a model, map file or prefab into a world, and save."""
+    from tilewright.editor.cli.terminal import Terminal
     from tilewright.editor.exchange.blame import blaming_format
+    from tilewright.engine.exchange.choosing import reader_for
     from tilewright.engine.exchange.piece import put_fitted
+    from tilewright.engine.exchange.running import Outcome, run_import
+    from tilewright.engine.opening import open_world
 
     settings = pairs(rest["settings"], "--set")
     replace = {_id(old): _id(new) for old, new in pairs(rest["replace"], "--replace").items()}
@@ -98,17 +88,6 @@ def import_(file: Path, path: Path, at: tuple[int, ...] | None, name: str | None
     report(outcome, {"format": chosen.name}, rest["as_json"])
 
 
-@contextmanager
-def with_plugins(named: Sequence[str]) -> Iterator["App"]:
-    """What plugins print is not the command's output."""
-    from tilewright.editor.plugins import plugin_app
-
-    with redirect_stdout(sys.stderr):
-        app = plugin_app(named)
-        print_warnings(notice.text for notice in app.notices)
-        yield app
-
-
 def pairs(texts: Sequence[str], flag: str) -> dict[str, str]:
     for text in texts:
         if "=" not in text:
@@ -116,7 +95,7 @@ def pairs(texts: Sequence[str], flag: str) -> dict[str, str]:
     return dict(text.split("=", 1) for text in texts)
 
 
-def report(outcome: Outcome, first: dict[str, Any], as_json: bool) -> None:
+def report(outcome: "Outcome", first: dict[str, Any], as_json: bool) -> None:
     print_warnings(outcome.warnings)
     print_figures(first | outcome.figures | {"warnings": outcome.warnings}, as_json)
 

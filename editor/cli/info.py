@@ -24,8 +24,8 @@ def info(
     as_json: bool,
 ) -> None:
     """Count the regions or chunks, objects and triangles of a world, or of the block at --at."""
-    from tilewright.editor.plugins import try_plugins
-    from tilewright.engine import open_world
+    from tilewright.editor.plugins.windowless import try_plugins
+    from tilewright.engine.opening import open_world
     from tilewright.engine.workers import Workers
 
     warnings = try_plugins(plugins)

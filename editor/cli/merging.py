@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_warnings
+from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, warn_of_plugins
 
 FOUND = 1
 MOST_LINES = 50
@@ -30,12 +30,12 @@ def print_lines(lines: Sequence[str], heading: str, most: int | None = MOST_LINE
 @json_option
 def diff(first: Path, second: Path, keys: Path | None, plugins: tuple[str, ...], as_json: bool) -> int:
     """List how B differs from A. Each is a cache or a project, or both are block maps."""
-    from tilewright.editor.plugins import try_plugins
-    from tilewright.engine import open_world, progress
+    from tilewright.engine import progress
     from tilewright.engine.merging import require_alike
+    from tilewright.engine.opening import open_world
     from tilewright.engine.world.merging.report import report
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     with open_world(first, keys) as before, open_world(second, keys) as after:
         require_alike(before, after)
         found = report(before.ledger, after.ledger, lambda keys: progress(keys, "Comparing"))
@@ -58,11 +58,10 @@ def merge(base: Path, ours: Path, theirs: Path, output: Path, keys: Path | None,
 
     As git's merge driver: tilewright merge %O %A %B -o %A
     """
-    from tilewright.editor.plugins import try_plugins
     from tilewright.engine.merging import merge_paths
     from tilewright.engine.world.merging.report import conflict_line, moved_lines
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     outcome = merge_paths(base, ours, theirs, output, keys)
     print_lines(moved_lines(outcome), "", None)
     print_lines(outcome.notes, "Not taken from theirs:")

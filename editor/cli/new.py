@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tilewright.editor.cli.options import FILE, keys_option, plugin_option, print_warnings
+from tilewright.editor.cli.options import FILE, keys_option, plugin_option, warn_of_plugins
 from tilewright.editor.demo import DEMOS, write_demo
 
 
@@ -15,10 +15,9 @@ from tilewright.editor.demo import DEMOS, write_demo
 @plugin_option
 def new(folder: Path, kind: str, keys: Path | None, plugins: tuple[str, ...]) -> None:
     """Write a demo world, or the skeleton of a plugin, into a new or empty folder."""
-    from tilewright.editor.plugins import try_plugins
     from tilewright.editor.plugins.skeleton import write_skeleton
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     if kind == "plugin":
         write_skeleton(folder)
         click.echo(f"Wrote a plugin to {folder}. To install it, run this there: python -m pip install -e .")

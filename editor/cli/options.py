@@ -2,11 +2,15 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from tilewright.editor.app import App
 
 VALUE_OPTIONS = ("--keys", "--plugin", "--at", "--radius", "--archive")
 LARGEST_RADIUS = 15
@@ -65,3 +69,18 @@ def print_warnings(warnings: Iterable[str], most: int = 5) -> None:
         click.echo(f"warning: {warning}", err=True)
     if len(warnings) > most:
         click.echo(f"warning: and {len(warnings) - most} more like these.", err=True)
+
+
+def warn_of_plugins(named: Sequence[str]) -> None:
+    from tilewright.editor.plugins.windowless import try_plugins
+
+    print_warnings(try_plugins(named))
+
+
+@contextmanager
+def with_plugins(named: Sequence[str]) -> Iterator["App"]:
+    from tilewright.editor.plugins.windowless import plugin_app
+
+    with plugin_app(named) as app:
+        print_warnings(notice.text for notice in app.notices)
+        yield app

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tilewright.editor.cli.merging import FOUND, print_lines
-from tilewright.editor.cli.options import FILE, keys_option, plugin_option, print_warnings
+from tilewright.editor.cli.options import FILE, keys_option, plugin_option, warn_of_plugins
 
 
 @click.command()
@@ -18,12 +18,11 @@ def project(folder: Path, base: Path, keys: Path | None, plugins: tuple[str, ...
 
     For a project whose base has moved, this says where it is now.
     """
-    from tilewright.editor.plugins import try_plugins
     from tilewright.engine.opening import world_path
     from tilewright.engine.osrs.project.manifest import Base
     from tilewright.engine.osrs.project.opening import start_project
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     started = start_project(folder.absolute(), Base(world_path(base), keys and keys.absolute()))
     click.echo(f"Started a project in {folder}, on {base}." if started else f"The base of {folder} is now at {base}.")
 
@@ -36,12 +35,11 @@ def project(folder: Path, base: Path, keys: Path | None, plugins: tuple[str, ...
 @plugin_option
 def build(folder: Path, output: Path, base: Path | None, keys: Path | None, plugins: tuple[str, ...]) -> int:
     """Write a project's base, with its edits, to a new cache."""
-    from tilewright.editor.plugins import try_plugins
     from tilewright.engine.opening import world_path
     from tilewright.engine.osrs.project.opening import build_project
     from tilewright.engine.world.merging.report import conflict_line, moved_lines
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     built, conflicts = build_project(
         world_path(folder), output.absolute(), keys and keys.absolute(), base and world_path(base)
     )

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from tilewright.editor.cli.options import FILE, Numbers, print_warnings, usual_radius, world_options
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 
 POINT = Numbers("X,Y,H", float, (3,))
 LARGEST_SIDE = 16384

@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures, print_warnings
+from tilewright.editor.cli.options import (
+    FILE,
+    json_option,
+    keys_option,
+    plugin_option,
+    print_figures,
+    warn_of_plugins,
+)
 
 
 @click.command()
@@ -57,8 +64,7 @@ def compact(path: Path, as_json: bool, keys: Path | None, plugins: tuple[str, ..
 
 
 def _world(path: Path, plugins: tuple[str, ...]) -> Path:
-    from tilewright.editor.plugins import try_plugins
     from tilewright.engine.opening import world_path
 
-    print_warnings(try_plugins(plugins))
+    warn_of_plugins(plugins)
     return world_path(path)

@@ -6,9 +6,17 @@ from typing import Any
 
 import click
 
-from tilewright.editor.cli.exchange import Terminal, report, with_plugins
-from tilewright.editor.cli.options import FILE, json_option, keys_option, plugin_option, print_figures, print_warnings
-from tilewright.engine import TilewrightError, open_world
+from tilewright.editor.cli.exchange import report
+from tilewright.editor.cli.options import (
+    FILE,
+    json_option,
+    keys_option,
+    plugin_option,
+    print_figures,
+    print_warnings,
+    with_plugins,
+)
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.shipping import OPTIONS
 
 PROBLEMS_FOUND, MOST_LISTED = 1, 10
@@ -35,9 +43,11 @@ def _outputs(command: Callable[..., Any]) -> Callable[..., Any]:
 @json_option
 def ship(path: Path, output: Path | None, force: bool, as_json: bool, **rest: Any) -> int:
     """Check a cache or project, write what a server needs, and read it back. The choices are remembered."""
+    from tilewright.editor.cli.terminal import Terminal
     from tilewright.editor.exchange.destinations import destination_of, remember
     from tilewright.editor.exchange.ship_words import shipped_words
     from tilewright.editor.naming import counted
+    from tilewright.engine.opening import open_world
     from tilewright.engine.osrs.shipping import shipping
 
     with with_plugins(rest.pop("plugins")) as app, open_world(path, rest.pop("keys")) as world:

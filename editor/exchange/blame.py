@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tilewright.editor.plugins import describe
+from tilewright.editor.plugins.faults import describe
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.builtin import FORMATS
 from tilewright.engine.exchange.format import Format

@@ -19,12 +19,12 @@ from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.place import Place
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
+from tilewright.engine.osrs.modelling import RAW_SUFFIXES
 from tilewright.engine.osrs.modelling.client import Client
 from tilewright.engine.osrs.modelling.converting import Converted
 from tilewright.engine.osrs.modelling.fitting import Choices
 from tilewright.engine.osrs.modelling.importing import ConversionJob, add_model, named
 from tilewright.engine.osrs.modelling.objects import checked_text
-from tilewright.engine.osrs.modelling.raw import RAW_SUFFIXES
 from tilewright.engine.osrs.modelling.staging import staged_rows
 from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.workers import Workers

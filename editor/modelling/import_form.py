@@ -5,9 +5,10 @@ from dataclasses import replace
 from imgui_bundle import imgui
 
 from tilewright.editor.shell import widgets
+from tilewright.engine.osrs.modelling import AXES, PIVOTS, SHADINGS
 from tilewright.engine.osrs.modelling.client import Client
 from tilewright.engine.osrs.modelling.converting import Converted
-from tilewright.engine.osrs.modelling.fitting import AXES, LEAST_FACES, MOST_SCALE, PIVOTS, SHADINGS, Choices
+from tilewright.engine.osrs.modelling.fitting import LEAST_FACES, MOST_SCALE, Choices
 from tilewright.engine.osrs.modelling.objects import LONGEST_SIDE
 
 LABELS = 76.0

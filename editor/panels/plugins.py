@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.folders import plugin_folder
 from tilewright.editor.naming import counted
-from tilewright.editor.plugins import Plugins
+from tilewright.editor.plugins.manager import Plugins
 from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.shell import code, keys, theme, widgets
 from tilewright.editor.shell.dialogs import ask

@@ -5,7 +5,7 @@ import traceback
 from pathlib import Path
 from types import FrameType
 
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 
 LONGEST_MESSAGE = 300
 MOST_FRAMES = 30

@@ -8,7 +8,7 @@ import msgspec
 
 from tilewright.editor.folders import home, plugin_folder
 from tilewright.editor.plugins.plugin import Plugin
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.loose_json import read_json
 

@@ -6,7 +6,7 @@ import site
 import sysconfig
 import time
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 from types import FrameType
@@ -16,7 +16,7 @@ from tilewright.editor.plugins import finding
 from tilewright.editor.plugins.faults import describe, files_in, their_traceback
 from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.plugins.unloading import Arrangement, unload
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 
 INTERVAL = 0.5  # seconds between looks at their files
 
@@ -26,10 +26,12 @@ class Plugins:
         self.known: list[Plugin] = []
         self.loads = 0
         self.just_failed: Plugin | None = None  # until its traceback has been shown
+        self.around_register: Callable[[], None] = lambda: None  # runs before each plugin's, and after
         self._arrangement = Arrangement()
         self._looked = time.monotonic()
 
     def start(self, app: App, named: Sequence[str]) -> None:
+        """One that was named must load. One that was only found costs a warning, so that it locks nobody out."""
         app.ledger.caller = self._caller
         self._take(app, [*finding.installed(), *finding.in_folder()], unless=named)
         for name in named:
@@ -125,7 +127,10 @@ class Plugins:
         plugin.failure = ""
         try:
             with app.ledger.owned_by(plugin):
-                plugin.import_register()(app)
+                register = plugin.import_register()
+                self.around_register()
+                register(app)
+                self.around_register()
         except (Exception, SystemExit) as error:
             self.switch_off(app, plugin, error)  # half a plugin is worse than none
             raise TilewrightError(f"The plugin {plugin.name} did not load. {describe(error)}") from error

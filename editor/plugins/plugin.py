@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 
 Origin = Literal["installed", "folder", "named"]
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tilewright.editor.app import App
-from tilewright.editor.plugins import blaming_plugins, load_plugins
 from tilewright.editor.plugins.faults import summary, their_line
+from tilewright.editor.plugins.windowless import blaming_plugins, plugins_loaded
 from tilewright.editor.watch import Watch
-from tilewright.engine import TilewrightError, open_world
+from tilewright.engine.errors import TilewrightError
+from tilewright.engine.opening import open_world
 from tilewright.engine.progress import showing_progress
 from tilewright.engine.world.selection import Selection
 from tilewright.engine.world.world import World
@@ -31,8 +32,7 @@ def run_script(script: Path, path: Path, keys: Path | None, plugins: Sequence[st
     """Gives the messages for the user."""
     if not script.is_file():
         raise TilewrightError(f"There is no script {script}. Use: tilewright run SCRIPT PATH")
-    load_plugins(app := ScriptApp(), plugins)
-    with open_world(path, keys) as world:
+    with plugins_loaded(app := ScriptApp(), plugins), open_world(path, keys) as world:
         app.watches.append(Watch(world, Selection()))
         with blaming_plugins(app):
             app.tell("opened", world)

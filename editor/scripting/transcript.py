@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from tilewright.editor.folders import home
-from tilewright.engine import TilewrightError
+from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.loose_json import read_json
 

@@ -9,7 +9,8 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App, Panel
 from tilewright.editor.error_log import log_error
-from tilewright.editor.plugins import Plugins, describe
+from tilewright.editor.plugins.faults import describe
+from tilewright.editor.plugins.manager import Plugins
 from tilewright.editor.plugins.plugin import Plugin
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine import TilewrightError

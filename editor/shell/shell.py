@@ -12,7 +12,7 @@ from tilewright.editor import builtin, file_actions
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.panels import plugins as plugin_panel
-from tilewright.editor.plugins import load_plugins
+from tilewright.editor.plugins.manager import Plugins
 from tilewright.editor.scripting.session import Session
 from tilewright.editor.settings import Settings, save_settings
 from tilewright.editor.shell import blank, code, theme
@@ -61,7 +61,7 @@ class Shell:
         builtin.register(app)
         imgui.backends.opengl3_new_frame()
         with blank.blank_frame():
-            load_plugins(app, plugins)
+            app.state(Plugins).start(app, plugins)
             restore_panels(app, app.panels.values())
             app.adopt(world, at, radius)
 

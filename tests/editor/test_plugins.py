@@ -11,7 +11,7 @@ from support.commands import read_png, run
 from support.rendering import extent_of
 from support.tiny_cache import TinyCache, box_model
 from tilewright.editor.app import App
-from tilewright.editor.plugins import load_plugins
+from tilewright.editor.plugins.manager import Plugins
 
 __all__ = ["run"]
 
@@ -72,7 +72,7 @@ def cache(tmp_path):
 
 
 def loaded(*named):
-    load_plugins(app := App(), named)
+    (app := App()).state(Plugins).start(app, named)
     return app
 
 

@@ -76,3 +76,10 @@ def test_a_late_panel_stays_closed_through_a_run_without_it(drive, world, block_
     editor.settle()
     assert not editor.app.panels["Map"].open
     assert "Tiles" in {item.window.partition("/")[0] for item in editor.seen.items}
+
+
+def test_help_imports_no_arrays_and_a_command_no_window(world):  # noqa: F811
+    run = "from tilewright.editor.cli import main; main({!r})".format
+    assert not imported_by(run(["--help"])) & {"numpy", "msgspec", "tilewright.editor.app"}
+    modules = imported_by(run(["info", str(world.path), "--at", str(HOME)]))
+    assert not modules & {"pyglet", "imgui_bundle", "tilewright.editor.app", "tilewright.engine.blocks.world"}

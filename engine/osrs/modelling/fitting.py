@@ -10,10 +10,10 @@ from tilewright.engine.arguments import whole_number
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.grid import TILE
+from tilewright.engine.osrs.modelling import AXES, PIVOTS, SHADINGS
 from tilewright.engine.osrs.modelling.client import Client, diameter
 from tilewright.engine.osrs.modelling.objects import checked_size
 
-AXES, PIVOTS, SHADINGS = ("y", "z", "x"), ("base", "centre", "origin"), ("file", "smooth", "flat")
 LEAST_FACES = 4
 OVERHANG = 0.25  # tiles by which a model may be wider than its footprint
 SPECK = 0.05  # tiles; a file with a model smaller than this has other units in mind

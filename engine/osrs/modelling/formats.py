@@ -1,15 +1,13 @@
 """Model files into an OSRS world, and the game's own models out of one."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.format import Format, Option
 from tilewright.engine.exchange.jobs import Export, Import
 from tilewright.engine.models import MODEL_SUFFIXES
-from tilewright.engine.osrs.cache.container import gzip_stream
-from tilewright.engine.osrs.modelling.fitting import AXES, PIVOTS, SHADINGS, Choices
-from tilewright.engine.osrs.modelling.importing import add_model, conversion, named
-from tilewright.engine.osrs.modelling.raw import RAW_SUFFIXES, is_raw_model, raw_model_of
+from tilewright.engine.osrs.modelling import AXES, PIVOTS, RAW_SUFFIXES, SHADINGS
 from tilewright.engine.osrs.shapes import SCENERY, model_shape, models_for, shapes_of
 
 if TYPE_CHECKING:
@@ -35,6 +33,9 @@ def _world(job: Import | Export) -> "OsrsWorld":
 
 
 def _read(job: Import) -> dict[str, Any]:
+    from tilewright.engine.osrs.modelling.fitting import Choices
+    from tilewright.engine.osrs.modelling.importing import add_model, conversion, named
+
     world, options = _world(job), job.options
     choices = Choices(
         scale=options["scale"] or None,
@@ -71,6 +72,9 @@ def _footprint(text: str) -> tuple[int, int] | None:
 
 
 def _write(job: Export) -> dict[str, Any]:
+    from tilewright.engine.osrs.cache.container import gzip_stream
+    from tilewright.engine.osrs.modelling.raw import raw_model_of
+
     world, models = _world(job), _chosen_models(job)
     data = raw_model_of(world.definitions, models)
     job.path.write_bytes(gzip_stream(data) if job.target.suffix.lower() == ".gz" else data)
@@ -95,6 +99,12 @@ def _chosen_models(job: Export) -> tuple[int, ...]:
     return models
 
 
+def _is_raw(path: Path) -> bool:
+    from tilewright.engine.osrs.modelling.raw import is_raw_model
+
+    return is_raw_model(path)
+
+
 MODEL = Format("model", "3D model, as a new object", MODEL_SUFFIXES, kinds=("osrs",), read=_read, read_options=_OPTIONS)
 RAW_MODEL = Format(
     "osrs-model",
@@ -105,5 +115,5 @@ RAW_MODEL = Format(
     write=_write,
     read_options=_OPTIONS,
     write_options=(Option("model", -1, "The id of a model"), Option("object", -1, "Or the id of an object")),
-    recognises=is_raw_model,
+    recognises=_is_raw,
 )

@@ -9,11 +9,12 @@ from tilewright.engine.models import Mesh, load_model
 from tilewright.engine.osrs.assets import MODELS_ADDED, next_model_id, with_files
 from tilewright.engine.osrs.formats.object_edits import EMPTY, Opcodes
 from tilewright.engine.osrs.formats.payloads import NO_ID
+from tilewright.engine.osrs.modelling import RAW_SUFFIXES
 from tilewright.engine.osrs.modelling.client import LONG_MODEL_IDS, Client
 from tilewright.engine.osrs.modelling.converting import Converted, MeshSource
 from tilewright.engine.osrs.modelling.fitting import Choices
 from tilewright.engine.osrs.modelling.objects import add_object, changed_file, checked_text
-from tilewright.engine.osrs.modelling.raw import RAW_SUFFIXES, RawSource
+from tilewright.engine.osrs.modelling.raw import RawSource
 from tilewright.engine.paths import read_file
 from tilewright.engine.workers import Workshop
 

@@ -18,7 +18,6 @@ from tilewright.engine.osrs.modelling.converting import Converted, require_drawa
 from tilewright.engine.osrs.modelling.fitting import MODEL_AXES, Choices, Fit
 from tilewright.engine.paths import read_file
 
-RAW_SUFFIXES = (".dat", ".gz")
 MOST_BYTES = 4 << 20  # more than the counts in a footer can reach
 GREY = 80  # HSL16
 MOST_SPARE_BYTES = 2  # some tools leave a version behind the sections

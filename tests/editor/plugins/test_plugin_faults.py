@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 
 from support.commands import run_apart
 from support.tiny_world import HOME
-from tilewright.editor.plugins import Plugins
+from tilewright.editor.plugins.manager import Plugins
 
 PRELUDE = """
 import sys, esper
@@ -113,4 +113,7 @@ def test_imgui_may_be_called_at_the_start_and_under_render(write, drive, world):
     drawing = "system(app, 'ui', process=lambda self, dt: (imgui.begin('Own'), imgui.text('Hi'), imgui.end()))"
     command = "render", world.path, "-o", "out.png", "--size", "32x32", "--at", HOME
     assert run_apart(*command, "--plugin", write("hud.py", PRELUDE + drawing), folder=".") == (0, "", "")
-    assert drive(world, at=[HOME], plugins=[write("early.py", PRELUDE + "imgui.text('Early')")]).shows("Inspector")
+    early = write("early.py", PRELUDE + "imgui.begin('Early')")
+    assert drive(world, at=[HOME], plugins=[early]).shows("Inspector")
+    for command in (("info", world.path, "--at", HOME), ("run", write("nothing.py", ""), world.path)):
+        assert run_apart(*command, "--plugin", early, folder=".")[::2] == (0, "")

@@ -7,7 +7,7 @@ import pytest
 
 from support.tiny_world import HOME
 from tilewright.editor.app import App
-from tilewright.editor.plugins import Plugins, load_plugins
+from tilewright.editor.plugins.manager import Plugins
 from tilewright.engine import Label
 
 EVERYTHING = """
@@ -102,7 +102,7 @@ def test_reloading_and_disabling_leave_nothing_doubled_or_behind(write, drive, w
 
 
 def loaded(*named):
-    load_plugins(app := App(), named)
+    (app := App()).state(Plugins).start(app, named)
     return app
 
 
@@ -130,7 +130,7 @@ def test_an_unreadable_list_of_disabled_plugins_costs_a_warning(write, text):
 @pytest.mark.parametrize(("off", "left"), [("a", "B"), ("b", "A"), ("ab", "Own"), ("ba", "Own")])
 def test_what_a_plugin_replaced_comes_back_in_any_order(write, off, left):
     (app := App()).add_action("Same", print, menu="Own")
-    load_plugins(app, [write("a.py", adding("A")), write("b.py", adding("B"))])
+    app.state(Plugins).start(app, [write("a.py", adding("A")), write("b.py", adding("B"))])
     plugins = {plugin.name: plugin for plugin in app.state(Plugins).known}
     for name in off:
         app.state(Plugins).set_enabled(app, plugins[name], False)

@@ -8,7 +8,7 @@ import pytest
 from imgui_bundle import imgui
 
 from support.tiny_world import HOME, OAK
-from tilewright.editor.plugins import Plugins
+from tilewright.editor.plugins.manager import Plugins
 
 
 def python(*arguments, folder):
