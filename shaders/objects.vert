@@ -11,6 +11,7 @@ uniform samplerBuffer colours;
 uniform usamplerBuffer timeline;
 
 const int CLUSTER_CORNERS = 24;
+const float UNSEEN = 1.5 / 255.0;  // an alpha that hides a face. It is so at all of its corners or none
 const uint ON_ROOF = 4u, HAS_ROW = 8u, GROUNDED = 16u;
 
 vec2 two_shorts(uint word) {
@@ -95,7 +96,9 @@ void main() {
     vec3 local = vec3(point.xyz) * uintBitsToFloat(look.z);
     vec4 turn = vec4(two_shorts(look.x), two_shorts(look.y)) / 32767.0;
     vec4 own_tint = vec4(uvec4(look.w) >> uvec4(0u, 8u, 16u, 24u) & 255u) / 255.0;
-    colour = texelFetch(colours, int(mesh.z + pose.y + corner_number)) * own_tint;
+    colour = texelFetch(colours, int(mesh.z + pose.y + corner_number));
+    bool shown = within < live && min(colour.a, own_tint.a) > UNSEEN;
+    colour *= own_tint;
     uv = two_shorts(corner.z | corner.w << 16u);
     pick = mesh.w;
     float bias = float(flags >> 8u & 255u);
@@ -105,14 +108,15 @@ void main() {
     Look style = look_in(spawned ? int(pick) : row_of(pick));
     origin += style.shift;
     local = spun(local, style) * style.scale;
-    colour *= vec4(style.tint, float(style.shown));
+    colour.rgb *= style.tint;
+    shown = shown && style.shown;
     if (spawned) {
         pick = 0u;
 #ifdef CELLS
         flags |= uint(clamp(origin.y, 0.0, 4095.0)) << 16u;
 #else
         flags |= style.plane | style.plane << 16u;
-        colour.a *= float(over_ground(origin));
+        shown = shown && over_ground(origin);
 #endif
     }
 #endif
@@ -148,7 +152,7 @@ void main() {
     bias += plane * PLANE_BIAS + float(corner.y >> 10u) * PRIORITY_BIAS;
 #endif
 
-    bool shown = within < live && colour.a > 1.5 / 255.0 && float(flags >> 16u) <= plane_limit;
+    shown = shown && float(flags >> 16u) <= plane_limit;
 #ifdef ADJUSTED
     shown = shown && plane_shows(flags & 3u) && ((flags & HAS_ROW) != 0u || category_shows(flags >> 5u & 7u));
     shown = shown && ((flags & ON_ROOF) == 0u || category_shows(ROOFS));

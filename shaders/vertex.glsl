@@ -6,7 +6,8 @@ out vec2 uv;
 flat out int layer;  // of the texture, or -1
 flat out uint pick;
 
-const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
+// For all three corners of a triangle that is left out. Outside the view, it would send its whole batch to be clipped.
+const vec4 NOWHERE = vec4(0.0, 0.0, 1.0, 1.0);
 const float HEIGHT_SCALE = 65535.0 / 8.0;  // from the height texture to 128ths of a tile
 
 // Depth bias is in 1024ths of a tile. It stands in for the client's painting order among faces in one plane.

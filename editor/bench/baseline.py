@@ -28,7 +28,7 @@ MOST_TRIANGLES = 10_000_000  # held at once. A larger scene is timed once, a buf
 RECORDED = np.dtype(
     [("gl_Position", "f4", 4), ("finished", "f4", 4), ("colour", "f4", 4), ("uv", "f4", 2), ("layer", "i4")]
 )
-NOWHERE = (2, 2, 2, 1)
+NOWHERE = (0, 0, 1, 1)  # as in `shaders/vertex.glsl`
 VERTEX = np.dtype([("position", "f4", 3), ("colour", "u1", 4), ("material", "i2", 4)])  # u, v, texture, depth bias
 UV_ONE = 1024
 

@@ -21,6 +21,7 @@ MOST_POINTS = 1 << 16
 GLOWS, UV_RANGE_SHIFT = 1 << 13, 14  # bits of a corner, as in `shaders/objects.vert`
 UV_RANGES = 2.0 * 8 ** np.arange(4)
 ANY_SIDE = 6
+LEAST_ALPHA = 2  # the shader leaves out a corner with less, which would tear a face that only fades out there
 LONGEST_TIMELINE = 600 * TICKS_PER_SECOND
 
 CLUSTER = np.dtype([("word", "u4"), ("pass", "u1"), ("grade", "u1"), ("side", "u1"), ("centre", "f4", 3)], align=True)
@@ -85,6 +86,8 @@ def _part(
 
     colours = mesh.colours[triangles]
     colours[~blends, :, 3] = 255
+    alphas = colours[..., 3]
+    np.maximum(alphas, LEAST_ALPHA, out=alphas, where=alphas.max(1, keepdims=True) >= LEAST_ALPHA)
     streams = {"corners": corners.reshape(-1, 4), "points": points.reshape(-1, 4), "colours": colours.reshape(-1, 4)}
     if animation and len(poses) > 1:
         ticks = min(max(round(animation.seconds * TICKS_PER_SECOND), 1), LONGEST_TIMELINE)

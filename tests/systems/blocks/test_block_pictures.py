@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from support.block_maps import DEFINITIONS, GRASS, LAMP, STONE, block_map
+from support.model_files import Gltf
 from support.rendering import aim, difference, draw, extent_of, picks, picture
 from support.tilemap_data import sample
 from tilewright.editor import camera_moves
@@ -265,6 +266,23 @@ def test_a_skinned_model_plays_where_it_is_placed(tmp_path, show, as_object):
         frames.append(picture(document))
     assert difference(frames[0], frames[1]) > 0.05
     assert np.array_equal(frames[0], frames[2])
+
+
+def test_a_face_that_fades_out_at_one_corner_keeps_its_shape(tmp_path, show):
+    def covered(alpha):
+        model = Gltf([(-0.5, 0, 0.5), (0.5, 0, 0.5), (0.5, 0, -0.5)])
+        model.attribute("COLOR_0", [(1, 1, 1, alpha), (1, 1, 1, 1), (1, 1, 1, 1)])
+        model.material(alphaMode="BLEND")
+        world = block_map(tmp_path / str(alpha), (4, 2, 4))
+        (path := tmp_path / str(alpha) / "veil.glb").write_bytes(model.glb())
+        with world.edit("Veil"):
+            world.set_tileset(add_files(world.tileset, [path]))
+            world.put_tiles([(0, 0, 0)], "veil")
+        from_above(document := show(world))
+        return picks(document) != 0
+
+    assert extent_of(covered(0)) == pytest.approx((0, 0, SCALE, SCALE), abs=1)
+    assert covered(0.5).sum() == pytest.approx(SCALE**2 / 2, abs=SCALE)
 
 
 def test_thumbnails_show_their_own_piece(tmp_path, show):
