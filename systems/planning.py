@@ -80,6 +80,7 @@ class PlanningSystem(ViewSystem):
     def update(self, view: View, dt: float) -> None:
         stream = view.stream
         if stream.block is None or stream.focus is None:
+            stream.outdated = False  # a map that is shown whole has the same plan from every place
             return
         x, y = focus = focus_of(view.camera)
         moved = math.dist(focus, stream.focus) > STRIDE and (stream.range is not None or len(stream.wanted) > NEAR)

@@ -1,8 +1,7 @@
-"""What the commands here share: asking for a world, showing a panel, and putting one world in another's place."""
+"""What the commands here share: asking for a world, showing a panel, and going to a place."""
 
 import os
 from collections.abc import Callable
-from copy import copy
 from pathlib import Path
 
 from tilewright.editor import camera_moves
@@ -13,7 +12,6 @@ from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.engine import TilewrightError
 from tilewright.engine.opening import is_world, world_path
 from tilewright.engine.world.box import Box
-from tilewright.engine.world.world import World
 
 
 def choose_world(app: App, title: str, verb: str, then: Callable[[Path], object], near: Path | None = None) -> None:
@@ -33,15 +31,3 @@ def go_to(document: Document, box: Box) -> None:
     if document.world.scenery.ground:
         camera_moves.go_to(document, [(low + high) // 2 for low, high in zip(*box, strict=True)][1:])
     camera_moves.look_at_box(document, box.grown((0, 3, 3) if document.world.scenery.ground else (2, 2, 2)))
-
-
-def replace_world(app: App, old: Document, world: World) -> None:
-    """Between frames. The new one takes the old one's tab and view."""
-    new = app.adopt(world, None, None if old.follows_camera else 0)
-    new.view.shot.camera, new.radius = copy(old.camera), old.radius
-    new.set_planes(old.plane, show_above=old.shows_above)
-    new.view.stream.outdated = True
-    if world.scenery.ground and not old.follows_camera:
-        new.show_box(old.block)
-    app.documents.insert(app.documents.index(old), app.documents.pop())
-    app.close(old)

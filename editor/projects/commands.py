@@ -9,7 +9,8 @@ from tilewright.editor import file_actions
 from tilewright.editor.app import App
 from tilewright.editor.folders import folder_beside
 from tilewright.editor.palette import osrs_world
-from tilewright.editor.projects.choosing import choose_world, replace_world
+from tilewright.editor.projects.choosing import choose_world
+from tilewright.editor.replacing import replace_world
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.editor.shell.file_browser import FileBrowser

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
+from tilewright.editor.naming import counted
 from tilewright.editor.projects import conflicts_panel
-from tilewright.editor.projects.choosing import choose_world, replace_world
+from tilewright.editor.projects.choosing import choose_world
+from tilewright.editor.replacing import replace_world
 from tilewright.editor.shell.dialogs import Question, ask
 from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.merging import merge_onto_disk, require_alike
@@ -68,7 +70,7 @@ def tell_of_opening(app: App, world: World) -> None:
 
 def _tell_of_conflicts(app: App, world: World, otherwise: str) -> None:
     if count := len(world.store.values[CONFLICTS]):
-        app.notify(f"{world.path.name} has {count:,} conflict{'s' * (count > 1)} to settle.", "warning")
+        app.notify(f"{world.path.name} has {counted(count, 'conflict')} to settle.", "warning")
         conflicts_panel.show(app)
     elif otherwise:
         app.notify(otherwise)

@@ -8,9 +8,10 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.demo import demo_path
 from tilewright.editor.document import Document
+from tilewright.editor.replacing import take_over
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask, buttons
-from tilewright.engine import TilewrightError
+from tilewright.engine import TilewrightError, open_world
 from tilewright.engine.earlier_saves import keeper_of
 from tilewright.engine.osrs.cache import saves
 from tilewright.engine.osrs.layouts import Layout, layout_of
@@ -90,21 +91,14 @@ def ask_to_compact(app: App) -> None:
     def compact() -> str:
         return f"Compacted. That freed {saves.compact(document.world.path) / 1e3:,.0f} kB."
 
-    text = (
-        "This frees the room that earlier saves take, and they can no longer be restored. Stop the game server first."
-    )
-    ask(
-        app,
-        Question(
-            "Compact the cache", text, {"Compact": partial(app.later, partial(_reopened, app, document, compact))}
-        ),
-    )
+    text = "This frees the room that earlier saves take. They can no longer be restored. Stop the game server first."
+    start = partial(app.later, partial(_reopened, app, document, compact))
+    ask(app, Question("Compact the cache", text, {"Compact": start}))
 
 
 def _reopened(app: App, document: Document, work: Callable[[], str]) -> None:
     """Closes a world, changes its files, and opens it again in the same tab and at the same place."""
-    world, place = document.world, app.documents.index(document)
-    camera, block, follows = document.camera, document.block, document.follows_camera
+    world, tab = document.world, app.documents.index(document)
     app.close(document)
     try:
         app.notify(work())
@@ -112,14 +106,7 @@ def _reopened(app: App, document: Document, work: Callable[[], str]) -> None:
         ask(app, Question("Not changed", str(error), {}))
     finally:
         try:
-            new = app.open(world.path, world.key_path, radius=document.radius)
-            app.documents.insert(place, app.documents.pop())
-            new.view.shot.camera = camera
-            new.view.seconds, new.view.playing = document.view.seconds, document.view.playing
-            new.set_planes(document.plane, show_above=document.shows_above)
-            if new.world.scenery.ground:
-                new.show_box(block)
-                new.follows_camera = follows
+            take_over(app, open_world(world.path, world.key_path), document, tab)
         finally:
             if not app.documents:
                 app.open(demo_path())
