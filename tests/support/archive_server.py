@@ -103,6 +103,20 @@ def held(body):
     return reply
 
 
+def breaking(body, every, tags):
+    """Sends so many bytes of each reply, and serves ranges as RFC 9110 says. `tags` gives each reply its ETag."""
+
+    def reply(handler):
+        headers, start = {"Accept-Ranges": "bytes", "ETag": f'"{next(tags)}"'}, 0
+        if handler.headers["If-Range"] == headers["ETag"]:
+            start = int(handler.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+            headers["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}"
+        handler.begin(206 if start else 200, **{"Content-Length": len(body) - start}, **headers)
+        handler.wfile.write(body[start : start + every])
+
+    return reply
+
+
 def endless(handler):
     handler.begin(200)
     while not handler.server.released.wait(0.005):

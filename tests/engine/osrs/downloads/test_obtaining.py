@@ -1,9 +1,12 @@
 import json
+import random
 from functools import partial
+from itertools import count, repeat
 
 import pytest
 
 from support.archive_server import (
+    breaking,
     claiming,
     endless,
     flat_files,
@@ -146,6 +149,17 @@ def test_a_stall_halfway_is_given_up(archive, cache, get, tmp_path, monkeypatch)
     with pytest.raises(TilewrightError, match="stalled"):
         get(report=lambda progress: progress.step == "Downloading" and monkeypatch.setattr(web, "PATIENCE", 0.2))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_download_that_breaks_off_goes_on_unless_the_file_has_changed(archive):
+    body, url = random.Random(1).randbytes(500_000), f"{archive.url}/file"
+    archive.routes["/file"] = breaking(body, 200_000, repeat("same"))
+    assert web.fetch(url, len(body)) == body
+    assert len(archive.asked) == 3
+    for reply in (breaking(body, 200_000, count()), breaking(body, 0, repeat("same"))):
+        archive.routes["/file"] = reply
+        with pytest.raises(TilewrightError, match="cut short"):
+            web.fetch(url, len(body))
 
 
 def test_a_folder_in_use_is_left_alone(archive, cache, get, tmp_path):
