@@ -127,6 +127,16 @@ def test_keys_that_only_the_server_has_are_kept(run, cache, tmp_path):
     assert json.loads((tmp_path / "server/xteas.json").read_text())[str(HOME)] == list(KEY)
 
 
+@pytest.mark.parametrize(("dialect", "name"), [("object", "xteas.json"), ("text", f"xteas/{EAST}.txt")])
+def test_the_servers_keys_are_not_written_over_unread(run, cache, tmp_path, dialect, name):
+    (theirs := tmp_path / "server" / name).parent.mkdir(parents=True)
+    theirs.write_text('{"12345": [1, 2, 3, 4], "12346": [5, 6')
+    assert "only the server has" in run("ship", cache, "-o", "server", "--key-file", dialect).refusal
+    assert files_in(tmp_path / "server") == {name: b'{"12345": [1, 2, 3, 4], "12346": [5, 6'}
+    theirs.write_text("")
+    assert run("ship", cache, "-o", "server", "--key-file", dialect).status == 0
+
+
 def test_it_is_remembered_and_clears_up_only_after_itself(run, cache, tmp_path):
     assert "-o" in run("ship", cache).refusal
     change(cache, lambda world: world.create_region(NEW))

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Mapping
-from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
@@ -29,11 +29,9 @@ def keys_to_ship(shipment: Shipment, theirs: Mapping[int, Key] = {}) -> dict[int
 
 
 def write_keys(shipment: Shipment) -> None:
-    dialect, theirs = shipment.job.options["key_file"], dict[int, Key]()
+    dialect = shipment.job.options["key_file"]
     name = {"text": FOLDER, "binary": BINARY}.get(dialect, USUAL_KEY_FILE)
-    with shipment.job.aside(), suppress(TilewrightError):  # keys that only the server has must not be lost
-        theirs = read_key_file(shipment.job.target / name).keys
-    keys = keys_to_ship(shipment, theirs)
+    keys = keys_to_ship(shipment, _keys_there(shipment, shipment.job.target / name))
     if dialect == "text":
         for region, key in shipment.each(list(keys.items()), "Writing keys"):
             shipment.write(f"{FOLDER}/{region}.txt", b"%d\n%d\n%d\n%d\n" % key)
@@ -51,6 +49,19 @@ def write_keys(shipment: Shipment) -> None:
     with shipment.job.aside():
         found = read_key_file(shipment.job.path / name).keys
     shipment.require_same(found == {region: key for region, key in keys.items() if any(key)}, name)
+
+
+def _keys_there(shipment: Shipment, path: Path) -> Mapping[int, Key]:
+    """Keys that only the server has must not be lost, so a file that may hold some is never written over unread."""
+    if not any(file.is_file() and file.stat().st_size for file in (path, *path.glob("*.txt"))):
+        return {}
+    try:
+        return read_key_file(path, shipment.world.files.cache).keys
+    except TilewrightError as error:
+        raise TilewrightError(
+            f"{str(error).splitlines()[0]} It may hold keys that only the server has, so nothing was shipped. "
+            "Mend it, move it away, or ship no key file."
+        ) from error
 
 
 def _openrs2(shipment: Shipment, region: int, key: Key) -> dict[str, object]:
