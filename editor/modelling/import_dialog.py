@@ -25,7 +25,7 @@ from tilewright.engine.osrs.modelling.converting import Converted
 from tilewright.engine.osrs.modelling.fitting import Choices
 from tilewright.engine.osrs.modelling.importing import ConversionJob, add_model, named
 from tilewright.engine.osrs.modelling.objects import checked_text
-from tilewright.engine.osrs.modelling.staging import staged_rows
+from tilewright.engine.osrs.modelling.preview import preview_rows
 from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.workers import Workers
 
@@ -95,7 +95,7 @@ class ImportModelDialog:
                 before, self._shown, self._problem = self._shown, job.result(), ""
                 if not before or before.size != self._shown.size:
                     self._document.state(Turntable).zoom = _zoom(self._shown)
-                self._rows = staged_rows(self._world.definitions, self._shown)
+                self._rows = preview_rows(self._world.definitions, self._shown)
                 self._world.scenery.forget_files()  # or every try would stay in memory
             except TilewrightError as error:
                 self._problem = str(error).replace(str(self._path), self._path.name)

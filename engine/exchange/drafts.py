@@ -4,10 +4,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from io import FileIO
 from pathlib import Path
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.files import patiently, scratch_folder
+from tilewright.engine.files import patiently, scratch_folder, sync_file
 
 
 @contextmanager
@@ -36,8 +38,8 @@ def _move_in(new: Path, home: Path, scratch: Path) -> None:
     for name in names:
         if (home / name).is_dir() or ((home / name).exists() and not os.access(home / name, os.W_OK)):
             raise TilewrightError(f"{home / name} is read-only or a folder. Move it, or choose another place.")
-        with (new / name).open("r+b") as file:
-            os.fsync(file.fileno())
+        with FileIO(new / name, "r+") as file:
+            sync_file(file)
     with ExitStack() as undo:
         for number, name in enumerate(names):
             path, kept = home / name, scratch / str(number)
@@ -47,7 +49,7 @@ def _move_in(new: Path, home: Path, scratch: Path) -> None:
             if existed := path.exists():
                 _keep(path, kept)
             patiently((new / name).replace, path)
-            undo.callback(patiently, kept.replace, path) if existed else undo.callback(path.unlink)
+            undo.callback(partial(patiently, kept.replace, path) if existed else path.unlink)
         undo.pop_all()
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Mesh
+from tilewright.engine.models.surface import triangle_normals
 from tilewright.engine.osrs.formats.model import Model
 from tilewright.engine.osrs.formats.model_encoder import encode_model
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.client import EARLY_FACES, NEWER_ENCODINGS, Client, diameter
 from tilewright.engine.osrs.modelling.colouring import nearest_colours
 from tilewright.engine.osrs.modelling.fitting import LEAST_FACES, Choices, Fit, footprint_of
-from tilewright.engine.osrs.modelling.surface import Surface, face_normals, packed
+from tilewright.engine.osrs.modelling.surface import Surface, packed
 
 # The game's usual light dims a level face to 76/128 and leaves a shaded one black. With this much more ambient light
 # and softer contrast, colours can be stored as they are in the file.
@@ -100,7 +101,7 @@ def _backed(surface: Surface, choices: Choices) -> Array:
 
 def _model(surface: Surface, fit: Fit, choices: Choices) -> Model:
     points = np.rint(fit.placed(surface.points)).astype(np.int64)
-    fronts = np.flatnonzero(face_normals(points, surface.triangles).any(1))
+    fronts = np.flatnonzero(triangle_normals(points, surface.triangles).any(1))
     if not len(fronts):
         raise TilewrightError(f"At a scale of {fit.scale:g} it shrinks to nothing. Use a larger one, or another pivot.")
     faces = np.concatenate([fronts, fronts[_backed(surface, choices)[fronts]]])

@@ -7,6 +7,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.exchange.format import Format, Option
 from tilewright.engine.exchange.jobs import Export, Import
 from tilewright.engine.models import MODEL_SUFFIXES
+from tilewright.engine.osrs.grid import REGION_TILES
 from tilewright.engine.osrs.modelling import AXES, PIVOTS, RAW_SUFFIXES, SHADINGS
 from tilewright.engine.osrs.shapes import SCENERY, model_shape, models_for, shapes_of
 
@@ -27,16 +28,13 @@ _OPTIONS = (
 )
 
 
-def _world(job: Import | Export) -> "OsrsWorld":
-    world: Any = job.world
-    return world
-
-
 def _read(job: Import) -> dict[str, Any]:
+    from tilewright.engine.osrs.modelling.client import Client
     from tilewright.engine.osrs.modelling.fitting import Choices
-    from tilewright.engine.osrs.modelling.importing import add_model, conversion, named
+    from tilewright.engine.osrs.modelling.importing import ConversionJob, add_model, named
 
-    world, options = _world(job), job.options
+    world: OsrsWorld = job.world
+    options = job.options
     choices = Choices(
         scale=options["scale"] or None,
         up=options["up"],
@@ -47,7 +45,8 @@ def _read(job: Import) -> dict[str, Any]:
         two_sided={"yes": True, "no": False}.get(options["two_sided"]),
         most_faces=options["most_faces"] or None,
     )
-    (name, warnings), convert = named(job.path, options["name"] or None), conversion(world, job.path, choices)
+    name, warnings = named(job.path, options["name"] or None)
+    convert = ConversionJob(job.path, choices, Client.of(world))
     job.progress(None, "Converting the model")
     with job.aside():
         converted = convert({})
@@ -55,8 +54,8 @@ def _read(job: Import) -> dict[str, Any]:
     for warning in (*warnings, *imported.warnings):
         job.warn(warning)
     if job.at:
-        world.block(job.at, 0)  # refuses a place that is not there
-        x, y = job.at if len(job.at) == 2 else ((job.at[0] >> 8) * 64 + 32, (job.at[0] & 255) * 64 + 32)
+        _, west, south = world.block(job.at, 0).low  # which refuses a place that is not there
+        x, y = job.at if len(job.at) == 2 else (west + REGION_TILES // 2, south + REGION_TILES // 2)
         world.place(imported.object, x, y)
     return {key: value for key, value in imported._asdict().items() if key != "warnings"} | {"name": name}
 
@@ -75,8 +74,8 @@ def _write(job: Export) -> dict[str, Any]:
     from tilewright.engine.osrs.cache.container import gzip_stream
     from tilewright.engine.osrs.modelling.raw import raw_model_of
 
-    world, models = _world(job), _chosen_models(job)
-    data = raw_model_of(world.definitions, models)
+    models = _chosen_models(job)
+    data = raw_model_of(job.world.definitions, models)
     job.path.write_bytes(gzip_stream(data) if job.target.suffix.lower() == ".gz" else data)
     return {"models": list(models)}
 
@@ -91,7 +90,7 @@ def _chosen_models(job: Export) -> tuple[int, ...]:
         raise TilewrightError(
             "Say which model to export: select one object, or set the option model or object to an id."
         )
-    look = _world(job).definitions.shown(object_id)
+    look = job.world.definitions.shown(object_id)
     if look and shape is None:
         shape = next(iter(shapes_of(look)), SCENERY)
     if not look or not (models := models_for(look, model_shape(shape or 0))):

@@ -43,7 +43,7 @@ def import_model(
         )
     source = source if isinstance(source, Mesh) else Path(source)
     name, warnings = named(source, name)
-    imported = add_model(world, conversion(world, source, Choices(**choices))({}), name)
+    imported = add_model(world, ConversionJob(source, Choices(**choices), Client.of(world))({}), name)
     return imported._replace(warnings=warnings + imported.warnings)
 
 
@@ -70,10 +70,6 @@ def named(source: Path | Mesh, name: str | None) -> tuple[str, list[str]]:
         return checked_text("name", source.stem.removesuffix(".dat")), []
     except TilewrightError:
         return USUAL_NAME, [f"A cache cannot store the file's name, so the object is called {USUAL_NAME}."]
-
-
-def conversion(world: "OsrsWorld", source: Path | Mesh, choices: Choices) -> "ConversionJob":
-    return ConversionJob(source, choices, Client.of(world))
 
 
 @dataclass

@@ -8,6 +8,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Mesh
 from tilewright.engine.models.mesh import unit
+from tilewright.engine.models.surface import triangle_normals
 from tilewright.engine.osrs.modelling.colouring import face_colours
 
 FAINTEST = 3  # of 255; the two alphas that are clearer still mean other things to the client
@@ -31,7 +32,7 @@ class Surface:
         grid = (positions - positions.min(0)) * (JOINING_STEPS / (np.ptp(positions, axis=0).max() or 1))
         _, firsts, joined = np.unique(packed(np.rint(grid), 21), return_index=True, return_inverse=True)
         triangles, colours = joined[mesh.triangles], face_colours(mesh)
-        facing = unit(face_normals(grid, mesh.triangles))
+        facing = unit(triangle_normals(grid, mesh.triangles))
         agreement = [np.einsum("ij,ij->i", facing, mesh.normals[corner]) for corner in mesh.triangles.T]
         creases = packed(np.rint(mesh.normals * NORMAL_STEPS) + NORMAL_STEPS, 8).astype(np.int32)[mesh.triangles]
         two_sided = np.array([material.double_sided for material in mesh.materials])[mesh.triangle_materials]
@@ -70,11 +71,6 @@ class Surface:
 def packed(triples: Array, bits: int) -> Array:
     """One number for each row of three that are not negative."""
     return triples.astype(np.int64) @ (1 << bits * np.arange(3, dtype=np.int64))
-
-
-def face_normals(points: Array, triangles: Array) -> Array:
-    a, b, c = (points[corner] for corner in triangles.T)
-    return np.cross(b - a, c - a)
 
 
 def are_whole(triangles: Array) -> Array:

@@ -21,8 +21,8 @@ _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)])
 _NORTH_ARROW = np.array([(44, 40), (84, 40), (64, 92)])
 
 
-def staged_rows(definitions: Definitions, converted: Converted) -> Array:
-    """For `Scenery.preview`, until the next is staged."""
+def preview_rows(definitions: Definitions, converted: Converted) -> Array:
+    """For `Scenery.preview`, until the next call."""
     model, floor = definitions.stand_in_models([converted.data, encode_model(_floor(*converted.footprint))])
     ambient, contrast = converted.light
     looks = (
