@@ -17,7 +17,7 @@ from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.shell.file_browser import FileBrowser
 from tilewright.editor.shell.waiting import run_behind
 from tilewright.editor.tools.transform import stamp
-from tilewright.editor.tools.transform.kit import prefab_world
+from tilewright.editor.tools.transform.transformer import prefab_world
 from tilewright.editor.world_map.travel import looked_at
 from tilewright.engine import TilewrightError
 from tilewright.engine.blocks.files import PREFAB_SUFFIX

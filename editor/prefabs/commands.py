@@ -15,8 +15,8 @@ from tilewright.editor.prefabs.shelf import Shelf
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import Question, ask, buttons
 from tilewright.editor.toolbox import Toolbox
-from tilewright.editor.tools.transform.kit import kit_of
 from tilewright.editor.tools.transform.stamp import Stamping, is_stamping, take_up
+from tilewright.editor.tools.transform.transformer import transformer_of
 from tilewright.engine import TilewrightError
 from tilewright.engine.stamps import stamp_of
 from tilewright.engine.world.prefab import Prefab
@@ -55,7 +55,7 @@ def save_selection(app: App) -> None:
     document, shelf = app.document, app.document.state(Shelf)
     path = files.prefab_path(shelf.destination(app), shelf.name)
     document.world.drop_preview()
-    prefab = kit_of(app).take(document)
+    prefab = transformer_of(app).take(document)
     if not (len(prefab.rows) or (prefab.filled & prefab.held).any()):
         raise TilewrightError("The selection is empty. Select something to make a prefab of.")
     if stamp_of(path) is None:

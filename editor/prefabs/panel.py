@@ -15,8 +15,8 @@ from tilewright.editor.prefabs.osrs import OsrsLibrarian
 from tilewright.editor.prefabs.shelf import Shelf
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.cards import Cards, badge, picture
-from tilewright.editor.tools.transform.kit import has_selection
 from tilewright.editor.tools.transform.stamp import Stamping, is_stamping
+from tilewright.editor.tools.transform.transformer import has_selection
 
 LEAST_WIDTH, TIP_WIDTH = 56, 360
 EVERYWHERE = -1

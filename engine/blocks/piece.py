@@ -53,7 +53,7 @@ class Piece(Protocol):
 
     @property
     def problem(self) -> str | None:
-        """Why it is drawn as a marker, with the remedy."""
+        """Why it is drawn as a placeholder, with the remedy."""
 
     @property
     def footprint(self) -> Box:

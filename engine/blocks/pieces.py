@@ -98,7 +98,7 @@ class Pieces:
         return replace(tile, fingerprint=self.tileset.fingerprint(tile.name)) if tile.name in self._defined else tile
 
     def known(self, number: int) -> KnownTile:
-        """As defined now. A marker stands for the tile as it last was."""
+        """As defined now. A placeholder stands for the tile as it last was."""
         if number not in self._known:
             tile, piece = self.remembered(number), self[number]
             if not self.is_missing(number):

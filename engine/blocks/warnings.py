@@ -27,7 +27,7 @@ def _missing_tiles(world: "BlockWorld") -> list[str]:
         return []
     path, listed = world.tileset.path, first_few(missing, 8)
     cause = "lacks these tiles" if stamp_of(path) else "is not there, nor are its tiles"
-    return [f"{path} {cause}, so they show as markers: {listed}. Put them back, or replace them."]
+    return [f"{path} {cause}, so they show as placeholders: {listed}. Put them back, or replace them."]
 
 
 def _cramped_tiles(world: "BlockWorld", box: Box) -> list[str]:

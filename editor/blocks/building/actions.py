@@ -2,13 +2,13 @@
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.hand_tool import toggle_level
-from tilewright.editor.blocks.building.kit import BlockKit
+from tilewright.editor.blocks.building.transformer import BlockTransformer
 from tilewright.editor.blocks.hand import KIND, Hand
-from tilewright.editor.tools.transform.kit import Kits
+from tilewright.editor.tools.transform.transformer import Transformers
 
 
 def register(app: App) -> None:
-    app.state(Kits).by_kind[KIND[0]] = BlockKit()
+    app.state(Transformers).by_kind[KIND[0]] = BlockTransformer()
     app.add_action(
         "Keep to the working level",
         toggle_level,

@@ -11,7 +11,7 @@ from tilewright.editor.blocks.building.outlines import draw_box, draw_dimensions
 from tilewright.editor.blocks.hand import KIND
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas
-from tilewright.editor.tools.transform import trail
+from tilewright.editor.tools.transform import selection_history
 
 
 @dataclass
@@ -29,7 +29,7 @@ class StageSystem(esper.Processor):
         document = self._app.document
         if document.world.kind not in KIND:
             return
-        trail.follow(document)
+        selection_history.follow(document)
         selection, bounds = document.selection, document.block
         document.set_planes(document.plane, show_above=document.shows_above)
         document.view.shot.grid_level = document.plane if document.state(FloorGrid).shown else None

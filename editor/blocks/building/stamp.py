@@ -80,7 +80,7 @@ def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box, layers:
         rows = rows[0 if TILES in layers else first_object : len(rows) if OBJECTS in layers else first_object]
     ghost, caption = stamps.shifted(rows, np.array(box.low)), ""
     if names := [lack.name for lack in world.lacking(stamp)]:
-        caption = f"These will show as markers, as this tile set lacks them: {first_few(names, 5)}"
+        caption = f"These will show as placeholders, as this tile set lacks them: {first_few(names, 5)}"
 
     def run() -> None:
         if held.merges and OBJECTS in layers:

@@ -53,7 +53,7 @@ def remove(app: App) -> None:
     shelf.select(document, nearest[:1])
     if placed:
         still = title_of([world.name_of(number) for number in placed])
-        app.notify(f"The map still has {still}, now shown as markers. Undo to take that back.", "warning")
+        app.notify(f"The map still has {still}, now shown as placeholders. Undo to take that back.", "warning")
 
 
 def move(document: Document, place: int) -> None:

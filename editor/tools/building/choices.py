@@ -45,7 +45,7 @@ class Choices:
 
 
 @dataclass
-class Yard:
+class BuildState:
     """What a document remembers."""
 
     style: Style | None = None
@@ -65,10 +65,10 @@ def draw_options(document: Document, choices: Choices) -> Choices:
     choices = replace(choices, mode=mode)
     imgui.same_line(spacing=theme.GAP)
     with widgets.popover("House", f"{icons.ICON_FA_SLIDERS}  House") as is_open:
-        return _house(document.state(Yard), choices) if is_open else choices
+        return _house(document.state(BuildState), choices) if is_open else choices
 
 
-def _house(yard: Yard, choices: Choices) -> Choices:
+def _house(state: BuildState, choices: Choices) -> Choices:
     widgets.label("Storeys")
     storeys = widgets.segmented("storeys", [str(count) for count in range(1, PLANES)], choices.storeys - 1) + 1
     widgets.label("Cut corners")
@@ -77,5 +77,5 @@ def _house(yard: Yard, choices: Choices) -> Choices:
     windows = imgui.checkbox("Windows", choices.windows)[1]
     roof = imgui.checkbox("Roof", choices.roof)[1]
     imgui.separator()
-    widgets.bar_text(f"Style: {yard.source or 'that of the nearest house'}", theme.DIM)
+    widgets.bar_text(f"Style: {state.source or 'that of the nearest house'}", theme.DIM)
     return replace(choices, storeys=storeys, cut=cut, door=door, windows=windows, roof=roof)

@@ -7,7 +7,7 @@ from functools import partial
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
-from tilewright.editor.tools.building.choices import Choices, Mode, Room, Yard
+from tilewright.editor.tools.building.choices import BuildState, Choices, Mode, Room
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.osrs.tools.building import NARROWEST, build_house
@@ -73,17 +73,17 @@ def opening_job(document: Document, mode: Mode, row: Array) -> Job:
 
 
 def _style(document: Document, near: Point) -> Style:
-    yard = document.state(Yard)
-    if yard.style is None:
+    state = document.state(BuildState)
+    if state.style is None:
         x, y = map(math.floor, near)
-        yard.style, yard.source = style_near(osrs_world(document), x, y), f"found near {x}, {y}"
-    return yard.style
+        state.style, state.source = style_near(osrs_world(document), x, y), f"found near {x}, {y}"
+    return state.style
 
 
 def _joined(document: Document, room: Room) -> list[Room]:
     """The rooms of the houses drawn here that this one overlaps or shares a wall with."""
     joined: list[Room] = []
-    houses, history = document.state(Yard).houses, document.world.history
+    houses, history = document.state(BuildState).houses, document.world.history
     for plane, rooms in (houses[edit] for edit in history.edits[: history.position] if edit in houses):
         if plane == document.plane and any(_meet(room, other) for other in rooms):
             joined += [other for other in rooms if other not in joined]

@@ -10,7 +10,7 @@ from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.tools.building import jobs
-from tilewright.editor.tools.building.choices import HINTS, Choices, Mode, Yard, draw_options
+from tilewright.editor.tools.building.choices import HINTS, BuildState, Choices, Mode, draw_options
 from tilewright.editor.tools.draping import FrozenGround, draped_line
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.shapes import DIAGONAL_WALL
@@ -83,7 +83,7 @@ class Build(Tool):
     def release(self, app: App) -> None:
         document, history = app.document, app.document.world.history
         if self._job.rooms and self._built_at == history.position - 1 and history.last:
-            document.state(Yard).houses[history.last] = document.plane, self._job.rooms
+            document.state(BuildState).houses[history.last] = document.plane, self._job.rooms
         self._start, self._ground_before, self._ray, self._built_at = None, None, b"", None
         self._show(app, NOTHING)
 
@@ -129,14 +129,14 @@ class Build(Tool):
             self._refusal = str(error)
 
     def _pick(self, app: App, pointer: Pointer) -> None:
-        world, yard = osrs_world(app.document), app.document.state(Yard)
+        world, state = osrs_world(app.document), app.document.state(BuildState)
         rows = world.rows_of(np.array([pointer.handle or 0]))
         spot = rows[["x", "y"]].item() if len(rows) else pointer.tile[1:] if pointer.tile else None
         if spot is None:
             return
         x, y = spot
-        yard.style = pick_style(world, x, y, int(rows["id"][0]) if len(rows) else None)
-        yard.source = f"picked at {x}, {y}"
+        state.style = pick_style(world, x, y, int(rows["id"][0]) if len(rows) else None)
+        state.source = f"picked at {x}, {y}"
         app.notify(f"Building in the style of {x}, {y}.")
         if self.choices.mode is Mode.PICK:
             self.choices = replace(self.choices, mode=Mode.ROOM)

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
 from tilewright.editor.shell import theme, widgets
-from tilewright.editor.tools.paint.pot import Pot, Use, show_floors
+from tilewright.editor.tools.paint.held_floors import HeldFloors, Use, show_floors
 from tilewright.editor.tools.paint.swatches import swatch
 from tilewright.engine.osrs.tools import bridge
 from tilewright.engine.osrs.tools.floors import floors_of
@@ -36,10 +36,10 @@ class Settings:
 
 
 def draw_bar(app: App, settings: Settings) -> None:
-    pot, labels = app.document.state(Pot), [use.value for use in USES]
+    floors, labels = app.document.state(HeldFloors), [use.value for use in USES]
     if (use := USES[widgets.segmented("use", labels, USES.index(settings.use))]) is not settings.use:
         show_floors(app, use)
-    settings.use = pot.use = use
+    settings.use = floors.use = use
     held_swatch(app, use)
     for place, way in enumerate(() if use is Use.BRIDGE else Way):
         imgui.same_line(spacing=2 if place else theme.GAP)
@@ -55,14 +55,14 @@ def draw_bar(app: App, settings: Settings) -> None:
         settings.size = round(widgets.bar_slider("Size", settings.size, 1, LARGEST_SIZE, "%.0f"))
     if use is Use.OVERLAY:
         imgui.same_line()
-        if widgets.icon_button(icons.ICON_FA_SHAPES, "Choose the shape by hand", lit=pot.shape is not None):
-            pot.shape = 1 if pot.shape is None else None
+        if widgets.icon_button(icons.ICON_FA_SHAPES, "Choose the shape by hand", lit=floors.shape is not None):
+            floors.shape = 1 if floors.shape is None else None
             show_floors(app, use)
 
 
 def held_swatch(app: App, use: Use) -> None:
     world = osrs_world(app.document)
-    held = app.document.state(Pot).held(world, use)
+    held = app.document.state(HeldFloors).held(world, use)
     if use is not Use.FLAGS and (floor := floors_of(world, use.layer)[held]):
         imgui.same_line()
         if swatch(app.document, "Floor in hand", floor, side=imgui.get_frame_height()):

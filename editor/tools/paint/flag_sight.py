@@ -6,7 +6,7 @@ import esper
 
 from tilewright.editor.app import App
 from tilewright.editor.toolbox import Toolbox
-from tilewright.editor.tools.paint.pot import Use
+from tilewright.editor.tools.paint.held_floors import Use
 from tilewright.editor.tools.paint.tool import Paint
 from tilewright.engine.world.sight import Overlay
 

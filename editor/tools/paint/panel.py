@@ -11,7 +11,7 @@ from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.toolbox import Toolbox
 from tilewright.editor.tools.paint import swatches
 from tilewright.editor.tools.paint.bar import USES
-from tilewright.editor.tools.paint.pot import PANEL, Pot, Use
+from tilewright.editor.tools.paint.held_floors import PANEL, HeldFloors, Use
 from tilewright.editor.tools.paint.tool import Paint
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.formats.floors import Overlay, Underlay
@@ -27,11 +27,11 @@ PICKER = (
 
 def draw(app: App) -> None:
     document = app.document
-    world, pot = osrs_world(document), document.state(Pot)
-    use, held = pot.use, pot.held(world, pot.use)
+    world, floors = osrs_world(document), document.state(HeldFloors)
+    use, held = floors.use, floors.held(world, floors.use)
     if use is Use.FLAGS:
         widgets.note("Painting sets the ticked flags, and erasing clears them. The others stay.")
-        pot.chosen[use] = widgets.bit_boxes("##flags", held, FLAG_NAMES)
+        floors.chosen[use] = widgets.bit_boxes("##flags", held, FLAG_NAMES)
         return
     kind, floor = use.layer[:-1], floors_of(world, use.layer)[held]
     if widgets.button("New..."):
@@ -42,20 +42,20 @@ def draw(app: App) -> None:
         imgui.same_line()
         widgets.bar_text(f"{kind.capitalize()} {held}, {swatches.describe(floor)}", theme.DIM)
     swatches.begin_grid()
-    if use is Use.OVERLAY and pot.shape is not None:
+    if use is Use.OVERLAY and floors.shape is not None:
         for shape in range(SHAPES):
             swatches.flow(shape)
-            if swatches.shape_swatch(shape, pot.rotation, lit=shape == pot.shape):
-                pot.shape = shape
+            if swatches.shape_swatch(shape, floors.rotation, lit=shape == floors.shape):
+                floors.shape = shape
         imgui.separator()
-    reveal, pot.revealed = pot.revealed is not use, use
-    if (clicked := swatches.floor_grid(document, use.layer, held, reveal=reveal and pot.shape is None)) is not None:
+    reveal, floors.revealed = floors.revealed is not use, use
+    if (clicked := swatches.floor_grid(document, use.layer, held, reveal=reveal and floors.shape is None)) is not None:
         _take(app, use, clicked)
     imgui.end_child()
 
 
 def _take(app: App, use: Use, floor: int) -> None:
-    app.document.state(Pot).chosen[use] = floor
+    app.document.state(HeldFloors).chosen[use] = floor
     if use in USES:
         app.state(Toolbox).choose_kind(app, Paint)
 

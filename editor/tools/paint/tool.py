@@ -13,7 +13,7 @@ from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.tools.draping import CIRCLE, SQUARE, drape
 from tilewright.editor.tools.paint.bar import Settings, Way, draw_bar
-from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
+from tilewright.editor.tools.paint.held_floors import HeldFloors, Use, mask_of, show_floors
 from tilewright.editor.tools.paint.trial import Trial, Work
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.tools.bridge import build_bridge, remove_bridge
@@ -106,8 +106,8 @@ class Paint(Tool):
         self._trial.drop(app.document)
 
     def turn(self, app: App, steps: int) -> None:
-        pot = app.document.state(Pot)
-        pot.rotation = (pot.rotation + steps) % 4
+        floors = app.document.state(HeldFloors)
+        floors.rotation = (floors.rotation + steps) % 4
 
     def resize(self, factor: float) -> None:
         rounded = math.ceil if factor > 1 else math.floor
@@ -137,11 +137,11 @@ class Paint(Tool):
             self._way, self._erases = Way.PICK if pointer.shift else way, settings.erases != pointer.ctrl
 
     def _ink(self, document: Document, value: int) -> Ink:
-        pot = document.state(Pot)
-        return Ink(self.settings.use.layer, value, self._erases, pot.shape, pot.rotation)
+        floors = document.state(HeldFloors)
+        return Ink(self.settings.use.layer, value, self._erases, floors.shape, floors.rotation)
 
     def _held_ink(self, document: Document) -> Ink:
-        return self._ink(document, document.state(Pot).floor(document, self.settings.use))
+        return self._ink(document, document.state(HeldFloors).floor(document, self.settings.use))
 
     def _new_stroke(self, document: Document) -> PaintStroke:
         ink, square = self._held_ink(document), self._way is Way.SQUARE
@@ -149,9 +149,9 @@ class Paint(Tool):
 
     def _preview(self, document: Document) -> None:
         assert self._at
-        pot, at = document.state(Pot), self._at
+        floors, at = document.state(HeldFloors), self._at
         place = tuple(map(math.floor, at)) if self._way is Way.FILL else at
-        inputs = place, self._way, self._erases, astuple(self.settings), repr(pot)
+        inputs = place, self._way, self._erases, astuple(self.settings), repr(floors)
         self._trial.show(document, inputs, self._work(document, at))
 
     def _work(self, document: Document, at: Spot) -> Work:
@@ -173,7 +173,7 @@ class Paint(Tool):
 
     def _pick(self, app: App, at: Spot) -> None:
         """Takes the floor that shows, and switches to its kind."""
-        world, pot, settings = osrs_world(app.document), app.document.state(Pot), self.settings
+        world, floors, settings = osrs_world(app.document), app.document.state(HeldFloors), self.settings
         x, y = map(math.floor, at)
         tile = 1 if settings.use is Use.BRIDGE else app.document.plane, x, y
         use = settings.use
@@ -182,9 +182,9 @@ class Paint(Tool):
         if (value := int(world.layers[use.layer][tile])) < 0:
             app.notify("This tile has no floor to take.")
             return
-        settings.use, pot.chosen[use] = use, value
-        if use is Use.OVERLAY and pot.shape is not None:
-            pot.shape, pot.rotation = int(world.overlay_shapes[tile]), int(world.overlay_rotations[tile])
+        settings.use, floors.chosen[use] = use, value
+        if use is Use.OVERLAY and floors.shape is not None:
+            floors.shape, floors.rotation = int(world.overlay_shapes[tile]), int(world.overlay_rotations[tile])
         if settings.way is Way.PICK:
             settings.way = Way.ROUND
 

@@ -12,7 +12,7 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.draping import FrozenGround, drape
 from tilewright.editor.tools.paint.bar import held_swatch
-from tilewright.editor.tools.paint.pot import Pot, Use, mask_of, show_floors
+from tilewright.editor.tools.paint.held_floors import HeldFloors, Use, mask_of, show_floors
 from tilewright.editor.tools.path.curve import CurveTool, Settings, Spot
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.tools.paint_patch import Painted
@@ -46,7 +46,7 @@ class GroundPath(CurveTool):
     def _pick(self, document: Document, x: int, y: int) -> None:
         self._near, self._trail = None, []
         if (overlay := int(osrs_world(document).overlays[document.plane, x, y])) >= 0:
-            document.state(Pot).chosen[self._use] = overlay
+            document.state(HeldFloors).chosen[self._use] = overlay
 
     def release(self, app: App) -> None:
         self._ground_before = None
@@ -61,11 +61,11 @@ class GroundPath(CurveTool):
         return drape(document, spots[:, 0], spots[:, 1])
 
     def material(self, document: Document) -> object:
-        return document.state(Pot).held(osrs_world(document), self._use)
+        return document.state(HeldFloors).held(osrs_world(document), self._use)
 
     def build(self, document: Document, points: Array) -> Painted:
         world, settings, plane, mask = osrs_world(document), self.settings, document.plane, mask_of(document)
-        floor, width, clear = document.state(Pot).floor(document, self._use), settings.width, settings.clear
+        floor, width, clear = document.state(HeldFloors).floor(document, self._use), settings.width, settings.clear
         if settings.river:
             return lay_river(world, points, floor, width, settings.depth, clear=clear, plane=plane, within=mask)
         level, bridges = settings.level, settings.bridges
@@ -76,7 +76,7 @@ class GroundPath(CurveTool):
     def options(self, app: App) -> None:
         settings = self.settings
         settings.river = bool(widgets.segmented("path", ["Road", "River"], settings.river))
-        app.document.state(Pot).use = self._use
+        app.document.state(HeldFloors).use = self._use
         held_swatch(app, self._use)
         self.shape_options(DEEPEST)
         if not settings.river:

@@ -18,7 +18,7 @@ USUAL_WEIGHT = 5
 
 
 @dataclass
-class Sowing:
+class ScatterState:
     """Each document has its own, since ids mean nothing in another."""
 
     recipe: Recipe = field(default_factory=Recipe)
@@ -27,16 +27,16 @@ class Sowing:
 
 def recipe_in(document: Document) -> Recipe:
     """It starts as a wood."""
-    sowing = document.state(Sowing)
-    if not sowing.begun:
-        sowing.begun = True
-        sowing.recipe.weights = nearby(document)
-    return sowing.recipe
+    state = document.state(ScatterState)
+    if not state.begun:
+        state.begun = True
+        state.recipe.weights = nearby(document)
+    return state.recipe
 
 
 def plot_in(document: Document) -> Plot:
     plane = document.plane if document.world.scenery.ground else 0
-    return plot_of(document.world, document.state(Sowing).recipe, plane, ceiling_of(document))
+    return plot_of(document.world, document.state(ScatterState).recipe, plane, ceiling_of(document))
 
 
 def nearby(document: Document) -> dict[int, float]:

@@ -9,8 +9,8 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.tools.progress import with_progress
 from tilewright.editor.tools.transform import stamp
-from tilewright.editor.tools.transform.kit import has_selection, kit_of, prefab_world, selected_markers
-from tilewright.editor.tools.transform.trail import Place
+from tilewright.editor.tools.transform.selection_history import Selected
+from tilewright.editor.tools.transform.transformer import has_selection, prefab_world, selected_markers, transformer_of
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
 from tilewright.engine.world.markers.carried import Carried
@@ -34,22 +34,22 @@ class LastMove:
 
     by: Index | None = None
     clones: bool = False
-    result: Place | None = None
+    result: Selected | None = None
 
 
 def copy(app: App) -> Prefab:
-    clipboard, kit = app.state(Clipboard), kit_of(app)
-    clipboard.prefab, clipboard.name = kit.take(app.document), kit.title(app.document)
+    clipboard, transformer = app.state(Clipboard), transformer_of(app)
+    clipboard.prefab, clipboard.name = transformer.take(app.document), transformer.title(app.document)
     clipboard.carried = selected_markers(app.document)
     return clipboard.prefab
 
 
 def cut(app: App) -> None:
-    document, kit, prefab = app.document, kit_of(app), copy(app)
+    document, transformer, prefab = app.document, transformer_of(app), copy(app)
 
     def work() -> None:
-        with document.world.edit(f"Cut {kit.title(document)}"):
-            kit.lift(document, prefab)
+        with document.world.edit(f"Cut {transformer.title(document)}"):
+            transformer.lift(document, prefab)
             app.state(Clipboard).carried.remove(prefab_world(document))
         document.selection.clear()
 
@@ -63,12 +63,12 @@ def paste(app: App) -> None:
 
 def delete(app: App) -> None:
     if has_selection(app):
-        _on_selection(app, "Delete", partial(kit_of(app).delete, app.document))
+        _on_selection(app, "Delete", partial(transformer_of(app).delete, app.document))
 
 
 def turn(app: App, steps: int) -> None:
     if has_selection(app):
-        _on_selection(app, "Turn", partial(kit_of(app).turn, app.document, steps))
+        _on_selection(app, "Turn", partial(transformer_of(app).turn, app.document, steps))
 
 
 def mirror(app: App) -> None:
@@ -77,8 +77,8 @@ def mirror(app: App) -> None:
         stamp.mirror(app)
     elif has_selection(app) and (not app.document.world.store.editing or app.document.world.previewing):
         app.document.world.drop_preview()
-        prefab = prefab_world(app.document).paired(kit_of(app).take(app.document))
-        _on_selection(app, "Mirror", partial(kit_of(app).mirror, app.document))
+        prefab = prefab_world(app.document).paired(transformer_of(app).take(app.document))
+        _on_selection(app, "Mirror", partial(transformer_of(app).mirror, app.document))
         stamp.tell_of_unmirrored(app, prefab)
 
 
@@ -87,28 +87,28 @@ def move(app: App, by: Index) -> None:
     placing = last.by if last.clones and last.result and last.result.is_selected(document) else None
 
     def work() -> None:
-        kit_of(app).move(document, by)
+        transformer_of(app).move(document, by)
         _pass_on_remark(app)
         a, b, c = np.add(by, placing or 0).tolist()
-        last.by, last.clones, last.result = (a, b, c), placing is not None, Place.of(document)
+        last.by, last.clones, last.result = (a, b, c), placing is not None, Selected.of(document)
 
     _on_selection(app, "Move", work)
 
 
 def nudge(way: str, app: App) -> None:
-    move(app, kit_of(app).step(_as_seen(app, way)))
+    move(app, transformer_of(app).step(_as_seen(app, way)))
 
 
 def clone(app: App, by: Index | None = None) -> None:
     """Beside the original, on the right as it is seen."""
-    document, kit, last = app.document, kit_of(app), app.document.state(LastMove)
-    if box := kit.bounds(document):
-        a, b, c = by or np.multiply(kit.step(_as_seen(app, "right")), box.shape).tolist()
+    document, transformer, last = app.document, transformer_of(app), app.document.state(LastMove)
+    if box := transformer.bounds(document):
+        a, b, c = by or np.multiply(transformer.step(_as_seen(app, "right")), box.shape).tolist()
 
         def work() -> None:
-            kit.clone(document, (a, b, c))
+            transformer.clone(document, (a, b, c))
             _pass_on_remark(app)
-            last.by, last.clones, last.result = (a, b, c), True, Place.of(document)
+            last.by, last.clones, last.result = (a, b, c), True, Selected.of(document)
 
         _on_selection(app, "Clone", work)
 
@@ -123,7 +123,7 @@ def _on_selection(app: App, title: str, work: Callable[[], object]) -> None:
 
 
 def _pass_on_remark(app: App) -> None:
-    if remark := kit_of(app).remark:
+    if remark := transformer_of(app).remark:
         app.notify(remark, "warning")
 
 

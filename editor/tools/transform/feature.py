@@ -6,27 +6,27 @@ import esper
 
 from tilewright.editor.app import App
 from tilewright.editor.tools.select.footing import Footings
-from tilewright.editor.tools.transform import commands, stamp, trail
-from tilewright.editor.tools.transform.kit import Kits, has_selection
+from tilewright.editor.tools.transform import commands, selection_history, stamp
 from tilewright.editor.tools.transform.mover import Mover
-from tilewright.editor.tools.transform.osrs_kit import OsrsKit
-from tilewright.editor.tools.transform.osrs_stamp import OsrsStamp
+from tilewright.editor.tools.transform.osrs.stamp import OsrsStamp
+from tilewright.editor.tools.transform.osrs.transformer import OsrsTransformer
+from tilewright.editor.tools.transform.transformer import Transformers, has_selection
 
 NUDGES = {"away": "Up", "right": "Right", "nearer": "Down", "left": "Left", "up": "PageUp", "down": "PageDown"}
 
 
-class TrailSystem(esper.Processor):
+class SelectionHistorySystem(esper.Processor):
     def __init__(self, app: App) -> None:
         self._app = app
 
     def process(self, dt: float) -> None:
-        trail.follow(self._app.document)
+        selection_history.follow(self._app.document)
 
 
 def register(app: App) -> None:
-    app.state(Kits).by_kind["osrs"] = OsrsKit()
+    app.state(Transformers).by_kind["osrs"] = OsrsTransformer()
     app.add_tool(OsrsStamp())
-    app.add_system(TrailSystem(app), "tools")
+    app.add_system(SelectionHistorySystem(app), "tools")
     app.state(Footings)["osrs"].mover = Mover()
     edit = partial(app.add_action, menu="Edit", group=1)
     on_selection = partial(edit, enabled=has_selection)

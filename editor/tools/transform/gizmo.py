@@ -9,7 +9,7 @@ from tilewright.editor.app import App
 from tilewright.editor.pointing import screen_gaps, size_in_points
 from tilewright.editor.shell import theme
 from tilewright.editor.tool import Canvas, Pointer
-from tilewright.editor.tools.transform.kit import kit_of
+from tilewright.editor.tools.transform.transformer import transformer_of
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box
 
@@ -27,12 +27,12 @@ class _Bounds:
 
 def arms(app: App) -> dict[int, Array]:
     """For each axis of view space along which the selection can move: the start and the end of its arm."""
-    document, kit, known = app.document, kit_of(app), app.document.state(_Bounds)
+    document, transformer, known = app.document, transformer_of(app), app.document.state(_Bounds)
     if (inputs := (document.selection.version, document.world.store.writes)) != known.inputs:
-        known.inputs, known.box = inputs, kit.bounds(document)
+        known.inputs, known.box = inputs, transformer.bounds(document)
     if known.box is None:
         return {}
-    anchor, camera = kit.anchor(document, known.box), document.camera
+    anchor, camera = transformer.anchor(document, known.box), document.camera
     size = size_in_points(document)
     places, depths = camera.project(np.array([anchor, anchor + camera.axes()[0]]), size)
     if depths[0] <= 0:
@@ -40,7 +40,7 @@ def arms(app: App) -> dict[int, Array]:
     scale = max(math.dist(*places), 1e-3)
     shares = np.linalg.norm(camera.project(anchor + WAYS / scale, size)[0] - places[0], axis=1)
     ends, seen = anchor + WAYS * (ARMS / scale / shares.clip(min=END_ON))[:, None], shares > END_ON
-    seen[1] &= kit.rises(document)
+    seen[1] &= transformer.rises(document)
     return {axis: np.array([anchor, ends[axis]]) for axis in np.flatnonzero(seen).tolist()}
 
 

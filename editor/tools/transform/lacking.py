@@ -10,7 +10,7 @@ from tilewright.editor.app import App
 from tilewright.editor.naming import counted
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
-from tilewright.editor.tools.transform.kit import kit_of, prefab_world
+from tilewright.editor.tools.transform.transformer import prefab_world, transformer_of
 from tilewright.engine.world.prefab import Prefab
 from tilewright.engine.world.prefab_world import Lack
 
@@ -41,7 +41,7 @@ class LackingDialog:
                 self._choose(app, lack)
                 imgui.end_combo()
         imgui.end_child()
-        keeping = "Use markers" if kit_of(app).has_placeholders else self.keeping
+        keeping = "Keep them" if transformer_of(app).has_placeholders else self.keeping
         pressed = buttons(["Go on", *[keeping] * bool(keeping), "Cancel"])
         if pressed in ("Go on", keeping):
             replace = {lack.key: value for lack, (value, _) in self.chosen.items()}
@@ -56,6 +56,8 @@ class LackingDialog:
         self.search = imgui.input_text_with_hint("##Search for a replacement", "Search", self.search)[1]
         if imgui.selectable(SKIP, lack not in self.chosen)[0]:
             self.chosen.pop(lack, None)
-        for number, choice in enumerate(islice(kit_of(app).choices(app.document, lack, self.search), MOST_CHOICES)):
+        for number, choice in enumerate(
+            islice(transformer_of(app).choices(app.document, lack, self.search), MOST_CHOICES)
+        ):
             if imgui.selectable(f"{widgets.literal(choice[1])}##{number}", self.chosen.get(lack) == choice)[0]:
                 self.chosen[lack] = choice

@@ -13,8 +13,8 @@ from tilewright.editor.shell import keys, theme, widgets
 from tilewright.editor.tool import Canvas, Pointer, Tool
 from tilewright.editor.tools.progress import is_slow
 from tilewright.editor.tools.transform import commands, gizmo
-from tilewright.editor.tools.transform.kit import Travel, has_selection, kit_of
-from tilewright.editor.tools.transform.trail import Place
+from tilewright.editor.tools.transform.selection_history import Selected
+from tilewright.editor.tools.transform.transformer import Travel, has_selection, transformer_of
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 
@@ -32,21 +32,21 @@ class Mover(Tool):
     hint = "Release puts it down. Esc cancels."
 
     def __init__(self) -> None:
-        self._start: Place | None = None
+        self._start: Selected | None = None
         self._travel: Travel = lambda _: None
         self._steps: Array = np.zeros(3, int)
         self._refusal = ""
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
-        return f"Move {kit_of(app).title(app.document)}"
+        return f"Move {transformer_of(app).title(app.document)}"
 
     def press(self, app: App, pointer: Pointer) -> None:
-        document, kit = app.document, kit_of(app)
-        self._start, self._steps, self._refusal = Place.of(document), np.zeros(3, int), ""
+        document, transformer = app.document, transformer_of(app)
+        self._start, self._steps, self._refusal = Selected.of(document), np.zeros(3, int), ""
         if (axis := gizmo.knob_under(app, pointer)) is None:
-            self._travel = kit.travel(document, pointer)
+            self._travel = transformer.travel(document, pointer)
             return
-        anchor, unit = gizmo.arms(app)[axis][0], np.eye(3)[axis] / (kit.storey if axis == 1 else 1)
+        anchor, unit = gizmo.arms(app)[axis][0], np.eye(3)[axis] / (transformer.storey if axis == 1 else 1)
         start = along(document, pointer, anchor, axis)
         self._travel = lambda now: (along(document, now, anchor, axis) - start) * unit
 
@@ -54,14 +54,14 @@ class Mover(Tool):
         app.document.view.highlight_hovered = False  # whose name would cover the steps
         if (travel := self._travel(pointer)) is None:
             return
-        document, kit, steps = app.document, kit_of(app), np.round(travel).astype(int)
+        document, transformer, steps = app.document, transformer_of(app), np.round(travel).astype(int)
         if np.array_equal(steps, self._steps) and (document.world.previewing or self._refusal or not steps.any()):
             return
         self._take_back(app)
         self._steps, self._refusal = steps, ""
         try:
             if steps.any() and not is_slow(document.world, document.selection.box):
-                document.world.preview(partial(kit.move, document, kit.step(steps)))
+                document.world.preview(partial(transformer.move, document, transformer.step(steps)))
         except TilewrightError as error:
             self._refusal = str(error)
 
@@ -70,7 +70,7 @@ class Mover(Tool):
         if self._refusal:
             app.notify(self._refusal, "error")
         elif self._steps.any():
-            commands.move(app, kit_of(app).step(self._steps))
+            commands.move(app, transformer_of(app).step(self._steps))
         self._start = None
 
     def release(self, app: App) -> None:
@@ -95,7 +95,7 @@ class Mover(Tool):
         if self._refusal:
             canvas.label(self._refusal, theme.ERROR)
         elif words := [f"{abs(step)} {names[step < 0]}" for names, step in steps if step]:
-            canvas.label(f"{', '.join(words)}\n{kit_of(app).remark}".strip(), theme.TEXT)
+            canvas.label(f"{', '.join(words)}\n{transformer_of(app).remark}".strip(), theme.TEXT)
 
     def _take_back(self, app: App) -> None:
         app.document.world.drop_preview()

@@ -15,8 +15,8 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask
 from tilewright.editor.tool import Pointer, Tool
 from tilewright.editor.toolbox import Toolbox
-from tilewright.editor.tools.transform.kit import prefab_world
 from tilewright.editor.tools.transform.lacking import LackingDialog
+from tilewright.editor.tools.transform.transformer import prefab_world
 from tilewright.engine.names import first_few
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.markers.carried import Carried

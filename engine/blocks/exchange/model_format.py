@@ -14,7 +14,7 @@ def _read(job: Import) -> dict[str, object]:
     if job.at:
         world.require_cells(Box.of_cell(world.cell_of(job.at)))
     job.progress(None, "Reading the model")
-    with job.aside():  # before anything is copied, and because a tile set would take a bad file as a marker
+    with job.aside():  # before anything is copied, and because a tile set would take a bad file as a placeholder
         job.warnings += load_model(job.path).warnings
     tileset = add_files(before, [job.path], copy_to=world.path.parent)
     if not (names := tileset.names[len(before.names) :]):

@@ -17,7 +17,7 @@ from tilewright.engine.blocks.tileset.contents import Contents
 from tilewright.engine.blocks.tileset.identity import Matcher, id_of
 from tilewright.engine.blocks.tileset.library import Reader
 from tilewright.engine.blocks.tileset.merging import Merge
-from tilewright.engine.blocks.tileset.meshes.built_piece import BuiltPiece, build_piece, marker
+from tilewright.engine.blocks.tileset.meshes.built_piece import BuiltPiece, build_piece, placeholder
 from tilewright.engine.blocks.tileset.meshes.looks import Recipe
 from tilewright.engine.blocks.tileset.schema import Atlas, Definition, Kit, TileSetFile
 from tilewright.engine.blocks.tileset.storage import Storage, Stored
@@ -69,13 +69,15 @@ class TileSet:
         return self._tiles[name]
 
     def piece(self, name: str) -> Piece:
-        """An unknown name or a broken definition gives a marker, whose `problem` says why."""
+        """An unknown name or a broken definition gives a placeholder, whose `problem` says why."""
         if (piece := self._pieces.get(name)) is None:
             library = self._storage.library
             if name in self._tiles:
                 piece = build_piece(self._recipe(name), library, f'{self.path}, tile "{name}"')
             else:
-                piece = library.current(name, lambda: marker(Definition(name), self._unknown(name), Reader(library)))
+                piece = library.current(
+                    name, lambda: placeholder(Definition(name), self._unknown(name), Reader(library))
+                )
             piece = self._pieces.setdefault(name, piece)
         return piece
 

@@ -32,7 +32,7 @@ def add_kit(
 ) -> TileSet:
     """A tile for each model in or below the folder, or if it has none, a cube for each image.
 
-    The new tiles come last, and those that are there already are not added again. A bad file becomes a marker.
+    The new tiles come last, and those that are there already are not added again. A bad file becomes a placeholder.
     With `copy_to`, the files are first copied into a folder of the kit's name in there.
     """
     folder = absolute(Path(folder))

@@ -1,4 +1,4 @@
-"""Makes a definition into a piece, or into a marker that says what is wrong with it."""
+"""Makes a definition into a piece, or into a placeholder that says what is wrong with it."""
 
 from functools import cached_property
 
@@ -107,12 +107,12 @@ def build_piece(recipe: Recipe, library: Library, where: str) -> BuiltPiece:
             reader.seen |= look.seen
             return BuiltPiece(recipe.tile, look)
         except TilewrightError as error:
-            return marker(recipe.tile, f"{where}: {error}", reader)
+            return placeholder(recipe.tile, f"{where}: {error}", reader)
 
     return library.current(recipe, build)
 
 
-def marker(tile: Definition, problem: str, reader: Reader) -> BuiltPiece:
+def placeholder(tile: Definition, problem: str, reader: Reader) -> BuiltPiece:
     """A chequered box. It keeps a stated footprint, so that the cells of a placed one stay whole."""
     size, root = (tile.footprint, tile.root) if isinstance(tile.footprint, Size) else (Size(), None)
     cube = Cube(ALL_SIDES, (picture_of(reader.library, [_CHEQUER]),) * 6, (255, 255, 255, 255))

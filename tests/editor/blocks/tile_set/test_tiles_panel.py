@@ -77,7 +77,7 @@ def test_a_name_that_is_taken_is_refused_and_one_being_typed_stays_with_its_tile
 def test_a_removed_tile_that_is_placed_is_listed_and_can_be_defined_again(editor):
     editor.click(card(editor, "post"), button="right")
     editor.click("Remove")
-    assert cards(editor) == ["post", "red", "blue"] and editor.shows("now shown as markers")
+    assert cards(editor) == ["post", "red", "blue"] and editor.shows("now shown as placeholders")
     editor.click(card(editor, "post"))
     assert editor.shows("Not in the tile set")
     editor.click("Define it as a cube")

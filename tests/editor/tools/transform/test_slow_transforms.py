@@ -12,8 +12,15 @@ from tilewright.editor.tools import progress
 @pytest.fixture(autouse=True)
 def _all_is_slow(monkeypatch):
     monkeypatch.setattr(progress, "MOST_QUICK_CHUNKS", 0)
-    advance = Turns.advance
-    monkeypatch.setattr(Turns, "advance", lambda turns, _: advance(turns, 1e-5))
+
+    def one_turn(turns, _):
+        """With its deadline past, the work stops again at its next write."""
+        if not turns.outcome.done():
+            turns._wanted.acquire()
+            turns._granted.release()
+            turns._returned.acquire()
+
+    monkeypatch.setattr(Turns, "advance", one_turn)
 
 
 def start(editor, chord):

@@ -4,7 +4,8 @@ from support.building_site import Site, new_site
 from support.tiny_cache import TinyCache
 from support.tiny_world import FLAG, OAK, WALL, rows, state
 from tilewright.editor import camera_moves
-from tilewright.editor.tools.transform import gizmo, osrs_stamp
+from tilewright.editor.tools.transform import gizmo
+from tilewright.editor.tools.transform.osrs import stamp as osrs_stamp
 from tilewright.engine import create_world
 from tilewright.engine.tools import draw_joined
 

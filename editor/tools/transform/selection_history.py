@@ -13,7 +13,7 @@ from tilewright.engine.world.area import Area
 from tilewright.engine.world.box import Index
 
 
-class Place(NamedTuple):
+class Selected(NamedTuple):
     """A selection as it once was."""
 
     handles: Array
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     area: Area | None
 
     @classmethod
-    def of(cls, document: Document) -> "Place":
+    def of(cls, document: Document) -> "Selected":
         return cls(document.selection.handles, document.selection.tile, document.selection.area)
 
     def is_selected(self, document: Document) -> bool:
@@ -33,30 +33,30 @@ class Place(NamedTuple):
 
 
 @dataclass
-class Trail:
+class SelectionHistory:
     position: int = 0  # in the history, when it was last looked at
-    steps: dict[tuple[int, str], tuple[Place, Place]] = field(default_factory=dict)  # by an edit's place and name
+    steps: dict[tuple[int, str], tuple[Selected, Selected]] = field(default_factory=dict)  # by an edit's place and name
 
 
 @contextmanager
 def moving(document: Document, name: str) -> Iterator[None]:
     """An edit that moves the selection."""
     follow(document)
-    position, before = document.world.history.position, Place.of(document)
+    position, before = document.world.history.position, Selected.of(document)
     with document.world.edit(name):
         yield
-    trail = document.state(Trail)
-    trail.steps[position, name] = before, Place.of(document)
-    trail.position = document.world.history.position
+    known = document.state(SelectionHistory)
+    known.steps[position, name] = before, Selected.of(document)
+    known.position = document.world.history.position
 
 
 def follow(document: Document) -> None:
     """A selection that was made since is left alone."""
-    trail, history = document.state(Trail), document.world.history
-    undone, redone = range(trail.position, history.position, -1), range(trail.position, history.position)
+    known, history = document.state(SelectionHistory), document.world.history
+    undone, redone = range(known.position, history.position, -1), range(known.position, history.position)
     for position in [each - 1 for each in undone if each <= len(history.edits)] or redone:
-        if step := trail.steps.get((position, history.edits[position].name)):
+        if step := known.steps.get((position, history.edits[position].name)):
             start, end = step[::-1] if undone else step
             if start.is_selected(document) and not end.is_selected(document):
                 end.select(document)
-    trail.position = history.position
+    known.position = history.position

@@ -34,7 +34,7 @@ class Use(Enum):
 
 
 @dataclass
-class Pot:
+class HeldFloors:
     use: Use = Use.UNDERLAY  # the one that the panel shows
     revealed: Use | None = None  # the one whose floor the panel last scrolled to
     chosen: dict[Use, int] = field(default_factory=lambda: {Use.FLAGS: BLOCKED})
@@ -54,7 +54,7 @@ class Pot:
 
 
 def show_floors(app: App, use: Use) -> None:
-    app.document.state(Pot).use = use
+    app.document.state(HeldFloors).use = use
     app.panels[PANEL].open = app.panels[PANEL].wants_focus = True
 
 

@@ -17,7 +17,7 @@ NOWHERE = Box((0, 0, 0), (0, 0, 0))
 
 
 @dataclass
-class Seat:
+class PasteHeights:
     """How pasted and moved tiles meet the land."""
 
     heights: Seating = "blend"

@@ -19,7 +19,7 @@ from tilewright.engine.world.prefab_world import Lack, PrefabWorld
 Travel: TypeAlias = Callable[[Pointer], Array | None]  # how far a drag has gone east, up and south
 
 
-class Kit(ABC):
+class Transformer(ABC):
     """Each method that changes the world makes one named edit, and takes the selection along."""
 
     storey: ClassVar[float] = 1.0  # the height of one step up, in view space
@@ -77,16 +77,16 @@ class Kit(ABC):
 
 
 @dataclass
-class Kits:
-    by_kind: dict[str, Kit] = field(default_factory=dict)
+class Transformers:
+    by_kind: dict[str, Transformer] = field(default_factory=dict)
 
 
-def kit_of(app: App) -> Kit:
-    return app.state(Kits).by_kind[app.document.world.kind]
+def transformer_of(app: App) -> Transformer:
+    return app.state(Transformers).by_kind[app.document.world.kind]
 
 
 def has_selection(app: App) -> bool:
-    return kit_of(app).bounds(app.document) is not None
+    return transformer_of(app).bounds(app.document) is not None
 
 
 def prefab_world(document: Document) -> PrefabWorld[Any]:

@@ -12,7 +12,7 @@ from tilewright.editor.shell import widgets
 from tilewright.editor.tool import Canvas, Pointer
 from tilewright.editor.tools.draping import draped_line, draw_footprint, rectangle
 from tilewright.editor.tools.progress import is_slow, with_progress
-from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
+from tilewright.editor.tools.transform.osrs.ground import PasteHeights, ground_at, within_limits
 from tilewright.editor.tools.transform.stamp import Stamping, StampTool, layers_of, put_markers
 from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.heights import LARGEST_STEP, UNIT
@@ -36,7 +36,7 @@ class OsrsStamp(StampTool):
         self._rested = 0.0
 
     def hover(self, app: App, pointer: Pointer | None) -> None:
-        document, held, seat = app.document, app.document.state(Stamping), app.document.state(Seat)
+        document, held, seat = app.document, app.document.state(Stamping), app.document.state(PasteHeights)
         world, prefab = osrs_world(document), held.prefab
         if not (pointer and isinstance(prefab, OsrsPrefab) and (ground := ground_at(document, pointer))):
             self._withdraw(app)
@@ -88,7 +88,7 @@ class OsrsStamp(StampTool):
             with_progress(app, "Paste", box, work)
 
     def modes(self, app: App) -> None:
-        seat = app.document.state(Seat)
+        seat = app.document.state(PasteHeights)
         imgui.set_next_item_width(136)
         seat.heights = SEATINGS[widgets.choice("##Heights", SEATINGS.index(seat.heights), dict(enumerate(SEATS)))]
         imgui.set_item_tooltip("How it meets the land. Moved and cloned tiles do the same.")

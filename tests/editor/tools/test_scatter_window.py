@@ -6,7 +6,7 @@ import pytest
 from support.building_site import Site, new_site
 from support.tiny_world import CRATE, HOME, OAK, rows, state
 from tilewright.editor.palette import Palette
-from tilewright.editor.tools.scatter.sets import Sowing, recipe_in
+from tilewright.editor.tools.scatter.sets import ScatterState, recipe_in
 from tilewright.engine.world.box import Box
 
 HERE = 3236, 3226
@@ -75,4 +75,4 @@ def test_the_set_starts_with_trees_when_the_camera_looks_far_past_a_block_map(dr
     site = Site(drive(new_site(tmp_path / "site"), size=(1000, 560)))
     site.look((500, 15, 517), (500, 0, 506))
     site.keys("9")
-    assert list(site.document.state(Sowing).recipe.weights) == [site.world.pieces.number_of("tree")]
+    assert list(site.document.state(ScatterState).recipe.weights) == [site.world.pieces.number_of("tree")]

@@ -10,9 +10,9 @@ from tilewright.editor.naming import dimensions
 from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.tool import Pointer
 from tilewright.editor.tools.draping import drape
-from tilewright.editor.tools.transform.kit import Kit, Travel, carrying_markers
-from tilewright.editor.tools.transform.osrs_ground import Seat, ground_at, within_limits
-from tilewright.editor.tools.transform.trail import moving
+from tilewright.editor.tools.transform.osrs.ground import PasteHeights, ground_at, within_limits
+from tilewright.editor.tools.transform.selection_history import moving
+from tilewright.editor.tools.transform.transformer import Transformer, Travel, carrying_markers
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.heights import STOREY
@@ -23,7 +23,7 @@ from tilewright.engine.world.prefab_world import Lack
 from tilewright.engine.world.tools.transform import move_area, move_objects
 
 
-class OsrsKit(Kit):
+class OsrsTransformer(Transformer):
     storey = STOREY / TILE
 
     def bounds(self, document: Document) -> Box | None:
@@ -110,7 +110,7 @@ class OsrsKit(Kit):
     ) -> None:
         """Tiles that only turn keep their heights, so that four turns give the original."""
         world, selection, handles = osrs_world(document), document.selection, document.selection.handles
-        area, heights = selection.area, document.state(Seat).heights if any(by) else "absolute"
+        area, heights = selection.area, document.state(PasteHeights).heights if any(by) else "absolute"
 
         def put(lift: int) -> None:
             assert area

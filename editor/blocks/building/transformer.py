@@ -12,8 +12,8 @@ from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.pointing import along
 from tilewright.editor.tool import Pointer
-from tilewright.editor.tools.transform.kit import Kit, Travel, carrying_markers
-from tilewright.editor.tools.transform.trail import moving
+from tilewright.editor.tools.transform.selection_history import moving
+from tilewright.editor.tools.transform.transformer import Transformer, Travel, carrying_markers
 from tilewright.engine import TilewrightError
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.cells.access import spelled
@@ -26,7 +26,7 @@ from tilewright.engine.world.prefab_world import Lack
 from tilewright.engine.world.tools.transform import centred, move_area, move_objects
 
 
-class BlockKit(Kit):
+class BlockTransformer(Transformer):
     has_placeholders = True
 
     def bounds(self, document: Document) -> Box | None:

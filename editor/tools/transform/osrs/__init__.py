@@ -1,0 +1,1 @@
+"""Moving and pasting in an OSRS map."""
