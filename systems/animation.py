@@ -23,4 +23,4 @@ class AnimationSystem(ViewSystem):
             if len(left) or len(arrived):
                 room -= len(left) + len(arrived)
                 world.entities.release(left)
-                world.entities.hold(world.rows_of(np.unique(arrived)))
+                world.entities.hold(world.rows_of(arrived))

@@ -8,7 +8,8 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.gpu.free_list import FreeList
 from tilewright.engine.gpu.names import delete, generate, limit
 
-GROWTH = 1.5
+GROWTH, EARLY_GROWTH = 1.5, 2
+EARLY_BYTES = 16 << 20  # below this, growing costs more than the room that it wastes
 TEXEL_BYTES = {
     gl.GL_R8UI: 1,
     gl.GL_R16UI: 2,
@@ -44,7 +45,8 @@ class TextureBuffer:
             return
         if records > self._most:
             raise TilewrightError("This does not fit the graphics driver's buffers. Use a smaller radius or map.")
-        capacity = min(max(records, int(self.capacity * GROWTH)), self._most)
+        growth = EARLY_GROWTH if self.nbytes < EARLY_BYTES else GROWTH
+        capacity = min(max(records, int(self.capacity * growth)), self._most)
         grown = generate(gl.glGenBuffers)
         gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, grown)
         gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, capacity * self._record_bytes, None, gl.GL_DYNAMIC_DRAW)

@@ -33,7 +33,8 @@ class SharedRuns:
         """Until they have a user, the runs stay only as long as the ticket is open."""
         places = self._keys.searchsorted(pack.keys)
         fresh = self._keys.take(places, mode="clip") != pack.keys
-        np.maximum.at(self._table[TICKET], self._slots[places[~fresh]], np.int32(ticket))
+        tickets, held = self._table[TICKET], self._slots.take(places[~fresh])
+        tickets.put(held, np.maximum(tickets.take(held), ticket))
         if not fresh.any():
             return
         keys, counts, data = pack.keys[fresh], pack.counts[fresh], pack.data
@@ -41,14 +42,11 @@ class SharedRuns:
             pieces = _joined(starts_of(pack.counts)[fresh], counts)
             data = np.concatenate([data[start : start + count] for start, count in pieces])
         starts, slots = self.arena.add(data) + starts_of(counts), self._vacant_slots(len(keys))
-        table = self._table
-        table[START, slots], table[COUNT, slots], table[USERS, slots], table[TICKET, slots] = starts, counts, 0, ticket
-        order = keys.argsort()
-        places = places[fresh][order]
-        self._keys, self._slots = (
-            np.insert(self._keys, places, keys[order]),
-            np.insert(self._slots, places, slots[order]),
-        )
+        for row, values in zip(self._table, (starts, counts, 0, ticket), strict=True):
+            row.put(slots, values)
+        joined = np.concatenate([self._keys, keys])
+        order = joined.argsort(kind="stable")  # which is quick on runs that are sorted already
+        self._keys, self._slots = joined.take(order), np.concatenate([self._slots, slots], dtype=np.int32).take(order)
         self._has_unused = True
 
     def use(self, keys: Array) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes | None, kind: type[T]) -> T | None:
-    """None if it is absent or damaged."""
+    """None if it is absent or damaged. Its arrays are read-only views of the data."""
     body = memoryview(data or b"")[:-_CRC_BYTES]
     if not data or zlib.crc32(body).to_bytes(_CRC_BYTES) != data[-_CRC_BYTES:]:
         return None
@@ -40,6 +40,5 @@ def _encode_numpy(value: Any) -> object:
 
 
 def _decode_array(_: int, data: memoryview) -> object:
-    """A copy, so that an array which lives long does not hold the whole file."""
     kind, axes, *sides = np.frombuffer(data[:_SHAPE_BYTES], np.uint32).tolist()
-    return np.frombuffer(bytearray(data[_SHAPE_BYTES:]), _TYPES[kind]).reshape(sides[:axes])
+    return np.frombuffer(data[_SHAPE_BYTES:], _TYPES[kind]).reshape(sides[:axes])

@@ -59,7 +59,7 @@ class Shelf:
         region = maps.read(region_id(job.key)) if job.wants_region else None
         if region and _is_damaged(region):
             return None
-        return Outcome(kept.batch, region, None if job.key in job.edited else job.key)
+        return Outcome(_detached(kept.batch), region, None if job.key in job.edited else job.key)
 
     def keep(self, job: BuildJob, maps: RegionFiles, batch: Batch) -> None:
         for id_, texture in batch.textures.items():
@@ -125,6 +125,12 @@ def _sources_of(cache_: Cache) -> str:
     # Nothing holds a 317 store to its checksums, and many tools replace a model without mending them.
     stamp = stamp_of(cache_.folder / f"{STORE_STEM}.dat") if cache_.layout is Layout.LEGACY else None
     return name_for(builder_version(), stamp, [cache_.index_checksum(index) for index in BUILT_FROM])
+
+
+def _detached(batch: Batch) -> Batch:
+    """With copies of the arrays that the renderer changes or holds on to, so that the file can be let go."""
+    copies = {name: getattr(batch, name).copy() for name in ("bounds", "instances", "clusters")}
+    return replace(batch, markers={key: rows.copy() for key, rows in batch.markers.items()}, **copies)
 
 
 def _is_damaged(region: Region) -> bool:

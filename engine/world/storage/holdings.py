@@ -73,7 +73,7 @@ class Holdings:
         handles = handles[(handles > 0) & (handles < self._next_handle)]
         homes = self._homes[handles]
         found = {}
-        for number in np.unique(homes[homes != _NOWHERE]).tolist():
+        for number in np.flatnonzero(np.bincount(homes[homes != _NOWHERE])).tolist():
             chunk = self.chunk(self._keys[number - 1])
             if chunk and len(rows := chunk.tables[table]):
                 wanted = handles[homes == number]
