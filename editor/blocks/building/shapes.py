@@ -75,7 +75,8 @@ class DrawShape(HandTool):
 
     def edit_name(self, app: App, pointer: Pointer) -> str:
         carves = self._sketch.carves if self._sketch else pointer.ctrl
-        word = "hollow box" if self.shape is Shape.HOLLOW else self.shape.value.lower()
+        shape = Shape.WALLS if holds_wall(app) and not carves and self.shape is not Shape.LINE else self.shape
+        word = "hollow box" if shape is Shape.HOLLOW else shape.value.lower()
         return f"Carve {word}" if carves else f"{word.capitalize()} of {held_name(app)}"
 
     def hover(self, app: App, pointer: Pointer | None) -> None:

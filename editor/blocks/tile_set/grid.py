@@ -14,7 +14,7 @@ from tilewright.editor.blocks.hand import block_world, specimen
 from tilewright.editor.blocks.tile_set import commands
 from tilewright.editor.blocks.tile_set.shelf import Shelf
 from tilewright.editor.document import Document
-from tilewright.editor.naming import counted
+from tilewright.editor.naming import counted, dimensions
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.cards import Cards, badge, picture
 from tilewright.editor.toolbox import Toolbox
@@ -65,13 +65,12 @@ def start_placing(app: App) -> None:
         app.state(Toolbox).choose_kind(app, PlaceTile)
 
 
-def summary(pieces: Pieces, number: int) -> str:
+def summary(pieces: Pieces, number: int, between: str = "  ·  ") -> str:
     if pieces.is_missing(number):
         return "Not in the tile set"
     piece = pieces[number]
-    size = " x ".join(map(str, piece.footprint.shape))
     shape = "Cube" if piece.cube and not piece.problem else counted(len(piece.mesh.triangles), "triangle")
-    return "Not loaded" if piece.problem else f"{shape}  ·  {size}"
+    return "Not loaded" if piece.problem else shape + between + dimensions(piece.footprint.shape)
 
 
 def _thumbnail(document: Document, shelf: Shelf, number: int, piece: Piece | None, near: ImVec2, far: ImVec2) -> None:

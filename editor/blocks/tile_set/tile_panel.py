@@ -90,4 +90,4 @@ def _heading(document: Document, shelf: Shelf) -> None:
         imgui.set_next_item_width(-1)
         field = partial(imgui.input_text, flags=imgui.InputTextFlags_.auto_select_all)
         commands.rename(document, name, widgets.settled("##name", name, field))
-    widgets.note(grid.summary(pieces, shelf.held), theme.ERROR if pieces[shelf.held].problem else theme.DIM)
+    widgets.note(grid.summary(pieces, shelf.held, "\n"), theme.ERROR if pieces[shelf.held].problem else theme.DIM)

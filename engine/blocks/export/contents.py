@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.blocks.grid import COLLIDABLE, FLAGS, OFFSETS, ROTATIONS, TILES, TINTS
-from tilewright.engine.blocks.objects import in_order, offsets_of
+from tilewright.engine.blocks.objects import OFFSET_DECIMALS, in_order, offsets_of
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.scenes.description import Node, Request, marker_node
 from tilewright.engine.world.box import Box, Index
@@ -67,7 +67,7 @@ def things_in(world: "BlockWorld", key: Index) -> Array:
 
 
 def centres_of(things: Array) -> Array:
-    return things["cell"] + 0.5 + things["offset"].astype(float).round(4)
+    return things["cell"] + 0.5 + things["offset"].astype(float).round(OFFSET_DECIMALS)
 
 
 def name_at(name: str, cell: list[int]) -> str:

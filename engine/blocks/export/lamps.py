@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.blocks.export.contents import centres_of, name_at
+from tilewright.engine.blocks.export.contents import name_at
+from tilewright.engine.blocks.objects import OFFSET_DECIMALS
 from tilewright.engine.blocks.pieces import numbers_in
 from tilewright.engine.scenes.description import Node, Progress
 
@@ -31,7 +32,8 @@ def lamp_nodes(world: "BlockWorld", lamps: Array, metres: float, job: Progress, 
         kept = lamps[np.unique(lamps["cell"] // side @ (1 << 24, 1 << 12, 1), return_index=True)[1]]
     if side > 1:
         job.warn(f"There are {len(lamps):,} lamps, so {len(kept):,} lights that are spread among them stand for them.")
-    centres, levels = centres_of(kept), np.array([_level(world, number) for number in kept["number"].tolist()])
+    centres = np.reshape([_shining_cell(world, lamp) for lamp in kept], (-1, 3)) + 0.5
+    levels = np.array([_level(world, number) for number in kept["number"].tolist()])
     # Godot divides a light by the distance in metres, so this looks the same at every scale.
     energies = GODOT_ENERGY * metres / _crowding(centres, levels) if for_godot else np.zeros(len(kept))
     columns = kept["cell"], (centres * metres).round(4), levels * metres, energies.round(4)
@@ -39,6 +41,13 @@ def lamp_nodes(world: "BlockWorld", lamps: Array, metres: float, job: Progress, 
         Node(name_at("Lamp", cell), None, (x, y, z), light=reach, energy=energy)
         for cell, (x, y, z), reach, energy in zip(*(column.tolist() for column in columns), strict=True)
     ]
+
+
+def _shining_cell(world: "BlockWorld", lamp: np.void) -> Array:
+    """The one that the map's light comes from. A lamp's origin may lie in a wall, or at the foot of a post."""
+    offset = tuple(lamp["offset"].astype(float).round(OFFSET_DECIMALS).tolist()) if lamp["object"] else None
+    filling = world.pieces[int(lamp["number"])].filling(int(lamp["turns"]), offset)
+    return lamp["cell"] + filling.cells[filling.light.argmax()]
 
 
 def _crowding(centres: Array, reaches: Array) -> Array:

@@ -142,6 +142,13 @@ def test_lamps_that_stand_together_share_the_light_of_one(level, tmp_path):
     assert energies("three") == pytest.approx([alone / 2, alone / 2, alone], rel=0.001)
 
 
+def test_a_lamp_on_a_wall_shines_from_the_middle_of_its_cell(level, tmp_path):
+    with level.edit("Hang it"):
+        level.place("lamp", 9, 1, 9, offset=(0, 0.1, -0.2))
+    scene, _ = read(export(level, GODOT, tmp_path / "game"))
+    assert scene.nodes["Lamps/Lamp at 9,1,9"]["transform"][-3:] == (9.5, 1.5, 9.5)
+
+
 def test_a_field_of_lamps_is_thinned(level, tmp_path, monkeypatch, run):
     monkeypatch.setattr(lamps, "MOST_LAMPS", 20)
     with level.edit("Lava"):

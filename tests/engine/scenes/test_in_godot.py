@@ -33,10 +33,11 @@ def rays_from_open_air(world, count):
 
 
 def test_godot_finds_the_dungeon_as_it_is(dungeon, tmp_path):
-    spawn = GATE[0], UPPER + 1, GATE[1] + 3
+    spawn = GATE[0], UPPER + 1, GATE[1] + 2
     with dungeon.edit("Start"):
         dungeon.markers.add("spawn", spawn, name="Player", rotation=1)
         dungeon.markers.add("spawn", (1, 20, 1), name="Bat")
+        dungeon.put_tiles([np.add(spawn, (east, 0, 0)) for east in (1, 2, 3)], "slab")
     folder = export(dungeon, GODOT, tmp_path / "game", metres=METRES)
     export(dungeon, GODOT_GLB, folder / "map.glb", metres=METRES)
     starts, ways = rays_from_open_air(dungeon, 1500)
@@ -53,7 +54,7 @@ def test_godot_finds_the_dungeon_as_it_is(dungeon, tmp_path):
 
     assert found["standing"] == pytest.approx(np.add(spawn, (0.5, 0, 0.5)) * METRES, abs=0.01)
     east, up, south = np.subtract(found["walked"], found["standing"])
-    assert east > METRES and (up, south) == pytest.approx((0, 0), abs=0.01)
+    assert east > METRES and (up, south) == pytest.approx((METRES / 2, 0), abs=0.01)  # up onto the slabs
 
     tiles, turns = dungeon.tiles[:, :, :], dungeon.rotations[:, :, :]
     cells, names, lows, highs = zip(*found["drawn"], strict=True)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 PROJECT, MAIN, WALKER = "project.godot", "main.tscn", "walker.gd"
 _SUN = (0.8, -0.48, 0.36, 0, 0.6, 0.8, -0.6, -0.64, 0.48, 0, 0, 0)  # high, and to the south-east
+_Z_DOWN = (1, 0, 0, 0, 0, -1, 0, 1, 0)
 _BY_COLOUR = {"background_mode": 1, "ambient_light_source": 2}
 
 
@@ -29,7 +30,7 @@ def starter_files(world: "BlockWorld", map_address: str, metres: float) -> dict[
 
 def _main_scene(world: "BlockWorld", map_address: str, metres: float) -> str:
     scene, build = Document(), Build.of(world)
-    height = build.height * metres
+    height, step = build.height * metres, build.step * metres
     sky, ambient = world.light_settings.sky / MOST_LIGHT, world.scenery.volume.ambient / MOST_LIGHT
     air = scene.internal(
         "Environment",
@@ -44,8 +45,16 @@ def _main_scene(world: "BlockWorld", map_address: str, metres: float) -> str:
     scene.node("Sun", "DirectionalLight3D", ".", sun)
     scene.node("Map", scene.external("PackedScene", map_address), ".")
     script = {"script": scene.external("Script", f"res://{WALKER}"), "pace": round(build.scale * metres, 6)}
-    walker = scene.node("Walker", "CharacterBody3D", ".", {"floor_max_angle": 0.9, **script})
-    capsule = scene.internal("CapsuleShape3D", radius=round(height / 4, 6), height=round(height, 6))
-    scene.node("Shape", "CollisionShape3D", walker, {"transform": transform((0, height / 2, 0)), "shape": capsule})
+    footing = {"floor_max_angle": 0.9, "floor_snap_length": round(step, 6)}
+    walker = scene.node("Walker", "CharacterBody3D", ".", footing | script)
+    # The body begins at the height of a step, and a ray holds it up from there, so that it climbs stairs.
+    capsule = scene.internal("CapsuleShape3D", radius=round(build.radius * metres, 6), height=round(height - step, 6))
+    body = {"transform": transform((0, (height + step) / 2, 0)), "shape": capsule}
+    legs = {
+        "transform": numbers("Transform3D", (*_Z_DOWN, 0, height / 2, 0)),
+        "shape": scene.internal("SeparationRayShape3D", length=round(height / 2, 6)),
+    }
+    scene.node("Shape", "CollisionShape3D", walker, body)
+    scene.node("Legs", "CollisionShape3D", walker, legs)
     scene.node("Camera", "Camera3D", walker, {"transform": transform((0, 0.9 * height, 0)), "near": height / 30})
     return scene.as_scene()
