@@ -19,7 +19,7 @@ from tilewright.engine.world.checks.problem import Checker, Problem
 from tilewright.engine.world.checks.running import run_checks
 from tilewright.engine.world.fields import Describer
 from tilewright.engine.world.layers import Layer
-from tilewright.engine.world.markers.collection import MARKERS, Markers
+from tilewright.engine.world.markers.collection import MARKERS, Markers, differing
 from tilewright.engine.world.merging.conflicts import CONFLICTS
 from tilewright.engine.world.object_table import OBJECTS, ObjectTable
 from tilewright.engine.world.placed import Placed
@@ -112,7 +112,7 @@ class World(Undoable, EntityWorld, ObjectTable):
         boxes = [patch.box(shape) for patch in cells]
         boxes += [Box.around(self.cells_of(rows)) for p in exchanges for rows in (p.before, p.after) if len(rows)]
         boxes += [Box.of_chunk(key, shape) for p in edit.values if p.name == CHUNKS for key in p.before ^ p.after]
-        marked = (set(p.before) ^ set(p.after) for p in edit.values if p.name == MARKERS)
+        marked = (differing(p.before, p.after) for p in edit.values if p.name == MARKERS)
         boxes += [self.markers.cells_of(marker) for markers in marked for marker in markers]
         boxes += [Box.of_cell(each.cell) for p in edit.values if p.name == COMPONENTS for each in p.before ^ p.after]
         return reduce(Box.union, boxes) if boxes else None

@@ -20,7 +20,7 @@ from tilewright.engine.world.checks.running import (
     look,
 )
 from tilewright.engine.world.checks.starts import start_of
-from tilewright.engine.world.markers.collection import MARKERS
+from tilewright.engine.world.markers.collection import MARKERS, differing
 from tilewright.engine.world.storage.changes import CHUNKS, CellsChanged, Change, RowsChanged
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class LiveProblems:
         elif (source := change.name) == CHUNKS:
             boxes = [Box.of_chunk(key, shape) for key in change.before ^ change.after]
         elif change.name == MARKERS:
-            boxes = [Box.of_cell(world.markers.cells_of(each).low) for each in set(change.before) ^ set(change.after)]
+            boxes = [Box.of_cell(world.markers.cells_of(each).low) for each in differing(change.before, change.after)]
         elif change.name == COMPONENTS:
             boxes = [Box.of_cell(each.cell) for each in change.before ^ change.after]
         else:

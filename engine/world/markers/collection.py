@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from itertools import takewhile
+from operator import attrgetter, is_
 from typing import TYPE_CHECKING, Any
 
 from tilewright.engine.errors import TilewrightError
@@ -113,6 +114,14 @@ class Markers:
         place = bisect_left(others, marker.name, key=attrgetter("name"))
         self._world.store.set_value(MARKERS, (*others[:place], marker, *others[place:]))
         return marker
+
+
+def differing(before: tuple[Marker, ...], after: tuple[Marker, ...]) -> set[Marker]:
+    """Those in only one of them. The ends that they share are passed over, since hashing thousands slows a drag."""
+    head = sum(takewhile(bool, map(is_, before, after)))
+    before, after = before[head:][::-1], after[head:][::-1]
+    tail = sum(takewhile(bool, map(is_, before, after)))
+    return set(before[tail:]) ^ set(after[tail:])
 
 
 def require_inside(marker: Marker, room: Box) -> None:

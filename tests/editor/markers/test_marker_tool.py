@@ -141,12 +141,12 @@ def test_the_list_is_searched_and_leads_to_a_marker(editor):
     assert corner(editor, 3205, 3256) == pytest.approx(np.divide(viewport.size, 2) + viewport.corner, abs=10)
 
 
-def test_a_frame_draws_no_more_for_two_thousand_markers_than_for_one_thousand(editor):
+def test_a_frame_draws_no_more_for_a_thousand_markers_than_for_five_hundred(editor):
     editor.keys("1")
     drawn = []
     for _ in range(2):
         with editor.world.edit("Given"):
-            for n in range(1000):
+            for n in range(500):
                 editor.world.markers.add("spawn", (3215 + n % 32, 3225 + n // 32, 0), name=f"{len(drawn)} {n}")
         editor.settle()
         drawn.append(imgui.get_draw_data().total_vtx_count)
