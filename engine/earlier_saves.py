@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import Protocol
 
-from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import layouts
 from tilewright.engine.osrs.project import is_project
 from tilewright.engine.world.saving.saves import Save
@@ -20,11 +19,13 @@ class Keeper(Protocol):
 
 def keeper_of(path: Path) -> Keeper:
     if is_project(path):
-        raise TilewrightError(f"{path} is a project, which keeps no earlier saves. Keep it in git for those.")
-    if os.path.isfile(path) and not layouts.is_archive(path):  # noqa: PTH113 (never raises)
-        from tilewright.engine.blocks.files import saves as map_saves
+        from tilewright.engine.osrs.project import saves as project_saves
 
-        return map_saves
+        return project_saves.COPIES
+    if os.path.isfile(path) and not layouts.is_archive(path):  # noqa: PTH113 (never raises)
+        from tilewright.engine.blocks.files import saving
+
+        return saving.COPIES
     from tilewright.engine.osrs.cache import Cache, saves
 
     Cache(path).close()  # which refuses anything else

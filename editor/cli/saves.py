@@ -24,7 +24,7 @@ from tilewright.editor.cli.options import (
 def restore(
     path: Path, listing: bool, number: int | None, as_json: bool, keys: Path | None, plugins: tuple[str, ...]
 ) -> None:
-    """Take the last save of a cache or a block map back, or go to another."""
+    """Take the last save of a world back, or go to another."""
     from tilewright.engine.earlier_saves import keeper_of
 
     if listing and number is not None:

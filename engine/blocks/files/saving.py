@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending, saves
+from tilewright.engine.blocks.files import MAP_SUFFIX, PREFAB_SUFFIX, pending
 from tilewright.engine.blocks.files.reading import read_contents
 from tilewright.engine.blocks.files.writing import encoded
 from tilewright.engine.blocks.prefabs.prefab import BlockPrefab
@@ -13,10 +13,19 @@ from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import require_unused, require_writable, write_file
 from tilewright.engine.paths import read_file
 from tilewright.engine.stamps import digest_of
+from tilewright.engine.world.saving.copies import Copies
 from tilewright.engine.world.saving.saves import note_of
 
 if TYPE_CHECKING:
     from tilewright.engine.blocks.world import BlockWorld
+
+
+def _put_back(path: Path, data: bytes) -> None:
+    pending.settle(path)
+    write_file(path, data)
+
+
+COPIES = Copies(pending.read_map_file, _put_back)
 
 
 class MapSaver:
@@ -74,7 +83,7 @@ class MapSaver:
         write_file(path, data)
         self.remember(data)
         pending.drop_pending(path)
-        saves.keep(path, replaced, data, note_of(world.history.unsaved_names()))
+        COPIES.keep(path, replaced, data, note_of(world.history.unsaved_names()))
 
 
 def save_prefab(stamp: BlockPrefab, path: Path) -> None:

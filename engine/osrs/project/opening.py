@@ -8,8 +8,9 @@ from tilewright.engine.folder_save import save_folder
 from tilewright.engine.osrs.cache.records import SAVES_FOLDER
 from tilewright.engine.osrs.cache_saving import save_copy
 from tilewright.engine.osrs.project import MANIFEST, BaseMovedError, is_project
+from tilewright.engine.osrs.project.folder import read_files
 from tilewright.engine.osrs.project.manifest import Base, find_base, manifest_text, read_manifest, remember_base
-from tilewright.engine.osrs.project.project import Project, read_files
+from tilewright.engine.osrs.project.project import Project
 from tilewright.engine.osrs.world import OsrsWorld
 from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict
 

@@ -5,46 +5,30 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tilewright.engine.ecs.attachments import COMPONENTS
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.folder_save import read_folder, save_folder
+from tilewright.engine.folder_save import save_folder
 from tilewright.engine.osrs.grid import REGION_SHAPE, region_at, region_id, region_key
-from tilewright.engine.osrs.layouts import names_in, number_in
-from tilewright.engine.osrs.merging.file_tables import HIGHEST_IDS
+from tilewright.engine.osrs.layouts import names_in
 from tilewright.engine.osrs.merging.new_ids import key_with_ids
 from tilewright.engine.osrs.project import MANIFEST
+from tilewright.engine.osrs.project.folder import REGIONS, TABLES, name_of
 from tilewright.engine.osrs.project.labels import Labels
 from tilewright.engine.osrs.project.lines import blaming
 from tilewright.engine.osrs.project.manifest import Base, manifest_text, read_manifest, remember_base
 from tilewright.engine.osrs.project.parts import Part, part_text, read_part
+from tilewright.engine.osrs.project.saves import keeping_a_copy
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.markers.collection import MARKERS
 from tilewright.engine.world.merging.carrying import carry
 from tilewright.engine.world.merging.conflicts import CONFLICTS, Conflict, conflict_entry, text_of
 from tilewright.engine.world.merging.difference import ChunkDifference, Difference, Entry, digest_of
 from tilewright.engine.world.merging.entries import ABSENT
 from tilewright.engine.world.merging.ledger import Outcome
+from tilewright.engine.world.saving.saves import note_of
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
 
-REGIONS, SUFFIX = "regions", ".jsonl"
-TABLES = (*HIGHEST_IDS, MARKERS, COMPONENTS, CONFLICTS)
 GIT_ATTRIBUTES = b"*.jsonl merge=tilewright text eol=lf\n*.json text eol=lf\n"
-
-
-def read_files(folder: Path) -> dict[str, bytes]:
-    def names() -> list[str]:
-        regions = [f"{REGIONS}/{name}" for name in names_in(folder / REGIONS) if number_in(name, SUFFIX) is not None]
-        return [MANIFEST, *(table + SUFFIX for table in TABLES), *regions]
-
-    if MANIFEST not in (files := read_folder(folder, names)):
-        raise TilewrightError(f"{folder / MANIFEST} is missing. Put it back.")
-    return files
-
-
-def name_of(region_or_table: int | str) -> str:
-    return f"{REGIONS}/{region_or_table}{SUFFIX}" if isinstance(region_or_table, int) else region_or_table + SUFFIX
 
 
 class Project:
@@ -101,7 +85,8 @@ class Project:
         tables = any(value is not self._values.get(name) for name, value in store.values.items())
         texts = self._texts(keys, set(self._conflicts) ^ set(store.values[CONFLICTS]), tables=tables)
         if changed := {name: text for name, text in texts.items() if text != self._files.get(name)}:
-            save_folder(self._world.path, changed, None if overwrite else self._files)
+            with keeping_a_copy(self._world.path, note_of(self._world.history.unsaved_names())):
+                save_folder(self._world.path, changed, None if overwrite else self._files)
             self._files = {name: text for name, text in (self._files | changed).items() if text is not None}
         self._mark_saved()
 

@@ -1,17 +1,18 @@
-"""The earlier saves of a map. They are copies in the user's own folder, so that the map's stays fit to share.
+"""Earlier saves as copies in the user's own folder, so that the world's own folder stays fit to share.
 
-Each is a line of JSON, and then the map's file, deflated.
+Each is a line of JSON, and then what was saved, deflated.
 """
 
 import os
 import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
-from tilewright.engine.blocks.files import pending
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import write_file
 from tilewright.engine.paths import MOST_FILE_BYTES, home, read_file
@@ -27,7 +28,7 @@ from tilewright.engine.world.saving.saves import (
 from tilewright.engine.world.saving.turns import saving_turn
 
 VERSION, SUFFIX = 1, ".save"
-MOST_A_MAP, MOST_IN_ALL, MOST_BYTES = 50, 1000, 512 << 20
+MOST_A_WORLD, MOST_IN_ALL, MOST_BYTES = 50, 1000, 512 << 20
 _LONGEST_HEAD = 4096
 
 
@@ -39,42 +40,46 @@ class _Head(msgspec.Struct):
     parent: int | None  # the save that this one replaced
 
 
-def saves_of(path: Path) -> list[Save]:
-    """The newest first."""
-    heads = _heads(path)
-    current = _number_of(pending.read_map_file(path), heads)
-    saves = (Save.read(number, head.time, head.note, number == current) for number, head in heads.items())
-    return sorted(saves, key=lambda save: -save.number)
+@dataclass(frozen=True)
+class Copies:
+    """For one kind of file or folder, which it knows as bytes."""
 
+    read: Callable[[Path], bytes]
+    write: Callable[[Path, bytes], None]
 
-def keep(path: Path, replaced: bytes | None, data: bytes, note: str) -> None:
-    """Call it once `data` is in the map's file. A copy that cannot be kept is no reason to fail a save."""
-    if replaced is not None and replaced != data:
-        with suppress(TilewrightError, OSError):
-            heads = _heads(path)
-            _add(path, heads, data, timestamp(), note, _kept(path, heads, replaced))
-            _trim(path, heads)
+    def saves_of(self, path: Path) -> list[Save]:
+        """The newest first."""
+        heads = _heads(path)
+        current = _number_of(self.read(path), heads)
+        saves = (Save.read(number, head.time, head.note, number == current) for number, head in heads.items())
+        return sorted(saves, key=lambda save: -save.number)
 
+    def keep(self, path: Path, replaced: bytes | None, data: bytes, note: str) -> None:
+        """Call it once `data` is saved. A copy that cannot be kept is no reason to fail a save."""
+        if replaced is not None and replaced != data:
+            with suppress(TilewrightError, OSError):
+                heads = _heads(path)
+                _add(path, heads, data, timestamp(), note, _kept(path, heads, replaced))
+                _trim(path, heads)
 
-def restore(path: Path, number: int | None = None) -> None:
-    """Without a number, takes back the last save, or what another program has written since."""
-    with saving_turn(path):
-        if not (heads := _heads(path)):
-            raise nothing_to_restore(path)
-        if number is not None and number not in heads:
-            raise no_such_save(path, number)
-        pending.settle(path)
-        current = _kept(path, heads, read_file(path))
-        if (number := heads[current].parent if number is None else number) is None or number not in heads:
-            raise all_taken_back(path)
-        file = _file(path, number)
-        with suppress(zlib.error):
-            data = zlib.decompressobj().decompress(read_file(file).partition(b"\n")[2], MOST_FILE_BYTES)
-            if digest_of(data) == heads[number].digest:
-                write_file(path, data)
-                _mark_used(file)
-                return
-        raise TilewrightError(f"{file}, the copy of save {number}, is damaged. Choose another.")
+    def restore(self, path: Path, number: int | None = None) -> None:
+        """Without a number, takes back the last save, or what another program has written since."""
+        with saving_turn(path):
+            if not (heads := _heads(path)):
+                raise nothing_to_restore(path)
+            if number is not None and number not in heads:
+                raise no_such_save(path, number)
+            current = _kept(path, heads, self.read(path))
+            if (number := heads[current].parent if number is None else number) is None or number not in heads:
+                raise all_taken_back(path)
+            file = _file(path, number)
+            with suppress(zlib.error):
+                data = zlib.decompressobj().decompress(read_file(file).partition(b"\n")[2], MOST_FILE_BYTES)
+                if digest_of(data) == heads[number].digest:
+                    self.write(path, data)
+                    _mark_used(file)
+                    return
+            raise TilewrightError(f"{file}, the copy of save {number}, is damaged. Choose another.")
 
 
 def _kept(path: Path, heads: dict[int, _Head], data: bytes) -> int:
@@ -114,7 +119,7 @@ def _heads(path: Path) -> dict[int, _Head]:
 
 
 def _trim(path: Path, heads: dict[int, _Head]) -> None:
-    for number in sorted(heads)[:-MOST_A_MAP]:
+    for number in sorted(heads)[:-MOST_A_WORLD]:
         _file(path, number).unlink()
     files, total = sorted(os.scandir(_folder()), key=lambda entry: -entry.stat().st_mtime_ns), 0
     for place, entry in enumerate(entry for entry in files if entry.name.endswith(SUFFIX)):
