@@ -38,13 +38,14 @@ class StreamingSystem(ViewSystem):
             for box in view.world.scenery.cut_above(view.shot.plane_limit):
                 view.mark_stale(box)
         deadline = started + _share(view, dt) if view.workers.count else math.inf
+        view.scene.collect()
         while stream.leaving and time.perf_counter() < deadline:
             sections = sections_of(view, stream.leaving.popitem()[0])
             stream.animated_changes.append((view.scene.animated_in(sections), np.empty(0, np.uint32)))
             view.scene.remove(sections)
         if stream.building:
             _take_builds(view, deadline)
-        while (stream.stale or stream.absent) and _start_build(view):
+        while (stream.stale or (stream.absent and _has_time(view, deadline))) and _start_build(view):
             if not view.workers.count:
                 _take_builds(view, deadline)
                 if time.perf_counter() - started > (EDITING_SHARE if stream.stale else LOADING_SHARE):
@@ -59,6 +60,12 @@ def _share(view: View, dt: float) -> float:
     return max(RESTING_SHARE if resting else MOVING_SHARE, dt / 8 if dt > SLOW_FRAME else 0)
 
 
+def _has_time(view: View, deadline: float) -> bool:
+    """To start a build. That can wait a frame only while every worker has one."""
+    running = sum(not build.future.done() for build in view.stream.building.values())
+    return running < view.workers.count or time.perf_counter() < deadline
+
+
 def _take_builds(view: View, deadline: float) -> None:
     """A whole chunk is uploaded in steps until the deadline. What follows an edit never waits."""
     stream = view.stream
@@ -67,18 +74,25 @@ def _take_builds(view: View, deadline: float) -> None:
         if time.perf_counter() > until:
             continue
         try:
-            build.batch = build.batch or view.world.scenery.accept(build.future.result())
-            while _still_wanted(view, key, build) and view.scene.preload(build.batch, build.ticket):
-                if time.perf_counter() > until:
-                    return
-            if _still_wanted(view, key, build):
-                _arrive(view, key, build, build.batch)
+            if not _upload(view, key, build, until):
+                continue
         except TilewrightError as error:
             stream.errors[key] = str(error)
         except Exception:
             view.scene.settle(stream.building.pop(key).ticket)
             raise
         view.scene.settle(stream.building.pop(key).ticket)
+
+
+def _upload(view: View, key: Index, build: Build, deadline: float) -> bool:
+    """False if time ran out first."""
+    build.batch = build.batch or view.world.scenery.accept(build.future.result())
+    if _still_wanted(view, key, build):
+        while view.scene.preload(build.batch, build.ticket):
+            if time.perf_counter() > deadline:
+                return False
+        _arrive(view, key, build, build.batch)
+    return True
 
 
 def _still_wanted(view: View, key: Index, build: Build) -> bool:

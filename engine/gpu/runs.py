@@ -49,11 +49,13 @@ class SharedRuns:
         self._keys, self._slots = joined.take(order), np.concatenate([self._slots, slots], dtype=np.int32).take(order)
         self._has_unused = True
 
-    def use(self, keys: Array) -> tuple[Array, Array]:
-        """Counts a user for each key. Gives the starts of their runs, and the slots to `release`."""
+    def find(self, keys: Array) -> tuple[Array, Array]:
+        """The starts of their runs, and their slots."""
         slots = self._slots.take(self._keys.searchsorted(keys))
-        np.add.at(self._table[USERS], slots, np.int32(1))
         return self._table[START].take(slots), slots
+
+    def use(self, slots: Array) -> None:
+        np.add.at(self._table[USERS], slots, np.int32(1))
 
     def release(self, slots: Array) -> None:
         np.subtract.at(self._table[USERS], slots, np.int32(1))

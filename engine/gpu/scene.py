@@ -21,6 +21,7 @@ from tilewright.engine.gpu.textures import TextureArray
 from tilewright.engine.world.batch import BLENDED, NO_KEY, Batch, Known
 
 STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours": gl.GL_RGBA8, "timeline": gl.GL_RG32UI}
+NO_TICKET = (1 << 31) - 1  # later than any
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Scene:
         self.version = 0  # counts changes to what is drawn
         self._tickets = count(1)
         self._open_tickets: set[int] = set()
+        self._collection_due = False
 
     @property
     def buffers(self) -> list[TextureBuffer]:
@@ -91,7 +93,14 @@ class Scene:
 
     def settle(self, ticket: int) -> None:
         self._open_tickets.remove(ticket)
-        self._collect()
+        self._collect_soon()
+
+    def collect(self) -> None:
+        """Frees the runs that nothing needs any more."""
+        if self._collection_due:
+            self._collection_due, oldest = False, min(self._open_tickets, default=NO_TICKET)
+            for stream in self.streams.values():
+                stream.collect(oldest)
 
     def animated_in(self, names: Iterable[Hashable]) -> Array:
         """The handles of the objects that move."""
@@ -99,12 +108,19 @@ class Scene:
         held = [each.animated[each.animated_edges[first] : each.animated_edges[end]] for each, first, end in spans]
         return np.concatenate([np.empty(0, np.uint32), *held])
 
-    def preload(self, batch: Batch, ticket: int) -> bool:
-        """Uploads one of a batch's streams ahead of `add`, to spread the work over frames. False if none is left."""
-        if not batch.packs:
+    def preload(self, batch: Batch, ticket: int = 0) -> bool:
+        """Takes one step toward `add`, so that the work can be spread over frames. False if none is left."""
+        if batch.textures:
+            self.textures.add(batch.textures)
+            batch.textures = {}
+        elif batch.packs:
+            stream, pack = batch.packs.popitem()
+            self.streams[stream].add(pack, ticket)
+        elif missing := self.streams.keys() - batch.slots.keys():
+            stream = missing.pop()
+            batch.instances[stream], batch.slots[stream] = self.streams[stream].find(batch.keys[stream])
+        else:
             return False
-        stream, pack = batch.packs.popitem()
-        self.streams[stream].add(pack, ticket)
         return True
 
     def add(self, batch: Batch, instead_of: Iterable[Hashable] = ()) -> None:
@@ -125,7 +141,7 @@ class Scene:
 
     def remove(self, names: Iterable[Hashable]) -> None:
         self._drop(names)
-        self._collect()
+        self._collect_soon()
 
     def loosen(self, names: Iterable[Hashable]) -> None:
         for name in names:
@@ -142,13 +158,11 @@ class Scene:
 
     def _replace(self, names: Sequence[Hashable], batch: Batch) -> None:
         self._drop(names)
-        self.textures.add(batch.textures)
-        used = np.empty((len(self.streams), len(batch.instances)), np.int32)
-        for number, (stream, runs) in enumerate(self.streams.items()):
-            if stream in batch.packs:
-                runs.add(batch.packs[stream])
-            if len(batch.instances):
-                batch.instances[stream], used[number] = runs.use(batch.keys[stream])
+        while self.preload(batch):
+            pass
+        used = np.array([batch.slots[stream] for stream in self.streams])
+        for runs, run_slots in zip(self.streams.values(), used, strict=True):
+            runs.use(run_slots)
         first_instance = self.instances.add(batch.instances)
         batch.clusters[:, 0] += first_instance
         instances = _edges(first_instance, batch.instance_counts)
@@ -166,16 +180,17 @@ class Scene:
         )
         for number, (name, slot) in enumerate(zip(names, slots, strict=True)):
             self.sections[name] = Section(slot, upload, number, batch.markers.get(name))
-        if (centres := batch.blended_centres) is not None:
-            for name, end, blended in zip(
-                names, clusters[1:], batch.cluster_counts[:, BLENDED].sum(1).tolist(), strict=True
-            ):
-                if blended:
-                    self.blend_order.add(
-                        name, end - blended, batch.clusters[: end - clusters[0]][-blended:], centres[:blended]
-                    )
-                    centres = centres[blended:]
+        if batch.blended_centres is not None:
+            self._order_blended(names, batch, batch.blended_centres, clusters)
         self.version += 1
+
+    def _order_blended(self, names: Sequence[Hashable], batch: Batch, centres: Array, edges: list[int]) -> None:
+        counts = batch.cluster_counts[:, BLENDED].sum(1).tolist()
+        for name, end, blended in zip(names, edges[1:], counts, strict=True):
+            if blended:
+                clusters = batch.clusters[: end - edges[0]][-blended:]
+                self.blend_order.add(name, end - blended, clusters, centres[:blended])
+                centres = centres[blended:]
 
     def _drop(self, names: Iterable[Hashable]) -> None:
         dropped = {name: section for name in names if (section := self.sections.pop(name, None))}
@@ -193,10 +208,11 @@ class Scene:
                 runs.release(slots)
         self.version += 1
 
-    def _collect(self) -> None:
-        oldest = min(self._open_tickets, default=(1 << 31) - 1)
-        for stream in self.streams.values():
-            stream.collect(oldest)
+    def _collect_soon(self) -> None:
+        """While builds are arriving, it is left to whoever takes them, for a frame that has time."""
+        self._collection_due = True
+        if not self._open_tickets:
+            self.collect()
 
 
 def _edges(first: int, counts: Array) -> list[int]:

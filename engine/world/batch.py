@@ -118,6 +118,7 @@ class Batch:
     far_ground: tuple[Box, Array] | None = None  # RGBA for each tile of a far chunk's lowest plane
     blended_centres: Array | None = None  # one for each blended cluster, if they are to be sorted
     markers: dict[Hashable, Array] = field(default_factory=dict)  # by section
+    slots: dict[str, Array] = field(default_factory=dict)  # for the renderer: where it has found those keys' runs
 
     @property
     def triangles(self) -> int:

@@ -48,14 +48,14 @@ def test_each_run_is_stored_once_whichever_packs_bring_it():
     for keys in [(7, 3), (5, 7, 2, 3), (2,)]:
         runs.add(pack(*keys))
     assert runs.arena.uploaded_bytes == 4 * (2 + 3 + 5 + 7)
-    for key, start in zip([7, 2, 5, 3], runs.use(np.array([7, 2, 5, 3]))[0], strict=True):
+    for key, start in zip([7, 2, 5, 3], runs.find(np.array([7, 2, 5, 3]))[0], strict=True):
         assert stored(runs.arena)[start : start + key].tolist() == [key] * key
 
 
 def test_a_run_is_freed_when_its_last_user_leaves():
     runs = SharedRuns(gl.GL_RGBA8)
     runs.add(pack(3, 7))
-    _, slots = runs.use(np.array([3, 7, 7]))
+    runs.use(slots := runs.find(np.array([3, 7, 7]))[1])
     for user, end in ((1, 11), (2, 4)):
         runs.release(slots[[user]])
         runs.collect(NO_OPEN_TICKET)
@@ -66,7 +66,7 @@ def test_a_run_is_freed_when_its_last_user_leaves():
 def test_a_run_promised_to_a_build_stays_until_that_build_is_settled():
     runs, keys = SharedRuns(gl.GL_RGBA8), np.array([7])
     runs.add(pack(7))
-    _, slots = runs.use(keys)
+    runs.use(slots := runs.find(keys)[1])
     assert 7 in runs.promise(ticket=4)
     runs.release(slots)
     runs.collect(oldest_open_ticket=4)
