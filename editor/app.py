@@ -3,11 +3,11 @@
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import esper
+from msgspec import Struct, field
 
 from tilewright.editor.registries import Action, Handler, Panel, Registries
 from tilewright.editor.watch import Event, Watch
@@ -29,8 +29,7 @@ def _raise(error: BaseException, _: object) -> None:
     raise error
 
 
-@dataclass
-class Notice:
+class Notice(Struct):
     text: str
     level: Literal["info", "warning", "error"]
     since: float = field(default_factory=time.monotonic)

@@ -20,20 +20,13 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.exchange import feature as exchange
-from tilewright.editor.panels import (
-    console,
-    entity,
-    find,
-    history,
-    inspector,
-    model_viewer,
-    objects,
-    regions,
-    states,
-    timeline,
-    timing,
-)
+from tilewright.editor.panels import console, entity, history, regions, timeline, timing
 from tilewright.editor.panels import plugins as plugin_manager
+from tilewright.editor.panels.find import panel as find
+from tilewright.editor.panels.inspector import panel as inspector
+from tilewright.editor.panels.inspector import states
+from tilewright.editor.panels.model_viewer import panel as model_viewer
+from tilewright.editor.panels.objects import panel as objects
 from tilewright.editor.prefabs import panel as prefabs
 from tilewright.editor.problems import feature as problems
 from tilewright.editor.shell import systems

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     owner: object  # None for the editor's own
     registry: list[Any] | dict[str, Any]
     key: str  # in a dict

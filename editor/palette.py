@@ -1,10 +1,10 @@
 """The object in hand, which the browser, the model viewer, the eyedropper and the place tool share."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
@@ -26,8 +26,7 @@ def offered_shapes(world: OsrsWorld, object_id: int) -> list[int]:
     return shapes_of(look) if look else []
 
 
-@dataclass
-class Palette:
+class Palette(Struct):
     object_id: int | None = None
     shape: int = SCENERY
     rotation: int = 0

@@ -1,11 +1,11 @@
 """Pictures of a world, made without a window."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from PIL import Image
 
 from tilewright.editor import camera_moves
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 TOP_SIDE = 1024
 
 
-@dataclass
-class Framing:
+class Framing(Struct):
     at: Sequence[int] | None = None
     radius: int = 1
     view: str = "perspective"

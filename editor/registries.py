@@ -1,10 +1,10 @@
 """The calls by which every feature, built in or not, adds itself to the editor."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 import esper
+from msgspec import Struct
 
 from tilewright.editor.ledger import Ledger
 from tilewright.editor.tool import Canvas, Tool
@@ -26,8 +26,7 @@ LABELS = {"Save As...": "Save as..."}  # where they differ from the name, which 
 Handler = Callable[["App", "World"], object]
 
 
-@dataclass
-class Action:
+class Action(Struct):
     name: str
     run: Callable[["App"], object]
     keys: tuple[str, ...]  # as registered; `commands.keys_of` gives the present ones
@@ -44,8 +43,7 @@ class Action:
         return LABELS.get(self.name, self.name)
 
 
-@dataclass
-class Panel:
+class Panel(Struct):
     title: str
     draw: Callable[["App"], object]
     dock: Dock
@@ -54,6 +52,10 @@ class Panel:
     starts_open: bool = True
     wants_focus: bool = False
     may_rest: Callable[["App"], bool] = lambda _: False  # whether its last picture will do for this frame
+
+    def show(self) -> None:
+        """Opens it, and brings it to the front."""
+        self.open = self.wants_focus = True
 
 
 class Registries:

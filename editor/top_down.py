@@ -1,9 +1,9 @@
 """The view from straight above, without perspective."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -15,8 +15,7 @@ FLATTEST = math.radians(20)  # a view that comes back flatter than this would li
 USUAL_DISTANCE = 36.0
 
 
-@dataclass
-class _Perspective:
+class _Perspective(Struct):
     """What switching back returns to."""
 
     yaw: float = 0.0

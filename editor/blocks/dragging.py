@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.engine.world.storage.history import Edit
@@ -14,8 +14,7 @@ T = TypeVar("T")
 CHEAP = 0.05  # seconds; a change that takes longer waits for the end of the drag
 
 
-@dataclass
-class Drag:
+class Drag(Struct):
     """Each step is a finished edit that replaces the one before, so no edit is left open between frames."""
 
     key: int = 0

@@ -1,9 +1,9 @@
 """The tile in hand, which the tile set panel and the building tools share."""
 
-from dataclasses import dataclass, field
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
@@ -29,8 +29,7 @@ class Snap(Enum):
     SURFACE = "Surface"
 
 
-@dataclass
-class Hand:
+class Hand(Struct):
     number: int = 1
     rotation: int = 0
     tint: int = WHITE

@@ -1,11 +1,11 @@
 """What the user has chosen to see. Hiding belongs to a document; the rest is shared, and remembered between runs."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 
 import esper
 import msgspec
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.settings import Display, Settings
@@ -23,8 +23,7 @@ MARKERS = "Invisible objects"
 CATEGORIES = {category: category.name.replace("_", " ").capitalize() for category in Category}
 
 
-@dataclass
-class Hidden:
+class Hidden(Struct):
     planes: frozenset[int] = frozenset()
     categories: frozenset[Category] = frozenset()
 

@@ -1,9 +1,8 @@
 """The Display button above the viewport, and the options that drop from it."""
 
-from dataclasses import dataclass
-
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import key_text
@@ -17,8 +16,7 @@ COLUMN, LABELS, SLIDER = 176.0, 126.0, 150.0
 WIDTH = LABELS + SLIDER + 2 * theme.GAP + 44
 
 
-@dataclass
-class _Popover:
+class _Popover(Struct):
     pending: bool = False
 
 

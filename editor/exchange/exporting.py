@@ -1,9 +1,10 @@
 """File > Export."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -26,8 +27,7 @@ RADII = {0: "The region in the middle of the view", 1: "3 x 3 regions around tha
 MOST_WARNINGS = 2
 
 
-@dataclass
-class LastExport:
+class LastExport(Struct):
     """What the dialog opens with, for each document."""
 
     format: str = ""

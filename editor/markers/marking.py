@@ -1,7 +1,8 @@
 """What the marker tool, the panel and the viewport share about one document."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.engine.world.markers.marker import Marker
@@ -10,8 +11,7 @@ TITLE = "Markers"
 FACINGS = ("North", "East", "South", "West")
 
 
-@dataclass
-class Marking:
+class Marking(Struct):
     visible: bool = True
     hovered: Marker | None = None
     draft: Marker | None = None  # what a click would add

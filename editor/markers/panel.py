@@ -1,9 +1,8 @@
 """Lists and searches the markers, and edits the chosen one."""
 
-from dataclasses import dataclass, field
-
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -18,8 +17,7 @@ from tilewright.engine.world.markers.marker import Colour, Marker
 FEWEST_ROWS, FORM_LINES = 3, 6
 
 
-@dataclass
-class Listing:
+class Listing(Struct):
     text: str = ""
     followed: str | None = None  # the marker that the list last scrolled to
     _asked: tuple[object, str] = ((), "")

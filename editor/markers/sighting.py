@@ -1,8 +1,7 @@
 """The markers that are in view, found with arrays, so that a frame costs the same however many there are."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.markers.spaces import Space
 from tilewright.editor.pointing import cursor_of, size_in_points
@@ -37,8 +36,7 @@ class Placed:
             self.large = self.table[:, 3:6].max(1) > 2  # it can be in view though its label is not
 
 
-@dataclass
-class Sighting:
+class Sighting(Struct):
     """Those that are not hidden, nearest first."""
 
     markers: tuple[Marker, ...]

@@ -1,10 +1,9 @@
 """Places, picks, moves and resizes markers."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -24,8 +23,7 @@ HANDLE_REACH = 9  # points
 ADD, MOVE, RESIZE = "Add", "Move", "Resize"
 
 
-@dataclass
-class Grip:
+class Grip(Struct):
     """What a press takes hold of."""
 
     verb: str
@@ -53,7 +51,8 @@ class MarkerTool(Tool):
         return "Click adds a spawn. {Turn} turns it." if self._kind == SPAWN else f"Drag draws a {self._kind}."
 
     def activate(self, app: App) -> None:
-        app.document.state(Marking).visible = app.panels[TITLE].open = app.panels[TITLE].wants_focus = True
+        app.document.state(Marking).visible = True
+        app.panels[TITLE].show()
 
     def hover(self, app: App, pointer: Pointer | None) -> None:
         marking, self._pointing = app.document.state(Marking), pointer is not None

@@ -1,17 +1,17 @@
 """Edits the definition of the object that was last selected or taken in hand."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Unpack
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.modelling import swatches
 from tilewright.editor.modelling.import_form import sides_field
 from tilewright.editor.palette import Palette, osrs_world
-from tilewright.editor.panels.inspector import ObjectSections
+from tilewright.editor.panels.inspector.panel import ObjectSections
 from tilewright.editor.panels.picker import Picker
 from tilewright.editor.shell import theme, widgets
 from tilewright.engine import TilewrightError
@@ -27,8 +27,7 @@ LIST_SIZE = 270, 320
 LABELS = 72.0
 
 
-@dataclass
-class Subject:
+class Subject(Struct):
     object_id: int | None = None
     in_hand: int | None = None
     selected: tuple[int, int] | None = None  # a handle and its object
@@ -149,7 +148,7 @@ def _animation(app: App, picker: Picker, look: ObjectDefinition) -> int:
 
 
 def _show(app: App) -> None:
-    app.panels[TITLE].open = app.panels[TITLE].wants_focus = True
+    app.panels[TITLE].show()
 
 
 def _inspector_button(app: App, row: Any) -> None:

@@ -11,7 +11,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.modelling.import_form import LABELS, draw_choices
 from tilewright.editor.naming import counted
 from tilewright.editor.palette import Palette, osrs_world
-from tilewright.editor.panels.viewing import Viewing
+from tilewright.editor.panels.model_viewer.viewing import Viewing
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import buttons
 from tilewright.editor.shell.turntable import Turntable

@@ -1,8 +1,7 @@
 """An object's colours, each of which opens a picker."""
 
-from dataclasses import dataclass, field
-
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
@@ -15,8 +14,7 @@ FEW, PICKER_WIDTH = 18, 190
 PICKER = imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.no_side_preview | imgui.ColorEditFlags_.no_options
 
 
-@dataclass
-class Swatches:
+class Swatches(Struct):
     source: object = None
     colours: dict[int, int] = field(default_factory=dict)
     all_shown: bool = False

@@ -150,7 +150,8 @@ def draw(app: App) -> None:
 
 
 def _show(app: App) -> None:
-    app.state(Prompt).wants_focus = app.panels[TITLE].open = app.panels[TITLE].wants_focus = True
+    app.state(Prompt).wants_focus = True
+    app.panels[TITLE].show()
 
 
 def register(app: App) -> None:

@@ -2,12 +2,12 @@
 
 import reprlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 import esper
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
@@ -21,8 +21,7 @@ SHORT = reprlib.Repr()
 SHORT.maxother = SHORT.maxstring = 80
 
 
-@dataclass
-class Browsing:
+class Browsing(Struct):
     kind: type | None = None  # of component; None follows the selection
     entity: int = 0
     kinds: list[type] = field(default_factory=list)

@@ -1,11 +1,11 @@
 """The plugin manager: what is there, what each adds, and why one is off."""
 
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.folders import plugin_folder
@@ -21,8 +21,7 @@ LIST_WIDTH = 230.0
 ORIGINS = {"installed": "Installed", "folder": "Your folder", "named": "This session"}
 
 
-@dataclass
-class Shown:
+class Shown(Struct):
     plugin: Plugin | None = None
     loads: int = 0
 
@@ -32,7 +31,7 @@ def between_frames(app: App) -> None:
     plugins.reload_changed(app)
     if plugins.just_failed:
         shown.plugin, plugins.just_failed = plugins.just_failed, None
-        app.panels[TITLE].open = app.panels[TITLE].wants_focus = True
+        app.panels[TITLE].show()
     if shown.loads != plugins.loads:
         shown.loads = plugins.loads
         _warn_of_unknown_keys(app)
@@ -139,7 +138,7 @@ def _look_again(app: App) -> None:
 
 
 def _manage(app: App) -> None:
-    app.panels[TITLE].open = app.panels[TITLE].wants_focus = True
+    app.panels[TITLE].show()
 
 
 def register(app: App) -> None:

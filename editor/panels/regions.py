@@ -1,8 +1,7 @@
 """Chooses which regions are loaded."""
 
-from dataclasses import dataclass, field
-
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import WIDEST_RANGE, Document
@@ -17,8 +16,7 @@ WIDEST_BLOCK = 2 * WIDEST_RANGE + 1
 LABEL_WIDTH = 56
 
 
-@dataclass
-class Chooser:
+class Chooser(Struct):
     fixed: tuple[int, int] = (3, 3)  # regions across and along, when there last was a fixed block
     held: dict[str, int] = field(default_factory=dict)  # by slider, until it is let go
 

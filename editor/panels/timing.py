@@ -3,11 +3,11 @@
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 
 import esper
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
@@ -20,8 +20,7 @@ MEMORY_INTERVAL = 1.0  # seconds; asking the system is slow
 NUMBER_WIDTH = 48.0
 
 
-@dataclass
-class Memory:
+class Memory(Struct):
     used: int = 0
     since: float = -MEMORY_INTERVAL
 

@@ -8,19 +8,19 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from tilewright.engine.errors import TilewrightError
 
 Origin = Literal["installed", "folder", "named"]
 
 
-@dataclass(eq=False)
-class Plugin:
+class Plugin(Struct, eq=False):
     name: str
     origin: Origin
     module: str

@@ -4,9 +4,10 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from tilewright.editor.folders import library_folder
 from tilewright.editor.naming import file_stem
@@ -26,8 +27,7 @@ class Entry(NamedTuple):
     words: str  # its name and its folders below the root, folded for searching
 
 
-@dataclass
-class Listing:
+class Listing(Struct):
     world: Path | None = None  # where the world was
     folders: dict[Path, str] = field(default_factory=dict)  # with their titles
     entries: list[Entry] = field(default_factory=list)

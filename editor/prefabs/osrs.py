@@ -1,10 +1,11 @@
 """The library's part for OSRS maps. A worker reads each prefab and builds its thumbnail."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.naming import counted, dimensions
@@ -21,8 +22,7 @@ from tilewright.engine.world.world import World
 Key = tuple[Path, Stamp]
 
 
-@dataclass
-class Readings:
+class Readings(Struct):
     looks: dict[Key, Look] = field(default_factory=dict)  # without their thumbnails
     job: tuple[Key, Future[Any]] | None = None  # one at a time, so that the map's own builds never wait long
     built: dict[Key, Diorama] = field(default_factory=dict)  # until they are drawn or leave the view

@@ -1,8 +1,9 @@
 """What the Prefabs panel shows."""
 
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.prefabs.files import Listing, list_prefabs
@@ -11,8 +12,7 @@ from tilewright.editor.prefabs.librarian import librarian_of
 LOOK_SECONDS = 1.0  # between looks at the folders for changes
 
 
-@dataclass
-class Shelf:
+class Shelf(Struct):
     name: str = ""  # for the selection
     text: str = ""
     folder: Path | None = None  # None for all of them

@@ -1,9 +1,9 @@
 """A document's problems: keeping them current, going to one, and fixing it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import esper
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -22,8 +22,7 @@ def allowance(frame_seconds: float, *, continuing: bool) -> float:
     return min(max(frame_seconds / 4 * continuing, LEAST_SECONDS), MOST_SECONDS)
 
 
-@dataclass
-class Listing:
+class Listing(Struct):
     live: LiveProblems | None = None
     everything: bool = False  # whether the game's own problems are listed too
     chosen: Problem | None = None

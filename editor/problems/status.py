@@ -19,8 +19,7 @@ LOOKS = {
 
 
 def show_problems(app: App) -> None:
-    panel = app.panels[TITLE]
-    panel.open = panel.wants_focus = True
+    app.panels[TITLE].show()
 
 
 def count_errors(problems: list[Problem]) -> int:

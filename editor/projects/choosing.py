@@ -24,7 +24,7 @@ def choose_world(app: App, title: str, verb: str, then: Callable[[Path], object]
 
 
 def show_panel(app: App, title: str) -> None:
-    app.panels[title].open = app.panels[title].wants_focus = True
+    app.panels[title].show()
 
 
 def go_to(document: Document, box: Box) -> None:

@@ -1,10 +1,10 @@
 """Lists a comparison, with the switch between before and after."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -35,8 +35,7 @@ class Line(NamedTuple):
     box: Box | None = None
 
 
-@dataclass
-class Listed:
+class Listed(Struct):
     source: object = None
     lines: list[Line] = field(default_factory=list)
     totals: dict[str, int] = field(default_factory=dict)

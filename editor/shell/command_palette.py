@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
-from tilewright.editor.app import Action, App, Panel
+from tilewright.editor.app import Action, App
 from tilewright.editor.commands import all_commands, key_text
 from tilewright.editor.shell import keys, theme, widgets
 from tilewright.editor.toolbox import Toolbox
@@ -18,8 +18,7 @@ ROWS = 12
 HOVERED = imgui.HoveredFlags_.child_windows | imgui.HoveredFlags_.allow_when_blocked_by_active_item
 
 
-@dataclass
-class Entry:
+class Entry(Struct):
     name: str
     group: str
     key: str
@@ -111,8 +110,4 @@ def _entries(app: App) -> list[Entry]:
             entries.append(Entry(command.name, command.group.replace("/", " > "), key, run))
         elif source and not isinstance(source, Action):
             entries.append(Entry(command.name, "Tool", key, partial(app.state(Toolbox).choose, app, source)))
-    return entries + [Entry(panel.title, "Panel", "", partial(_show, panel)) for panel in app.panels_for_world()]
-
-
-def _show(panel: Panel) -> None:
-    panel.open = panel.wants_focus = True
+    return entries + [Entry(panel.title, "Panel", "", panel.show) for panel in app.panels_for_world()]

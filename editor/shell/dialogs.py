@@ -1,10 +1,10 @@
 """Modal dialogs, shown one at a time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
@@ -28,8 +28,7 @@ class Dialog(Protocol):
         """True when it is finished."""
 
 
-@dataclass
-class Dialogs:
+class Dialogs(Struct):
     waiting: list[Dialog] = field(default_factory=list)
 
     def draw(self, app: App) -> None:
@@ -90,8 +89,7 @@ def buttons(labels: Sequence[str], *, enter: bool = True, escape: str | None = N
     return (escape or labels[-1]) if imgui.is_key_pressed(imgui.Key.escape, False) else pressed
 
 
-@dataclass(eq=False)
-class Question:
+class Question(Struct, eq=False):
     title: str
     text: str
     answers: Mapping[str, Callable[[], object]]  # Cancel is added, or OK if there are none

@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.shell import theme, widgets
@@ -17,8 +17,7 @@ from tilewright.engine import TilewrightError
 TYPING = imgui.InputTextFlags_.enter_returns_true | imgui.InputTextFlags_.auto_select_all
 
 
-@dataclass
-class Entry:
+class Entry(Struct):
     path: Path
     is_folder: bool
     wanted: bool

@@ -66,7 +66,7 @@ def run_shortcuts(app: App) -> None:
         if any(map(_pressed, keys)) and is_available(app, action):
             if typing:  # the field gets this frame to hand in what was typed
                 imgui.internal.clear_active_id()
-                app.later(partial(action.run, app))
+                app.later(partial(perform, app, action))
             else:
                 perform(app, action)
             return

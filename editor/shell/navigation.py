@@ -1,9 +1,8 @@
 """Moves the camera. Everything that needs a middle or right button also has a way without one."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.commands import PAN
 from tilewright.editor.document import Document
@@ -20,8 +19,7 @@ NARROWEST, WIDEST = 1.0, 2500.0  # tiles from the middle to the top of a top-dow
 KEY_ZOOM = 8.0  # notches a second
 
 
-@dataclass
-class Navigation:
+class Navigation(Struct):
     motion: str | None = None
     held: set[str] = field(default_factory=set)  # which of `CAMERA_KEYS` are down
     _button: int = LEFT

@@ -1,13 +1,13 @@
 """What is drawn over the viewport: the tool's marks, the name under the cursor, warnings and notices."""
 
 import time
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.naming import describe_pick
@@ -27,8 +27,7 @@ LEVELS = {
 }  # icon, colour, seconds shown
 
 
-@dataclass
-class Overlay:
+class Overlay(Struct):
     painter: imgui.ImDrawList
     camera: Camera
     corner: tuple[float, float]

@@ -1,6 +1,6 @@
 """Colours, sizes and fonts. Sizes are in points; the framebuffer scale keeps them sharp on dense screens."""
 
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 
 from imgui_bundle import imgui
@@ -43,7 +43,7 @@ COLOURS = {
 }
 
 
-@cache
+@lru_cache(1024)
 def packed(colour: Colour) -> int:
     return imgui.color_convert_float4_to_u32(colour)
 

@@ -1,9 +1,8 @@
 """A picture of one object that turns by itself, and by dragging."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme
@@ -15,8 +14,7 @@ DRAG = 0.01  # radians a point
 LARGE = 500 * 500  # points
 
 
-@dataclass
-class Turntable:
+class Turntable(Struct):
     shown: object = None
     yaw: float = 0.6
     pitch: float = 0.45

@@ -1,10 +1,10 @@
 """The picture of the world, with the documents' tabs above it."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor import file_actions, top_down, view_actions
 from tilewright.editor.app import App
@@ -36,8 +36,7 @@ NO_TAB = imgui.WindowClass()
 NO_TAB.dock_node_flags_override_set = imgui.internal.DockNodeFlagsPrivate_.no_tab_bar
 
 
-@dataclass
-class Viewport:
+class Viewport(Struct):
     corner: tuple[float, float] = (0, 0)
     size: tuple[float, float] = (1, 1)
     hovered: bool = False

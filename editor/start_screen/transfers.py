@@ -1,11 +1,11 @@
 """The download or copy in progress, and what came of it. It goes on when the start screen is closed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor import file_actions
 from tilewright.editor.app import App
@@ -25,8 +25,7 @@ CORNER_WIDTH = 380.0
 Work = Callable[[Report], list[str]]  # gives warnings
 
 
-@dataclass
-class Transfer:
+class Transfer(Struct):
     title: str
     folder: Path
     work: Work

@@ -56,7 +56,7 @@ class Place(Tool):
     def activate(self, app: App) -> None:
         palette = app.document.state(Palette)
         palette.wants_search = palette.object_id is None
-        app.panels["Objects"].open = app.panels["Objects"].wants_focus = True
+        app.panels["Objects"].show()
 
     def hover(self, app: App, pointer: Pointer | None) -> None:
         document = app.document

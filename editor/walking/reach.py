@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 import esper
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -42,8 +42,7 @@ SURVEYS: dict[str, Callable[[Any, Index, int], Work[Patches]]] = {
 }
 
 
-@dataclass
-class Reach:
+class Reach(Struct):
     start: Index | None = None
     inputs: object = None
     work: Work[None] | None = None

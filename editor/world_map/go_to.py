@@ -1,9 +1,10 @@
 """The dialogs that go to a place and that name one."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
@@ -19,8 +20,7 @@ LONGEST_NAME = 60
 EXPECTED = "Type a name, a region id such as 12850, or X,Y such as 3222,3218."
 
 
-@dataclass
-class Names:
+class Names(Struct):
     """The places of a world that have names."""
 
     known: list[Place] = field(default_factory=list)
@@ -35,8 +35,7 @@ class Names:
             app.notify(str(error), "warning")
 
 
-@dataclass(eq=False)
-class GoToDialog:
+class GoToDialog(Struct, eq=False):
     title: str = "Go to"
     width: float = 440
     text: str = ""
@@ -95,8 +94,7 @@ def _row(app: App, number: int, place: Place, is_bookmark: bool, chosen: bool) -
     return clicked
 
 
-@dataclass(eq=False)
-class BookmarkDialog:
+class BookmarkDialog(Struct, eq=False):
     place: Place
     title: str = "Add a bookmark"
     width: float = 380

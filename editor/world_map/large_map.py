@@ -1,10 +1,10 @@
 """The map of the whole world, which takes the viewport's place while it is open."""
 
-from dataclasses import dataclass, field
 from functools import reduce
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -26,8 +26,7 @@ HINT = "Drag moves the map. Shift+drag loads a block. Esc closes."
 LEGEND = {"Loaded": marks.LOADED, "Edited": marks.EDITED, "Locked": marks.LOCKED, "Free": FREE}
 
 
-@dataclass
-class LargeMap:
+class LargeMap(Struct):
     lens: Lens = field(default_factory=lambda: Lens(1, least=1 / 32, most=8))
     input: MapInput = field(default_factory=MapInput)
 

@@ -1,9 +1,9 @@
 """Which part of the world a map shows, and where on the screen."""
 
 import math
-from dataclasses import dataclass
 
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.engine.osrs.grid import PLANES, WORLD_TILES
 from tilewright.engine.world.box import Box
@@ -11,8 +11,7 @@ from tilewright.engine.world.box import Box
 Point = tuple[float, float]
 
 
-@dataclass
-class Lens:
+class Lens(Struct):
     scale: float  # points to a tile
     least: float
     most: float

@@ -1,8 +1,7 @@
 """What the mouse does on the world map."""
 
-from dataclasses import dataclass
-
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor import camera_moves
 from tilewright.editor.app import App
@@ -24,8 +23,7 @@ MENU = "region menu"
 REACH = 2 * WIDEST_RANGE * REGION_TILES  # of a block, from the region at which its drag began
 
 
-@dataclass
-class MapInput:
+class MapInput(Struct):
     hovered: Point | None = None
     _tile: Tile | None = None  # under the cursor, if that is within the world
     _held: int | None = None  # the button

@@ -1,9 +1,9 @@
 """What is drawn over the map's picture: the grid, the state of regions, their ids, and names."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
@@ -24,8 +24,7 @@ GRID_FROM, IDS_FROM, NAMES_FROM = 14, 48, 12
 ID_SIZE = 12.0
 
 
-@dataclass
-class _Edits:
+class _Edits(Struct):
     regions: dict[Edit, set[int]] = field(default_factory=dict)
     last: Edit | None = None
     edited: set[int] = field(default_factory=set)

@@ -1,9 +1,8 @@
 """A small map that follows the camera."""
 
-from dataclasses import dataclass, field
-
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -19,8 +18,7 @@ from tilewright.engine.osrs.world_map.places import Place
 from tilewright.systems.planning import focus_of
 
 
-@dataclass
-class _Minimap:
+class _Minimap(Struct):
     lens: Lens = field(default_factory=lambda: Lens(2, least=1.5, most=8))
     seen: object = None  # when it was last drawn
 

@@ -1,8 +1,7 @@
 """Creating, copying and deleting regions, each as one step of history."""
 
-from dataclasses import dataclass
-
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -25,8 +24,7 @@ BORDERS = {
 SLOPED, LEVEL, SEA = range(len(BORDERS))
 
 
-@dataclass(eq=False)
-class NewRegionDialog:
+class NewRegionDialog(Struct, eq=False):
     region: int
     underlay: int
     title: str = "Create a region"

@@ -1,8 +1,7 @@
 """What the cursor points at in a block map: a point on a face, and the cells on either side of it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.blocks.building.forms import Form, extents_of, form_of, origins_of
 from tilewright.editor.blocks.hand import Hand, block_world
@@ -21,8 +20,7 @@ AXES = np.eye(3, dtype=np.intp)
 CLEARANCE = 0.05  # from a surface to a point that is surely in front of it
 
 
-@dataclass(frozen=True, eq=False)
-class Aim:
+class Aim(Struct, frozen=True, eq=False):
     point: Array
     axis: int  # that the face looks along
     sign: int
@@ -50,8 +48,7 @@ class Aim:
         return (np.floor(self.point + travel) - np.floor(self.point)).astype(np.intp)
 
 
-@dataclass
-class _Sight:
+class _Sight(Struct):
     aim: Aim | None = None
 
 

@@ -1,12 +1,12 @@
 """What the tools that put down the piece in hand have in common."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from typing import TypeVar
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import Aim, aim_at
@@ -22,8 +22,7 @@ from tilewright.editor.tool import Pointer, Tool
 E = TypeVar("E", bound=Enum)
 
 
-@dataclass
-class LastBuilder:
+class LastBuilder(Struct):
     """The tool that the eyedropper hands its find to."""
 
     tool: Tool | None = None
@@ -33,7 +32,7 @@ class HandTool(PlanningTool):
     def activate(self, app: App) -> None:
         app.state(LastBuilder).tool = self
         if not held_name(app):
-            app.panels["Tiles"].open = app.panels["Tiles"].wants_focus = True
+            app.panels["Tiles"].show()
 
     def aim(self, app: App, pointer: Pointer | None) -> Aim | None:
         """None, with nothing shown, unless there is a piece in hand and somewhere to put it."""

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import placements, stamps
@@ -28,8 +29,7 @@ READING_SHARE = 0.004  # seconds of a frame, after which no further file is begu
 MOST_NAMED = 5
 
 
-@dataclass
-class Page:
+class Page(Struct):
     shows_placed: bool = False
 
 

@@ -1,10 +1,10 @@
 """The settings of a block map as a whole: its light, its size and the names of its flags."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tilewright.editor.app import App
@@ -24,8 +24,7 @@ MODES = {"full": "Sky and lamps", "sky": "Sky only", "unlit": "Unlit"}
 FREE_BITS = [1 << place for place in range(16) if 1 << place not in FIXED_FLAGS]
 
 
-@dataclass
-class Resizing:
+class Resizing(Struct):
     of: Index | None = None  # the size that the fields started from
     size: list[int] = field(default_factory=list)
     shift: list[int] = field(default_factory=list)

@@ -1,9 +1,9 @@
 """Tools that first work out what they would do. The preview and the edit come from that one plan."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.outlines import draw_box, draw_dimensions
@@ -23,8 +23,7 @@ MOST_GHOSTS, MOST_GHOST_TRIANGLES = 6000, 400_000
 MOST_MARKS = 64
 
 
-@dataclass(eq=False)
-class Plan:
+class Plan(Struct, eq=False):
     run: Callable[[], object] | None = None
     box: Box | None = None  # outlined, with its dimensions
     ghost: Array = field(default_factory=lambda: NO_OBJECTS)

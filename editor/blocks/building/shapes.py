@@ -1,12 +1,12 @@
 """Draws lines and boxes. A box is a dragged rectangle, which then follows the cursor up or down until a click."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building.aim import AXES, UP, Aim, index, workspace
@@ -46,8 +46,7 @@ CELLS: dict[Shape, Callable[[Index, Index], Array]] = {
 }
 
 
-@dataclass
-class Sketch:
+class Sketch(Struct):
     document: Document
     aim: Aim
     axis: int  # across the plane in which it is dragged

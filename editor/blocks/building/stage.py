@@ -1,9 +1,8 @@
 """What surrounds the work in a block map, whichever tool is chosen: the floor grid and the selected box."""
 
-from dataclasses import dataclass
-
 import esper
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.building import selected
@@ -14,8 +13,7 @@ from tilewright.editor.tool import Canvas
 from tilewright.editor.tools.transform import selection_history
 
 
-@dataclass
-class FloorGrid:
+class FloorGrid(Struct):
     shown: bool = True
 
 

@@ -1,8 +1,9 @@
 """The ways in which files become tiles: dropping them on the window, and the file browser."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.blocks.tile_set.import_dialog import ImportDialog
@@ -15,8 +16,7 @@ from tilewright.engine.blocks.world import BlockWorld
 from tilewright.engine.opening import is_world
 
 
-@dataclass
-class LastFolder:
+class LastFolder(Struct):
     path: Path | None = None
 
 

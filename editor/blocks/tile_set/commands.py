@@ -72,11 +72,13 @@ def rename(document: Document, old: str, new: str) -> None:
 def start_renaming(app: App) -> None:
     shelf = shelf_of(app.document)
     shelf.selected = [shelf.held] if shelf.listed else []
-    shelf.wants_name = app.panels["Tile"].open = app.panels["Tile"].wants_focus = True
+    shelf.wants_name = True
+    app.panels["Tile"].show()
 
 
 def find(app: App) -> None:
-    app.document.state(Shelf).wants_search = app.panels["Tiles"].open = app.panels["Tiles"].wants_focus = True
+    app.document.state(Shelf).wants_search = True
+    app.panels["Tiles"].show()
 
 
 def _selected(document: Document) -> list[str]:

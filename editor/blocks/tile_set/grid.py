@@ -92,7 +92,7 @@ def _click(app: App, shelf: Shelf, number: int) -> None:
         shelf.select(document, [number])
         start_placing(app)
         if io.mouse_clicked_last_count[imgui.MouseButton_.left] > 1:
-            app.panels["Tile"].open = app.panels["Tile"].wants_focus = True
+            app.panels["Tile"].show()
     elif number not in shelf.selected:
         shelf.select(document, [*shelf.selected, number], number)
     elif len(shelf.selected) > 1:

@@ -140,7 +140,7 @@ class ImportDialog:
             return
         shelf = self._document.state(Shelf)
         shelf.selected = [shelf.held]  # or the first property to be changed would change the whole kit
-        app.panels["Tiles"].open = app.panels["Tiles"].wants_focus = True
+        app.panels["Tiles"].show()
         app.notify(f"Added {commands.title_of(names)}.")
         if problems := [problem for name in names if (problem := tileset.piece(name).problem)]:
             app.notify(f"{counted(len(problems), 'tile')} could not be loaded. {problems[0]}", "warning")

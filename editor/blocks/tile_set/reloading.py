@@ -1,8 +1,7 @@
 """Takes in the tile set, models, images and prefabs when other programs change them."""
 
-from dataclasses import dataclass
-
 import esper
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.naming import counted
@@ -13,8 +12,7 @@ from tilewright.engine.blocks.world import BlockWorld
 INTERVAL = 1.0  # seconds
 
 
-@dataclass
-class Watch:
+class Watch(Struct):
     waited: float = 0.0
     pieces: Pieces | None = None
 

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from tilewright.editor.blocks.hand import Hand, block_world
 from tilewright.editor.document import Document
@@ -14,8 +15,7 @@ from tilewright.engine.gpu.thumbnail_sheet import Thumbnail
 BUILDING = 0.015  # seconds of a frame
 
 
-@dataclass
-class Shelf:
+class Shelf(Struct):
     """Tiles are held by the map's numbers, which outlast renaming and reordering."""
 
     search: str = ""

@@ -1,5 +1,1 @@
 """The object browser."""
-
-from tilewright.editor.panels.objects.panel import register
-
-__all__ = ["register"]

@@ -1,11 +1,11 @@
 """Finds objects by name, id, shape or category."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import Palette
@@ -28,8 +28,7 @@ EMPTY = {
 }
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     as_list: bool = False
 
 
@@ -127,7 +126,8 @@ def _results(app: App, catalogue: ObjectCatalogue, search: Search, *, from_top: 
 
 
 def _find(app: App) -> None:
-    app.document.state(Palette).wants_search = app.panels["Objects"].open = app.panels["Objects"].wants_focus = True
+    app.document.state(Palette).wants_search = True
+    app.panels["Objects"].show()
 
 
 def register(app: App) -> None:

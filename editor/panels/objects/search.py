@@ -1,9 +1,9 @@
 """What the browser has been asked, and the entries of the catalogue that answer it."""
 
 import math
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -34,8 +34,7 @@ GROUPS = {
 REACH, STRIDE = 24, 8  # tiles: how far is nearby, and by how much that place moves at a time
 
 
-@dataclass
-class Search:
+class Search(Struct):
     text: str = ""
     group: int = ALL
     shape: int = ANY_SHAPE

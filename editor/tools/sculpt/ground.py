@@ -1,7 +1,8 @@
 """The ground that the editor is working on, and the masks that the user has set."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -12,8 +13,7 @@ from tilewright.engine.world.tools.relief import Mask, Relief
 from tilewright.engine.world.tools.shaping import Shaped
 
 
-@dataclass
-class Masks:
+class Masks(Struct):
     in_selection: bool = False
     floor: int | None = None
     by_slope: bool = False

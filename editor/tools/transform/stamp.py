@@ -49,7 +49,7 @@ class StampTool(Tool):
 
     def activate(self, app: App) -> None:
         if app.document.state(Stamping).prefab is None and (panel := app.panels.get("Prefabs")):
-            panel.open = panel.wants_focus = True
+            panel.show()
 
     def taken_up(self, app: App) -> None:
         """There is a new prefab in hand."""

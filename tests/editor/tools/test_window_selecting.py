@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from pyglet.window import key
 
 from support.tiny_world import CRATE, FLAG, OAK, state
-from tilewright.editor.panels import replacing
+from tilewright.editor.shell import waiting
+from tilewright.editor.shell.turns import Turns
 from tilewright.engine.world.box import Box
 
 AREA = Box((0, 3227, 3228), (4, 3237, 3236))
@@ -112,13 +114,18 @@ def test_find_lists_uses_to_jump_to_and_replaces_in_the_selection(grove):
     assert grove.shows("Replaced 4 uses") and grove.history == ["Given", "Replace objects"]
 
 
-def test_a_long_replacement_can_be_cancelled(editor, monkeypatch):
-    before = state(editor.world)
-    monkeypatch.setattr(replacing, "advance", lambda search: search.done < 2 and search.step())
+@pytest.mark.parametrize("event", [("on_key_press", key.ESCAPE, 0), ("on_close",)])
+def test_a_long_replacement_can_be_cancelled(editor, monkeypatch, event):
+    before, advance = state(editor.world), Turns.advance
+    monkeypatch.setattr(waiting, "UNSEEN", 0)
+    monkeypatch.setattr(Turns, "advance", lambda turns, seconds: turns.cancelled and advance(turns, seconds))
     editor.keys("Ctrl+Shift+F")
     editor.click("Underlays")
     editor.fill("Replace by", 2)
-    editor.click("Replace all")
-    assert editor.dialog == "Replace underlays" and editor.world.underlays[0, 3200, 3200] == 2
-    editor.keys("Esc")
+    with monkeypatch.context() as patch:
+        patch.setattr(editor, "settle", lambda: editor.step(4))
+        editor.click("Replace all")
+    assert editor.dialog == "Replace underlays" and editor.world.store.editing
+    editor.send(*event)
+    assert not editor.world.store.editing
     assert editor.dialog is None and state(editor.world) == before and not editor.history

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
-from tilewright.editor.panels.inspector import ObjectSections
+from tilewright.editor.panels.inspector.panel import ObjectSections
 from tilewright.editor.shell import widgets
 from tilewright.engine.osrs.describing import state_names
 from tilewright.engine.osrs.formats.varbits import Varbit

@@ -8,7 +8,8 @@ from imgui_bundle import imgui
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
-from tilewright.editor.panels import components, field_widgets, many
+from tilewright.editor.panels import field_widgets
+from tilewright.editor.panels.inspector import components, many
 from tilewright.editor.shell import widgets
 from tilewright.engine import Placement, Tile
 from tilewright.engine.arrays import Array

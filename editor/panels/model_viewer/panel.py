@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette, osrs_world
-from tilewright.editor.panels.viewing import KINDS, NPC, OBJECT, REST, Subject, Viewing
+from tilewright.editor.panels.model_viewer.viewing import KINDS, NPC, OBJECT, REST, Subject, Viewing
 from tilewright.editor.settings import Settings
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.turntable import Turntable

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -20,8 +21,7 @@ from tilewright.engine.world.tools.select_fields import Change, Spread, Tiles, c
 MOST_NAMED = 3
 
 
-@dataclass
-class _Digest:
+class _Digest(Struct):
     """Worked out when the selection or the world has changed, and not in the middle of a drag or a preview."""
 
     source: object = None

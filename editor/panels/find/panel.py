@@ -1,20 +1,22 @@
 """Finds objects, floors and tiles in the selection or the whole world, lists their uses, and replaces them."""
 
 import math
-from dataclasses import dataclass, field, replace
+import time
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
-from tilewright.editor.panels import field_widgets, find_results
-from tilewright.editor.panels.find_results import Results
-from tilewright.editor.panels.replacing import Replacing, advance
+from tilewright.editor.panels import field_widgets
+from tilewright.editor.panels.find.results import Results, draw_results
 from tilewright.editor.shell import widgets
-from tilewright.editor.shell.dialogs import ask
+from tilewright.editor.tools.progress import edit_in_steps
 from tilewright.editor.tools.select import filter_form
 from tilewright.editor.tools.select.choices import current
 from tilewright.engine import TilewrightError
@@ -28,10 +30,10 @@ from tilewright.engine.world.world import OBJECTS
 TITLE = "Find"
 ROOMY = 520  # points
 SCOPES = "Selection", "Whole world"
+SHORTEST, LONGEST = 0.012, 0.25  # seconds of searching in a frame
 
 
-@dataclass
-class Query:
+class Query(Struct):
     layer: str = OBJECTS
     only: Filter = EVERYTHING
     floors: dict[str, int] = field(default_factory=dict)  # what to find, by layer
@@ -52,9 +54,23 @@ def draw(app: App) -> None:
     if (search := results.search) and results.running:
         results.running, app.wants_frames = False, True  # an error ends it
         if not world.store.editing:  # or it would find what is only being tried out
-            advance(search)
+            _advance(search)
         results.running = not search.finished
-    find_results.draw(app, results)
+    draw_results(app, results)
+
+
+def _steps(search: Search) -> Iterator[float]:
+    while not search.finished:
+        search.step()
+        yield search.done / len(search.keys)
+
+
+def _advance(search: Search) -> None:
+    """Takes half of the time, so that slow frames do not starve it."""
+    deadline = time.perf_counter() + min(max(imgui.get_io().delta_time / 2, SHORTEST), LONGEST)
+    for _ in _steps(search):
+        if time.perf_counter() > deadline:
+            return
 
 
 def _form(document: Document, query: Query) -> None:
@@ -95,7 +111,7 @@ def _buttons(app: App, query: Query, results: Results) -> None:
     if imgui.button("Replace all"):
         search = _search(document, query, query.replacements[query.layer])
         results.search, query.folded = None, imgui.get_window_height() < ROOMY
-        ask(app, Replacing(document, search, f"Replace {query.layer}"))
+        edit_in_steps(app, f"Replace {query.layer}", _steps(search), partial(results.begin, search, replaced=True))
     imgui.same_line(spacing=3)
     imgui.begin_disabled(not document.selection)
     if imgui.button("As selected"):
@@ -130,11 +146,6 @@ def _follow_selection(document: Document, query: Query) -> None:
             query.layer = next((layer for layer, value in values.items() if value != world.traits.bare), query.layer)
 
 
-def _show(app: App) -> None:
-    panel = app.panels[TITLE]
-    panel.open = panel.wants_focus = True
-
-
 def register(app: App) -> None:
     app.add_panel(TITLE, draw, open=False)
-    app.add_action("Find and replace", _show, keys="Ctrl+Shift+F", menu="Edit", group=4)
+    app.add_action("Find and replace", lambda app: app.panels[TITLE].show(), keys="Ctrl+Shift+F", menu="Edit", group=4)

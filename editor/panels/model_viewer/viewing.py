@@ -1,7 +1,8 @@
 """What the model viewer has been asked to show."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette, osrs_world
@@ -17,8 +18,7 @@ KINDS = ("Object", "NPC", "Model")
 REST = -1
 
 
-@dataclass
-class Subject:
+class Subject(Struct):
     """One object, NPC or model, with all that can be chosen for it."""
 
     title: str

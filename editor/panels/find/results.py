@@ -29,19 +29,15 @@ class Results:
         self.search, self.running, self.replaced, self.chosen = search, not search.finished, replaced, -1
 
 
-def progress(search: Search) -> None:
-    total = len(search.keys)
-    imgui.progress_bar(search.done / max(total, 1), (-1, 0), f"{search.done:,} of {total:,}")
-
-
-def draw(app: App, results: Results) -> None:
+def draw_results(app: App, results: Results) -> None:
     if (search := results.search) is None:
         return
     document, found = app.document, search.found
     if results.running:
         results.running = not imgui.button("Stop")
         imgui.same_line()
-        progress(search)
+        total = len(search.keys)
+        imgui.progress_bar(search.done / max(total, 1), (-1, 0), f"{search.done:,} of {total:,}")
     stopped = "" if search.finished or results.running else " before it was stopped"
     widgets.bar_text(f"{'Replaced' if results.replaced else 'Found'} {counted(found.count, 'use')}{stopped}")
     if len(found.rows):
@@ -65,7 +61,7 @@ def _list(document: Document, results: Results, found: Found, misfits: Array) ->
         chosen, number = place == results.chosen, place - len(locked) - len(misfits)
         if place < len(locked):
             widgets.row(place, world.traits.chunk_name(locked[place][0]), "locked", False, theme.WARNING)
-            imgui.set_item_tooltip(widgets.printable(locked[place][1]).replace("%", "%%"))
+            imgui.set_item_tooltip(widgets.printable(locked[place][1]))
         elif areas:
             key, area = areas[number]
             if widgets.row(place, world.traits.chunk_name(key), counted(area.count, "tile"), chosen):
