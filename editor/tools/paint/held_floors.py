@@ -55,7 +55,7 @@ class HeldFloors:
 
 def show_floors(app: App, use: Use) -> None:
     app.document.state(HeldFloors).use = use
-    app.panels[PANEL].open = app.panels[PANEL].wants_focus = True
+    app.panels[PANEL].show()
 
 
 def mask_of(document: Document) -> Area:
