@@ -9,7 +9,6 @@ from imgui_bundle import imgui
 from tilewright.editor.app import App
 from tilewright.editor.commands import PAN
 from tilewright.editor.document import Document
-from tilewright.editor.naming import shortened
 from tilewright.editor.problems.start import aimed_place
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.navigation import KEY_LOOK, LEFT, LOOK, Navigation
@@ -21,7 +20,6 @@ from tilewright.editor.walking.walk import Choices, Controls, Walk
 from tilewright.engine import TilewrightError
 from tilewright.engine.names import first_few
 from tilewright.engine.world.box import Index
-from tilewright.engine.world.markers.marker import SPAWN
 
 
 def _block_walk(document: Document, choices: Choices, start: Index) -> Walk:
@@ -82,19 +80,13 @@ class WalkTool(Tool):
     def options(self, app: App) -> None:
         if self.walk:
             self.walk.options()
-            _name_markers(self.walk)
+            if zones := self.walk.zones():
+                imgui.same_line(spacing=theme.GAP)
+                widgets.bar_text(f"{icons.ICON_FA_LOCATION_DOT}  In {first_few(zones, 3)}", theme.ACCENT_BRIGHT)
 
     def overlay(self, app: App, canvas: Canvas) -> None:
         if self.walk:
             self.walk.overlay(canvas)
-
-
-def _name_markers(walk: Walk) -> None:
-    """The zones and triggers that the character is in."""
-    place, markers = walk.place, walk.document.world.markers
-    if names := [shortened(marker.name) for marker in markers if marker.kind != SPAWN and marker.box.holds(place)]:
-        imgui.same_line(spacing=theme.GAP)
-        widgets.bar_text(f"{icons.ICON_FA_LOCATION_DOT}  In {first_few(names, 3)}", theme.ACCENT_BRIGHT)
 
 
 class WalkSystem(esper.Processor):

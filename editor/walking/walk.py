@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from tilewright.editor.document import Document
+from tilewright.editor.naming import shortened
 from tilewright.editor.tool import Canvas, Pointer
 from tilewright.editor.walking.figure import IDLE, WALK, figure
 from tilewright.engine.world.box import Index
+from tilewright.engine.world.markers.marker import SPAWN
 
 TURNING = 14.0  # how fast the figure comes round
 
@@ -45,12 +47,21 @@ class Walk:
         self._figure = document.world.spawn(figure(), animation=IDLE)
         self._facing = document.camera.yaw
         self._look: dict[str, object] = {}
+        self._zones: tuple[object, Index | None, list[str]] = (), None, []
         view.playing = True
 
     @property
     def place(self) -> Index:
         """As a marker's `at`."""
         raise NotImplementedError
+
+    def zones(self) -> list[str]:
+        """The names of the zones and triggers that the character is in."""
+        markers, place = self.document.world.markers.all, self.place
+        if self._zones[0] is not markers or self._zones[1] != place:
+            inside = (marker for marker in markers if marker.kind != SPAWN and marker.box.holds(place))
+            self._zones = markers, place, [shortened(marker.name) for marker in inside]
+        return self._zones[2]
 
     def advance(self, controls: Controls) -> None:
         raise NotImplementedError

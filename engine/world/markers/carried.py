@@ -33,8 +33,8 @@ class Carried:
             floors = (floor.moved(tuple((down * depth).tolist())) for depth in depths)
             return any(area.box.overlap(each) == each and area.mask_in(each).all() for each in floors)
 
-        near = area.box.grown((1, 1, 1))
-        markers = (marker for marker in world.markers if near.holds(world.markers.cells_of(marker).low))
+        west, east = (corner[world.cell_columns.index("x")] for corner in area.box)
+        markers = (marker for marker in world.markers if west <= marker.at[0] < east)  # a quick sieve for thousands
         return cls(tuple(filter(is_on, markers)), world.area_of(area).box)
 
     def remove(self, world: PrefabWorld[Any]) -> None:
