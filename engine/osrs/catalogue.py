@@ -13,8 +13,8 @@ from tilewright.engine.arrays import Array, starts_of
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import NO_ADDITIONS, Additions, Definitions
 from tilewright.engine.osrs.groups import Group
+from tilewright.engine.osrs.scene.animation.clips import Clips
 from tilewright.engine.osrs.scene.categories import named_category, placed_categories
-from tilewright.engine.osrs.scene.clips import Clips
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 from tilewright.engine.workers import Workshop
 from tilewright.engine.world.sight import Category

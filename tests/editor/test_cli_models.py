@@ -9,9 +9,9 @@ from support.real_data import digest, facts, real
 from support.tiny_cache import box_model
 from support.tiny_world import tiny  # noqa: F401
 from tilewright.engine import open_world
-from tilewright.engine.osrs.formats.model_decoder import decode_models
-from tilewright.engine.osrs.formats.model_encoder import encode_model
-from tilewright.engine.osrs.formats.model_sections import with_bias_flag
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.sections import with_bias_flag
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from tilewright.editor.settings import load_settings
 from tilewright.editor.world_map.bookmarks import read_bookmarks
 from tilewright.engine import Colour, Placement, load_prefab, open_world, saved, tools
 from tilewright.engine.ecs.saving import Declared
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
 from tilewright.engine.world.journal.leftovers import leftovers
 from tilewright.engine.world.journal.replay import Replay
 from tilewright.engine.world.merging.conflicts import CONFLICTS

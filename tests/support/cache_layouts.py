@@ -13,7 +13,7 @@ from contextlib import closing
 import numpy as np
 
 from tilewright.engine.osrs.cache import Cache, GroupWrite
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.snapshot import Snapshot
 from tilewright.engine.osrs.formats.locations import LOCATION, encode_locations
 from tilewright.engine.osrs.formats.terrain import encode_terrain

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tilewright.engine import files
-from tilewright.engine.osrs.cache import disk_store, transaction
+from tilewright.engine.osrs.cache.disk import disk_store, transaction
 
 
 class Disk:

@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
 
 BONE, ALPHA = 1, 4
 TURN_X, TURN_Y, TURN_Z, MOVE_X, MOVE_Y, MOVE_Z, SCALE_X, SCALE_Y, SCALE_Z = range(1, 10)

@@ -31,8 +31,8 @@ from tilewright.engine.osrs.definitions import (
 from tilewright.engine.osrs.formats.floors import Overlay, Underlay, encode_overlay, encode_underlay
 from tilewright.engine.osrs.formats.frames import Base, Frame, encode_base, encode_frame
 from tilewright.engine.osrs.formats.locations import LOCATION, encode_locations
-from tilewright.engine.osrs.formats.model import Model
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition, encode_object
 from tilewright.engine.osrs.formats.sequences import Sequence, encode_sequence
 from tilewright.engine.osrs.formats.sprites import Sprite, SpriteFrame, encode_sprite

@@ -11,7 +11,7 @@ from support.cache_layouts import write_legacy
 from support.rendering import aim, draw, picks, picture
 from support.tiny_cache import TinyCache, box_model
 from tilewright.engine import open_world
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
 from tilewright.engine.osrs.scene import keeping
 from tilewright.engine.tools import edit_object
 from tilewright.engine.workers import Workers

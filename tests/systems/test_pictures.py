@@ -7,7 +7,7 @@ import pytest
 
 from support.rendering import aim, extent_of, look_down, picks, picture
 from support.tiny_cache import RED, TinyCache, box_model
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.models.model import Model
 
 CORNER = (3200, 3200, 3216, 3216)
 LEVEL_LIGHT = 84

@@ -9,7 +9,7 @@ from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.panels.picker import Picker
 from tilewright.engine.osrs.catalogue import list_all_objects, list_models, list_npcs, list_sequences
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.scene.meshes import Figure
+from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.specimens import Specimen, npc_figure, object_figure, stage
 from tilewright.engine.osrs.shapes import SCENERY, SHAPE_NAMES, shapes_of
 

@@ -11,7 +11,7 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import building_folder, write_synced
 from tilewright.engine.osrs.cache.contents import Contents, GroupChange, GroupWrite
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.errors import SupersededError, reason_of
 from tilewright.engine.osrs.cache.flat_store import FlatStore
 from tilewright.engine.osrs.cache.flatcache import FlatcacheStore

@@ -13,7 +13,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import container
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
 from tilewright.engine.osrs.cache.reference_table import LENGTHS, Listing, ReferenceTable, encode_table
 from tilewright.engine.osrs.cache.store import TABLES_INDEX

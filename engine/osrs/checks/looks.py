@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from tilewright.engine.arrays import starts_of
-from tilewright.engine.osrs.formats.model import Model, merge_models
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.model import Model, merge_models
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, models_for, shapes_of

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.formats.model import NO_TEXTURE, Model
-from tilewright.engine.osrs.formats.model_sections import TEXTURED_COLOUR
+from tilewright.engine.osrs.formats.models.model import NO_TEXTURE, Model
+from tilewright.engine.osrs.formats.models.sections import TEXTURED_COLOUR
 
 Point: TypeAlias = tuple[float, float, float]
 Span: TypeAlias = tuple[float, float]

@@ -6,7 +6,7 @@ from typing import Any
 
 from tilewright.engine.osrs.demo.animations import Motion
 from tilewright.engine.osrs.demo.kit import Mesh
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.formats.varbits import Varbit
 

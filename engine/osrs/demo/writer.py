@@ -9,7 +9,7 @@ from pathlib import Path
 from tilewright.engine.files import new_folder, write_synced
 from tilewright.engine.osrs import definitions as ids
 from tilewright.engine.osrs.cache import GroupWrite, Key, name_hash
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.save_plan import plan_new_store
 from tilewright.engine.osrs.demo.floors import Paving, Soil
 from tilewright.engine.osrs.demo.library import Library
@@ -19,7 +19,7 @@ from tilewright.engine.osrs.demo.village import build_village
 from tilewright.engine.osrs.formats.floors import encode_overlay, encode_underlay
 from tilewright.engine.osrs.formats.frames import Frame, encode_base, encode_frame
 from tilewright.engine.osrs.formats.locations import encode_locations
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
 from tilewright.engine.osrs.formats.objects import encode_object
 from tilewright.engine.osrs.formats.sequences import Sequence, encode_sequence
 from tilewright.engine.osrs.formats.sprites import encode_sprite

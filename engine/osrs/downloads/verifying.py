@@ -9,7 +9,7 @@ import numpy as np
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Key, WrongKeyError, container, region_name_hashes
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.errors import DamagedError
 from tilewright.engine.osrs.cache.flat_store import FlatStore
 from tilewright.engine.osrs.cache.reference_table import LENGTHS

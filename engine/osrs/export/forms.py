@@ -9,8 +9,8 @@ import numpy as np
 from tilewright.engine.arrays import Array, mix, owners, starts_of
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
-from tilewright.engine.osrs.scene.meshes import Mesh
-from tilewright.engine.osrs.scene.surfaces import COLOUR, LIGHTING, OPACITY, SMOOTH
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
+from tilewright.engine.osrs.scene.meshes.surfaces import COLOUR, LIGHTING, OPACITY, SMOOTH
 from tilewright.engine.scenes.description import MOST_POSES, Motion, indexes, turn_matrix
 from tilewright.engine.scenes.welding import face_normals, vertex_normals, weld
 from tilewright.engine.world.batch import TEXTURE_BITS, TICKS_PER_SECOND, UV_ONE

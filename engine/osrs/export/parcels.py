@@ -20,8 +20,8 @@ from tilewright.engine.osrs.export.ground import Floor
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.bending import bends, drops
 from tilewright.engine.osrs.scene.builder import Layout, colours_of
-from tilewright.engine.osrs.scene.library import Library
-from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.meshes.library import Library
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.placement import DEFAULT, DIAGONAL, SLOTS, STRAIGHT
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window

@@ -9,7 +9,7 @@ from typing import Any
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.binary import pack
 from tilewright.engine.osrs.formats.opcodes import Table
-from tilewright.engine.osrs.legacy.rewriting import Rewrites, Translated, is_whole, parts_of, rewritten
+from tilewright.engine.osrs.formats.rewriting import Rewrites, Translated, is_whole, parts_of, rewritten
 
 ACTIONS = range(30, 35)
 NAME, WIDTH, LENGTH, SEQUENCE, _AMBIENT, _CONTRAST, RECOLOUR = 2, 14, 15, 24, 29, 39, 40

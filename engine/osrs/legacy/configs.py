@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.engine.osrs.formats import npcs, objects
 from tilewright.engine.osrs.formats.object_edits import ForeignFiles, Framing
 from tilewright.engine.osrs.formats.opcodes import Fields, Table, likeliest_layout, skip, skip_list
-from tilewright.engine.osrs.legacy.rewriting import (
+from tilewright.engine.osrs.formats.rewriting import (
     TEXT_END,
     Rewrites,
     Translated,

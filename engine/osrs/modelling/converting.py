@@ -8,8 +8,8 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models import Mesh
 from tilewright.engine.models.surface import triangle_normals
-from tilewright.engine.osrs.formats.model import Model
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.client import EARLY_FACES, NEWER_ENCODINGS, Client, diameter
 from tilewright.engine.osrs.modelling.colouring import nearest_colours

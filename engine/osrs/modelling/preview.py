@@ -4,8 +4,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model import Model
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.modelling.colouring import game_colour

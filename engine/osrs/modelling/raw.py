@@ -9,10 +9,10 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model import NO_TEXTURE, Model, merge_models
-from tilewright.engine.osrs.formats.model_decoder import decode_models
-from tilewright.engine.osrs.formats.model_encoder import encode_model
-from tilewright.engine.osrs.formats.model_sections import MARKER_B, NEWER_MARKERS, spare_bytes, with_bias_flag
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.model import NO_TEXTURE, Model, merge_models
+from tilewright.engine.osrs.formats.models.sections import MARKER_B, NEWER_MARKERS, spare_bytes, with_bias_flag
 from tilewright.engine.osrs.modelling.client import DEPTH_BIASES, NEWER_ENCODINGS, Client, diameter
 from tilewright.engine.osrs.modelling.converting import Converted, require_drawable
 from tilewright.engine.osrs.modelling.fitting import MODEL_AXES, Choices, Fit

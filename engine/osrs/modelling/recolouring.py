@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model import NO_TEXTURE, Model
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.model import NO_TEXTURE, Model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 
 Pairs = Sequence[tuple[int, int]]

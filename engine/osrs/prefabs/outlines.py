@@ -7,8 +7,8 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model import Model
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.prefabs.prefab import Outline
 

@@ -7,16 +7,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import PLANES, TILE
-from tilewright.engine.osrs.scene import streams
 from tilewright.engine.osrs.scene.bending import bends
 from tilewright.engine.osrs.scene.categories import mark_rooftops
 from tilewright.engine.osrs.scene.colours import TEXTURED
 from tilewright.engine.osrs.scene.ground import are_plain, ground_triangles
 from tilewright.engine.osrs.scene.instances import grade_clusters, instance_bounds, make_clusters, make_instances
-from tilewright.engine.osrs.scene.library import Library
-from tilewright.engine.osrs.scene.lighting import corner_colours
 from tilewright.engine.osrs.scene.markers import find_markers
-from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.meshes import streams
+from tilewright.engine.osrs.scene.meshes.library import Library
+from tilewright.engine.osrs.scene.meshes.lighting import corner_colours
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.placement import Models, Placements, place, relevant
 from tilewright.engine.osrs.scene.shadows import shadow_map, softened
 from tilewright.engine.osrs.scene.sharing import SharedLight

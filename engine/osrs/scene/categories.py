@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import UNDER_ROOF
-from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import ON_ROOF, ROOF_TILE, Batch
 from tilewright.engine.world.box import Box

@@ -17,7 +17,7 @@ from tilewright.engine.osrs.scene.colours import palette, shade
 from tilewright.engine.osrs.scene.ground import NOT_DRAWN, overlay_colours, packed_rgb
 from tilewright.engine.osrs.scene.instances import instance_bounds
 from tilewright.engine.osrs.scene.jobs import Reader
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.minimap import MAP_LIGHT
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.workers import Workshop

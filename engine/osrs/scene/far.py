@@ -9,7 +9,7 @@ from tilewright.engine.osrs.grid import REGION_TILES
 from tilewright.engine.osrs.scene.builder import Layout, assemble
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import ground_triangles
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.placement import relevant
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window

@@ -14,8 +14,8 @@ from tilewright.engine.models.mesh import Mesh
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
-from tilewright.engine.osrs.scene.library import Library
-from tilewright.engine.osrs.scene.meshes import Figure
+from tilewright.engine.osrs.scene.meshes.library import Library
+from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.spawns import FACINGS, npc_look
 from tilewright.engine.osrs.scene.specimens import npc_figure, object_figure
 from tilewright.engine.osrs.scene.window import Window

@@ -7,7 +7,7 @@ import numpy as np
 from tilewright.engine.arrays import Array, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.categories import categories_of
-from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
 from tilewright.engine.world.batch import (

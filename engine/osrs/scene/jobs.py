@@ -16,7 +16,7 @@ from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.regions.map_groups import MAPS
 from tilewright.engine.osrs.scene.builder import build
 from tilewright.engine.osrs.scene.far import build_far
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.workers import Workshop, empty_workshop
 from tilewright.engine.world.batch import Batch, Known

@@ -8,8 +8,8 @@ from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import TILE
-from tilewright.engine.osrs.scene.library import Library, MeshRequest
-from tilewright.engine.osrs.scene.meshes import Mesh
+from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box
 

@@ -20,7 +20,7 @@ from tilewright.engine.osrs.scene.ground import BLEND_AFTER
 from tilewright.engine.osrs.scene.instances import instance_bounds
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.osrs.scene.keeping import OsrsKeeper
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window

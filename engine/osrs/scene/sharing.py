@@ -11,9 +11,9 @@ import numpy as np
 from tilewright.engine.arrays import Array, grid_cells, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import PLANES
 from tilewright.engine.osrs.scene.bending import drops
-from tilewright.engine.osrs.scene.lighting import Bundle, Normals, lit_colours, normals_of
+from tilewright.engine.osrs.scene.meshes.lighting import Bundle, Normals, lit_colours, normals_of
+from tilewright.engine.osrs.scene.meshes.surfaces import OPACITY
 from tilewright.engine.osrs.scene.placement import Models, Placements
-from tilewright.engine.osrs.scene.surfaces import OPACITY
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import GROUND_DECORATION
 

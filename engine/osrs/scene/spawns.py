@@ -12,8 +12,8 @@ from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.grid import REGION_SHAPE
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
-from tilewright.engine.osrs.scene.library import Library, MeshRequest
-from tilewright.engine.osrs.scene.meshes import Figure
+from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
+from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.specimens import npc_figure
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SCENERY

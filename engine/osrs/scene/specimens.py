@@ -9,10 +9,10 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.regions.files import OBJECT
-from tilewright.engine.osrs.scene.library import MeshRequest
-from tilewright.engine.osrs.scene.lighting import CONTRAST
-from tilewright.engine.osrs.scene.meshes import Figure
-from tilewright.engine.osrs.scene.poses import STILL
+from tilewright.engine.osrs.scene.animation.poses import STILL
+from tilewright.engine.osrs.scene.meshes.library import MeshRequest
+from tilewright.engine.osrs.scene.meshes.lighting import CONTRAST
+from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.shapes import model_shape
 
 if TYPE_CHECKING:

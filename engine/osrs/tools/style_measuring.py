@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.heights import UNIT
-from tilewright.engine.osrs.scene.library import Library, MeshRequest
+from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
 from tilewright.engine.osrs.tools.roofs import Roof
 from tilewright.engine.osrs.tools.style import offered
 

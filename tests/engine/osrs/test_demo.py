@@ -12,7 +12,7 @@ from tilewright.engine.osrs.cache import Cache, WrongKeyError, read_key_file
 from tilewright.engine.osrs.definitions import BASES, MODELS, SPRITES
 from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.formats.frames import decode_base
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
 from tilewright.engine.osrs.formats.sprites import decode_sprite
 from tilewright.engine.osrs.formats.terrain import DEFAULT_HEIGHT, decode_terrain
 from tilewright.engine.osrs.shapes import MOST_SCENERY_ON_A_TILE, SCENERY_SLOT, SLOTS, models_for, shapes_of

@@ -14,7 +14,7 @@ from support.tiny_world import CRATE, EAST, HOME, KEY, NORTH, OAK, PLACED, SHORE
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.opening import is_world, world_path
 from tilewright.engine.osrs.cache import Cache, GroupWrite
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.regions.files import RegionFiles
 from tilewright.engine.paths import cache_folder
 

@@ -9,10 +9,10 @@ import pytest
 from support.cache_layouts import legacy_maps, write_legacy
 from support.real_data import digest, facts, real
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.frames import decode_base, decode_frame
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
 from tilewright.engine.osrs.legacy.map_index import MapIndex
 from tilewright.engine.osrs.revision import revision_of
 

@@ -16,7 +16,7 @@ from support.real_data import writable_copy
 from support.tiny_world import CRATE, EAST, HOME, KEY, NORTH, OAK, PLACED, SHORE, rows, state
 from tilewright.engine import ChangedOnDiskError, TilewrightError
 from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.demo import write_demo
 from tilewright.engine.osrs.formats.terrain import encode_terrain
 

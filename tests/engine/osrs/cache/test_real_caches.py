@@ -8,7 +8,7 @@ import pytest
 from support.real_data import facts, real, writable_copy
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache, GroupWrite, WrongKeyError, container, read_key_file, region_name_hashes
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.reference_table import decode_table, encode_table
 
 CACHES = pytest.mark.parametrize("name", ["rev1", "mixed211"])

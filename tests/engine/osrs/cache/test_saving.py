@@ -26,9 +26,9 @@ from tilewright.engine.osrs.cache import (
     container,
     locking,
     name_hash,
-    transaction,
 )
-from tilewright.engine.osrs.cache.disk_store import DiskStore
+from tilewright.engine.osrs.cache.disk import transaction
+from tilewright.engine.osrs.cache.disk.disk_store import DiskStore
 from tilewright.engine.osrs.cache.reference_table import Listing, ReferenceTable, decode_table, encode_table
 
 KEY = (1, -2, 3, -4)

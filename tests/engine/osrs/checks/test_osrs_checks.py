@@ -6,7 +6,7 @@ import pytest
 from support.real_data import real
 from support.tiny_cache import box_model
 from support.tiny_world import CRATE, EAST, HOME, OAK, WALL, state
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.world.checks.live import LiveProblems
 
 BOX = (3200, 3200, 3264, 3260)  # clear of the cliffs between the fixture's other regions

@@ -8,9 +8,9 @@ import pytest
 from support.real_data import real
 from support.tiny_cache import TinyCache, box_model
 from support.tiny_world import opened, state  # noqa: F401
-from tilewright.engine.osrs.formats.model import merge_models
+from tilewright.engine.osrs.formats.models.model import merge_models
 from tilewright.engine.osrs.scene.ground import ground_triangles
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.placement import Models, place
 from tilewright.engine.osrs.scene.window import Window
 

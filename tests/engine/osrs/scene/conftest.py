@@ -8,7 +8,7 @@ from support.real_data import real
 from support.tiny_cache import TinyCache
 from tilewright.engine.osrs.grid import region_box
 from tilewright.engine.osrs.scene.builder import Layout, build
-from tilewright.engine.osrs.scene.library import Library
+from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.placement import relevant
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.world import OsrsWorld

@@ -12,10 +12,10 @@ from tilewright.engine.osrs.scene.bending import drops
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import POINTS, ground_triangles, underlay_colours
-from tilewright.engine.osrs.scene.library import MeshRequest
-from tilewright.engine.osrs.scene.lighting import Bundle, lit_colours, normals_of
+from tilewright.engine.osrs.scene.meshes.library import MeshRequest
+from tilewright.engine.osrs.scene.meshes.lighting import Bundle, lit_colours, normals_of
+from tilewright.engine.osrs.scene.meshes.surfaces import OPACITY
 from tilewright.engine.osrs.scene.shadows import shadow_map
-from tilewright.engine.osrs.scene.surfaces import OPACITY
 from tilewright.engine.osrs.shapes import model_shape
 from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box

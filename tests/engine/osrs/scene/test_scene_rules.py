@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.tiny_cache import FADE, MODEL_SHAPES, box_model
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.grid import region_box
 from tilewright.engine.osrs.scene.bending import drops
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE

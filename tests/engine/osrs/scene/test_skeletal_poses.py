@@ -28,11 +28,11 @@ from support.skeletal_files import (
 from support.tiny_cache import TinyCache, box_model
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
 from tilewright.engine.osrs.formats.skeletons import decode_clip
-from tilewright.engine.osrs.scene.clips import MOST_POSED_POINTS, Clips
-from tilewright.engine.osrs.scene.curves import sample
-from tilewright.engine.osrs.scene.poses import pose
+from tilewright.engine.osrs.scene.animation.clips import MOST_POSED_POINTS, Clips
+from tilewright.engine.osrs.scene.animation.curves import sample
+from tilewright.engine.osrs.scene.animation.poses import pose
 
 FLAT, NONE = (1, 0), (0, 0)
 ROOT = base_file([(-1, placed())])

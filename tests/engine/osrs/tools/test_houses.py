@@ -11,7 +11,7 @@ from support.real_data import real
 from support.tiny_world import rows, state
 from support.village import COTTAGE, INN, MEADOW, reachable, tiles_of, village, village_folder
 from tilewright.engine import TilewrightError, open_world
-from tilewright.engine.osrs.scene.library import Library, MeshRequest
+from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
 from tilewright.engine.osrs.tools.building import build_house
 from tilewright.engine.osrs.tools.building_walls import add_door, add_window, build_wall
 from tilewright.engine.osrs.tools.roofs import Roof

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.formats.smarts import decode_ssmarts, encode_ssmarts
+from tilewright.engine.osrs.formats.models.smarts import decode_ssmarts, encode_ssmarts
 
 
 @pytest.mark.parametrize(

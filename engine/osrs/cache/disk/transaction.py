@@ -6,9 +6,8 @@ from contextlib import ExitStack, suppress
 from io import FileIO
 
 from tilewright.engine.files import sync_file, sync_folder, write_at
-from tilewright.engine.osrs.cache.journal import IndexSizes, Journal, Switch, needed_size
-from tilewright.engine.osrs.cache.records import Record, journal_path, keep_as_record, write_journal
-from tilewright.engine.osrs.cache.sectors import (
+from tilewright.engine.osrs.cache.disk.journal import IndexSizes, Journal, Switch, needed_size
+from tilewright.engine.osrs.cache.disk.sectors import (
     ENTRY_BYTES,
     NO_ENTRY,
     Appendix,
@@ -16,6 +15,7 @@ from tilewright.engine.osrs.cache.sectors import (
     entry_at,
     put_entry,
 )
+from tilewright.engine.osrs.cache.records import Record, journal_path, keep_as_record, write_journal
 from tilewright.engine.osrs.cache.store import Annex, Step
 
 

@@ -12,9 +12,9 @@ from hypothesis.extra.numpy import arrays
 from support.real_data import digest, facts, real
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
-from tilewright.engine.osrs.formats.model import NO_WEIGHTS, Model, merge_models
-from tilewright.engine.osrs.formats.model_decoder import decode_models
-from tilewright.engine.osrs.formats.model_encoder import encode_model
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.encoder import encode_model
+from tilewright.engine.osrs.formats.models.model import NO_WEIGHTS, Model, merge_models
 
 MODEL_INDEX = 7
 MARKER_B = b"\xff\xff"

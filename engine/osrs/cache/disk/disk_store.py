@@ -14,12 +14,9 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.files import replace_file, sync_file, write_at, write_synced
-from tilewright.engine.osrs.cache import compaction, transaction
-from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError, SupersededError
-from tilewright.engine.osrs.cache.journal import Journal
-from tilewright.engine.osrs.cache.locking import OPENING_ATTEMPTS, keeps_changing, locked
-from tilewright.engine.osrs.cache.records import journal_path, read_journal, read_record
-from tilewright.engine.osrs.cache.sectors import (
+from tilewright.engine.osrs.cache.disk import compaction, transaction
+from tilewright.engine.osrs.cache.disk.journal import Journal
+from tilewright.engine.osrs.cache.disk.sectors import (
     ENTRY_BYTES,
     NO_ENTRY,
     Appendix,
@@ -31,8 +28,11 @@ from tilewright.engine.osrs.cache.sectors import (
     read_chain,
     split_entry,
 )
+from tilewright.engine.osrs.cache.disk.taking_back import journal_back
+from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError, SupersededError
+from tilewright.engine.osrs.cache.locking import OPENING_ATTEMPTS, keeps_changing, locked
+from tilewright.engine.osrs.cache.records import journal_path, read_journal, read_record
 from tilewright.engine.osrs.cache.store import NO_ANNEX, TABLES_INDEX, Annex, Step
-from tilewright.engine.osrs.cache.taking_back import journal_back
 
 _COPY_BLOCK_BYTES = 1 << 20
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.formats.model import NO_LABEL, NO_TEXTURE, Model
-from tilewright.engine.osrs.formats.model_sections import (
+from tilewright.engine.osrs.formats.models.model import NO_LABEL, NO_TEXTURE, Model
+from tilewright.engine.osrs.formats.models.sections import (
     FOOTER_A,
     FOOTER_B,
     INFO_FLAT,
@@ -19,7 +19,7 @@ from tilewright.engine.osrs.formats.model_sections import (
     TEXTURED_COLOUR,
     FaceCode,
 )
-from tilewright.engine.osrs.formats.smarts import SSMART_MAX, SSMART_MIN, encode_ssmarts
+from tilewright.engine.osrs.formats.models.smarts import SSMART_MAX, SSMART_MIN, encode_ssmarts
 
 _MAX_COUNT = 65535
 _MAX_LABEL = 255

@@ -22,9 +22,7 @@ from tilewright.engine.files import (
     sync_folder,
     write_at,
 )
-from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
-from tilewright.engine.osrs.cache.records import forget_records
-from tilewright.engine.osrs.cache.sectors import (
+from tilewright.engine.osrs.cache.disk.sectors import (
     NO_ENTRY,
     SECTOR_BYTES,
     StoreFiles,
@@ -35,6 +33,8 @@ from tilewright.engine.osrs.cache.sectors import (
     relinked,
     split_entry,
 )
+from tilewright.engine.osrs.cache.errors import RESTORE_ADVICE, DamagedError
+from tilewright.engine.osrs.cache.records import forget_records
 from tilewright.engine.osrs.cache.store import TABLES_INDEX
 
 ReadAt = Callable[[int, int], bytes]

@@ -8,8 +8,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, divide, starts_of
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
-from tilewright.engine.osrs.scene.meshes import Mesh
-from tilewright.engine.osrs.scene.surfaces import BLACK, COLOUR, FLAT, LIGHTING, NORMALS, OPACITY, SMOOTH
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh
+from tilewright.engine.osrs.scene.meshes.surfaces import BLACK, COLOUR, FLAT, LIGHTING, NORMALS, OPACITY, SMOOTH
 
 AMBIENT, CONTRAST = 64, 768
 BLACK_HSL = 128

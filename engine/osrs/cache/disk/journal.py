@@ -5,8 +5,8 @@ from typing import Annotated
 
 import msgspec
 
+from tilewright.engine.osrs.cache.disk.sectors import ENTRY_BYTES, entry_at, put_entry
 from tilewright.engine.osrs.cache.records import Record
-from tilewright.engine.osrs.cache.sectors import ENTRY_BYTES, entry_at, put_entry
 from tilewright.engine.osrs.cache.store import MAX_GROUP_ID, TABLES_INDEX
 
 _Entry = Annotated[bytes, msgspec.Meta(min_length=ENTRY_BYTES, max_length=ENTRY_BYTES)]

@@ -12,9 +12,9 @@ from tilewright.engine.osrs.formats.frames import Base, Frame, decode_base, deco
 from tilewright.engine.osrs.formats.sequences import Sequence
 from tilewright.engine.osrs.formats.skeletons import ALPHA, clip_base_id, decode_clip, decode_skeleton
 from tilewright.engine.osrs.groups import Group
-from tilewright.engine.osrs.scene.bones import skin_matrices
-from tilewright.engine.osrs.scene.curves import sample
-from tilewright.engine.osrs.scene.poses import FADE, Clip, Fade, clip_of_frames, timed_clip
+from tilewright.engine.osrs.scene.animation.bones import skin_matrices
+from tilewright.engine.osrs.scene.animation.curves import sample
+from tilewright.engine.osrs.scene.animation.poses import FADE, Clip, Fade, clip_of_frames, timed_clip
 
 # A skeletal clip has a pose for every tick. One that would pass either limit shows every second tick, or fewer.
 MOST_POSED_POINTS = 1 << 21

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tilewright.engine.osrs.formats.model import Model, merge_models
+from tilewright.engine.osrs.formats.models.model import Model, merge_models
 
 ORIGIN, EAST, NORTH, NORTH_EAST, ABOVE = [0, 0, 0], [128, 0, 0], [0, 0, 128], [128, 0, 128], [0, -128, 0]
 

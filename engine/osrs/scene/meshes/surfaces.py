@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilewright.engine.arrays import Array, owners, spans, starts_of
-from tilewright.engine.osrs.formats.model import Model
+from tilewright.engine.osrs.formats.models.model import Model
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.colours import TEXTURED
 from tilewright.engine.world.batch import (

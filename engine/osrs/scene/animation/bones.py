@@ -8,7 +8,7 @@ import numpy as np
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.skeletons import BONE, SkeletalClip, Skeleton
-from tilewright.engine.osrs.scene.curves import sample
+from tilewright.engine.osrs.scene.animation.curves import sample
 
 CHANNELS = 9  # three each of rotation, translation and scale
 BONE_AXES = np.array([[1], [-1], [-1]])

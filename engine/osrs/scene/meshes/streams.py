@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tilewright.engine.arrays import Array, starts_of
-from tilewright.engine.osrs.scene.lighting import Bundle, corner_colours, lit_colours, normals_of
-from tilewright.engine.osrs.scene.meshes import Mesh, Part
+from tilewright.engine.osrs.scene.meshes.lighting import Bundle, corner_colours, lit_colours, normals_of
+from tilewright.engine.osrs.scene.meshes.mesh import Mesh, Part
 from tilewright.engine.world.batch import Pack
 
 

@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from tilewright.engine.osrs.cache.disk.journal import IndexSizes, Journal, Switch
+from tilewright.engine.osrs.cache.disk.sectors import NO_ENTRY, StoreFiles, entry_at
 from tilewright.engine.osrs.cache.errors import DamagedError, SupersededError
-from tilewright.engine.osrs.cache.journal import IndexSizes, Journal, Switch
 from tilewright.engine.osrs.cache.records import Record, annex_before, before_all
-from tilewright.engine.osrs.cache.sectors import NO_ENTRY, StoreFiles, entry_at
 from tilewright.engine.osrs.cache.store import TABLES_INDEX, Annex
 
 ReadEntry = Callable[[int, int, bytes], bytes]  # from an index, a group and an entry

@@ -8,13 +8,13 @@ import numpy as np
 from tilewright.engine.arrays import divide
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.model import Model, merge_models
-from tilewright.engine.osrs.formats.model_decoder import decode_models
+from tilewright.engine.osrs.formats.models.decoder import decode_models
+from tilewright.engine.osrs.formats.models.model import Model, merge_models
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
-from tilewright.engine.osrs.scene.clips import Clips
-from tilewright.engine.osrs.scene.meshes import UNSCALED, Figure, Mesh, Part, make_part, orient
-from tilewright.engine.osrs.scene.poses import STILL, Clip, Poses, pose
-from tilewright.engine.osrs.scene.surfaces import Surface, make_surfaces
+from tilewright.engine.osrs.scene.animation.clips import Clips
+from tilewright.engine.osrs.scene.animation.poses import STILL, Clip, Poses, pose
+from tilewright.engine.osrs.scene.meshes.mesh import UNSCALED, Figure, Mesh, Part, make_part, orient
+from tilewright.engine.osrs.scene.meshes.surfaces import Surface, make_surfaces
 from tilewright.engine.osrs.shapes import DECORATION, models_for
 
 MARKER_ID = (1 << 30) - 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, divide
 from tilewright.engine.osrs.formats.frames import Base, Frame
-from tilewright.engine.osrs.formats.model import Model
-from tilewright.engine.osrs.scene.bones import skinned
+from tilewright.engine.osrs.formats.models.model import Model
+from tilewright.engine.osrs.scene.animation.bones import skinned
 from tilewright.engine.osrs.scene.turns import quarter_turned, rotated
 
 PIVOT, MOVE, ROTATE, SCALE, FADE = 0, 1, 2, 3, 5

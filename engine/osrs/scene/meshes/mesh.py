@@ -7,8 +7,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, divide, owners, starts_of
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
-from tilewright.engine.osrs.scene.poses import Clip, Poses
-from tilewright.engine.osrs.scene.surfaces import COLOUR, A, B, C, Surface, texture_code
+from tilewright.engine.osrs.scene.animation.poses import Clip, Poses
+from tilewright.engine.osrs.scene.meshes.surfaces import COLOUR, A, B, C, Surface, texture_code
 from tilewright.engine.osrs.scene.turns import EIGHTH, quarter_turned, rotated
 from tilewright.engine.world.batch import TEXTURE_BITS
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from tilewright.engine.arrays import Array, owners, starts_of
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.formats.model import NO_LABEL, NO_TEXTURE, NO_WEIGHTS, Model
-from tilewright.engine.osrs.formats.model_sections import (
+from tilewright.engine.osrs.formats.models.model import NO_LABEL, NO_TEXTURE, NO_WEIGHTS, Model
+from tilewright.engine.osrs.formats.models.sections import (
     INFO_FLAT,
     INFO_MAPPING_SHIFT,
     INFO_TEXTURED,
@@ -25,7 +25,7 @@ from tilewright.engine.osrs.formats.model_sections import (
     damaged,
     split_model,
 )
-from tilewright.engine.osrs.formats.smarts import decode_ssmarts
+from tilewright.engine.osrs.formats.models.smarts import decode_ssmarts
 
 _AXIS_BITS = np.array([[1], [2], [4]], np.uint8)
 _ZERO_STEP = b"\x40"

@@ -1,0 +1,1 @@
+"""The game's model files, in all four encodings."""

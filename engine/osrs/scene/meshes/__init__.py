@@ -1,0 +1,1 @@
+"""Models as the renderer takes them: ordered, turned, recoloured and lit, each built once."""
