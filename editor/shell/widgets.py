@@ -128,8 +128,9 @@ def popover(name: str, label: str, *, width: float = 340, lit: bool = False, tip
     imgui.set_next_window_pos((left, imgui.get_item_rect_max().y + 8))
     imgui.set_next_window_size((width, 0))
     imgui.push_style_color(imgui.Col_.popup_bg, theme.PANEL)
+    imgui.push_style_color(imgui.Col_.border, theme.CONTROL_HOVER)
     is_open = imgui.begin_popup(name)
-    imgui.pop_style_color()
+    imgui.pop_style_color(2)
     yield is_open
     if is_open:
         imgui.end_popup()
