@@ -55,8 +55,8 @@ class Gltf:
                     found.append(np.full((len(indices), 3, 2), np.nan))
                     continue
                 rows = self.array(primitive["attributes"][attribute]).astype(float)
-                if attribute in ("POSITION", "NORMAL"):
-                    *axis, w = node.get("rotation", (0, 0, 0, 1))
+                if attribute in ("POSITION", "NORMAL") and "rotation" in node:
+                    *axis, w = node["rotation"]
                     rows = rows + 2 * np.cross(axis, np.cross(axis, rows) + w * rows)
                 found.append((rows + node["translation"] if attribute == "POSITION" else rows)[indices])
         return np.concatenate(found)

@@ -1,5 +1,7 @@
 """The demo village, written once, and a check of what walls enclose that reads only the collision layer."""
 
+import shutil
+
 import pytest
 
 from tilewright.engine import open_world
@@ -13,8 +15,10 @@ BARS = {(-1, 0): 0x80, (0, 1): 0x02, (1, 0): 0x08, (0, -1): 0x20}
 
 @pytest.fixture(scope="session")
 def village_folder(tmp_path_factory):
-    write_demo(folder := tmp_path_factory.mktemp("village") / "cache")
-    return folder
+    """Each module that imports this has a fixture of its own, so they copy one that is written once."""
+    if not (original := tmp_path_factory.getbasetemp() / "the village").exists():
+        write_demo(original)
+    return shutil.copytree(original, tmp_path_factory.mktemp("village") / "cache")
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from support.tiny_cache import TinyCache
-from tilewright.engine.osrs.demo import write_demo
+from support.village import village_folder  # noqa: F401
 
 
 @pytest.fixture
@@ -13,7 +13,6 @@ def tiny():
 
 
 @pytest.fixture(scope="session")
-def village(tmp_path_factory):
+def village(village_folder):  # noqa: F811
     """Copy it before saving."""
-    write_demo(folder := tmp_path_factory.mktemp("village"))
-    return folder
+    return village_folder

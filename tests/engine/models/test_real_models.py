@@ -18,8 +18,8 @@ def models(folder):
     return [(sample(f"{folder}/{name}"), fact) for name, fact in found.items()]
 
 
-@pytest.mark.parametrize("folder", ["obj", "gltf", "fbx", "g3d", *KITS])
-def test_triangles_boxes_and_animations(folder):
+def checked_meshes(folder):
+    """Each has the triangles, the box and the animations that were found in it."""
     for path, fact in models(folder):
         if fact.get("fbx_version") == 6100:
             with pytest.raises(TilewrightError, match=r"FBX 6100.*Export it again"):
@@ -31,6 +31,12 @@ def test_triangles_boxes_and_animations(folder):
         if path.suffix != ".fbx":
             lengths = {name: seconds for name, seconds in fact.get("animation_seconds", {}).items() if seconds}
             assert {each.name: each.seconds for each in mesh.animations} == pytest.approx(lengths, abs=1e-4), path
+        yield path, mesh
+
+
+@pytest.mark.parametrize("folder", ["obj", "gltf", "fbx", "g3d"])
+def test_triangles_boxes_and_animations(folder):
+    assert list(checked_meshes(folder))
 
 
 def test_voxels():
@@ -56,10 +62,10 @@ def average_colour(mesh):
 
 
 @pytest.mark.parametrize("kit", KITS)
-def test_a_piece_looks_the_same_in_each_format(kit):
+def test_a_piece_is_whole_and_looks_the_same_in_each_format(kit):
     pieces = {}
-    for path, _ in models(kit):
-        pieces.setdefault(path.name.partition(".")[0], []).append(load_model(path))
+    for path, mesh in checked_meshes(kit):
+        pieces.setdefault(path.name.partition(".")[0], []).append(mesh)
     for name, (first, *others) in pieces.items():
         for other in others:
             assert not first.warnings + other.warnings, name
