@@ -13,7 +13,6 @@ from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.start_screen.transfers import Transfers
 from tilewright.engine.files import unused_name
 from tilewright.engine.osrs.downloads.clients import WARNING, is_client_cache
-from tilewright.engine.osrs.downloads.obtaining import copy_cache
 
 
 class ClientWatch:
@@ -42,6 +41,8 @@ class ClientDialog:
         widgets.note(str(self._folder))
         pressed = buttons(["Make a copy", "Just look"])
         if pressed == "Make a copy":
+            from tilewright.engine.osrs.downloads.obtaining import copy_cache
+
             source = self._document.world.path
             keys = next((each.keys for each in app.state(Settings).recent if each.path == str(source)), None)
             work = partial(copy_cache, source, Path(keys) if keys else None, self._folder)

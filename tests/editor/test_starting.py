@@ -21,6 +21,7 @@ builtin.register(App())
 """
 NOT_FOR_THE_WINDOW = [
     *("tilewright.engine.blocks.world", "tilewright.editor.blocks.features", "tilewright.editor.blocks.building"),
+    *("tilewright.editor.exchange.importing", "tilewright.editor.modelling.import_dialog"),
     *("tilewright.editor.start_screen.downloads_page", "PIL", "requests", "psutil", "filelock", "assimp_py"),
 ]
 REPLACING = """

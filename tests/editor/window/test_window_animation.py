@@ -9,6 +9,7 @@ from support.tiny_cache import TinyCache, box_model
 from tilewright.editor.palette import Palette
 from tilewright.editor.shell.turntable import Turntable
 from tilewright.engine import create_world
+from tilewright.engine.osrs.scene.builder import SECTION_TILES
 from tilewright.engine.workers import Workers
 
 GREEN, BLUE = 21 << 10 | 7 << 7 | 64, 43 << 10 | 7 << 7 | 64
@@ -164,13 +165,13 @@ def test_the_inspector_shows_a_state_in_the_world_without_editing_it(farmer, wor
 
     places = [(3230, 3230), (3236, 3230), (3226, 3234)]
     assert not any(is_tall(*place) for place in places)
-    untouched = shown.scene.sections[0, 3250 // 16, 3250 // 16]
+    untouched = shown.scene.sections[0, 3250 // SECTION_TILES, 3250 // SECTION_TILES]
     farmer.click(farmer.tile(3230, 3230, above=0.5))
     farmer.menu("Shown state", f"1  Tree ({TREE})")
     farmer.document.catch_up()
     farmer.step()
     assert all(is_tall(*place) for place in places) and world.definitions.varps == {7: 16}
-    assert shown.scene.sections[0, 3250 // 16, 3250 // 16] is untouched
+    assert shown.scene.sections[0, 3250 // SECTION_TILES, 3250 // SECTION_TILES] is untouched
     assert farmer.history == [] and not world.modified
 
 

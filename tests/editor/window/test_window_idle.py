@@ -58,7 +58,13 @@ def pictures(editor, count):
     return [(editor.screenshot(), editor.app.state(Rest).resting) for _ in range(count)]
 
 
-def test_resting_panels_look_as_drawn_ones_do(rested):
+@pytest.mark.parametrize("floating", [False, True])
+def test_resting_panels_look_as_drawn_ones_do(rested, floating):
+    rested.document.selection.set(rested.world.rows_in(rested.document.block)["handle"][:1])
+    if floating:
+        imgui.internal.dock_builder_dock_window("Objects", 0)
+    rested.step(4, seconds=0.2)
+    assert rested.find("Objects") and bool(imgui.internal.find_window_by_name("Objects").dock_id) != floating
     frames = pictures(rested, 8)
     assert {resting for _, resting in frames} == {True, False}
     rested.app.state(Rest).allowed = False

@@ -121,7 +121,6 @@ def test_a_new_region_meets_its_neighbours(mapped):
     with mapped.world.edit("Cliff"):
         mapped.world.heights[0, 3200:3210, 3200:3264] = 1200
     mapped.click(on_map(mapped, *IN_FREE))
-    mapped.click("Create a region...")
     mapped.click("Create")
     assert mapped.world.heights[0, 3168, 3232] == 240 and 1150 < mapped.world.heights[0, 3199, 3232] <= 1200
 
