@@ -80,6 +80,7 @@ void main() {
     uint flags = place.w;
 
     uvec2 pose = uvec2(0u);
+#ifndef PLAIN
     float clock = tick;
 #ifdef LOOKS
     clock = (flags & HAS_ROW) != 0u ? float(look_word(3)) : tick;
@@ -90,6 +91,7 @@ void main() {
         now = now < loop.y ? now : loop.x + (now - loop.x) % (loop.y - loop.x);
         pose = texelFetch(timeline, int(motion.x + 1u + now)).xy;
     }
+#endif
 
     uvec4 corner = texelFetch(corners, int(mesh.x + corner_number));
     ivec4 point = texelFetch(points, int(mesh.y + pose.x + corner.x));

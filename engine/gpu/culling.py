@@ -7,11 +7,13 @@ import numpy as np
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera, Point
-from tilewright.engine.world.batch import CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE
+from tilewright.engine.world.batch import CLUSTER_TRIANGLES, COARSEST_AREA, GRADES, OPAQUE, Plain
 
 CLUSTER_CORNERS = 3 * CLUSTER_TRIANGLES
 GROUND, FAR_GROUND = 2, 3  # after the two passes of clusters
 PASSES = 4
+PLAIN_OPAQUE, PLAIN_GROUND, SKIPPED = 4, 5, 6  # further rows of counts. The last is what the opaque range starts after
+COUNTS = 7
 NOWHERE = -1e9
 ANY_HEIGHT = 256.0
 NEAREST_PLANE = 0.25
@@ -31,12 +33,12 @@ class DrawList:
 
     firsts: Array  # (passes, sections)
     counts: Array
-    plain: Array  # how many of each section's vertices of ground are those of plain tiles, which come first
+    plain: Array  # (2, sections): how much of the opaque range is plain, and of the ground's. That part comes first
     unpicked: Array | bool = False  # the sections whose see-through parts picking looks past
     near: float = NEAREST_PLANE
 
 
-NOTHING = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int32), np.zeros(0, np.int32))
+NOTHING = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int32), np.zeros((2, 0), np.int32))
 
 
 class SectionTable:
@@ -45,8 +47,7 @@ class SectionTable:
     def __init__(self) -> None:
         self._boxes = np.zeros((7, 0), np.float32)  # centre, half size, 1
         self._firsts = np.zeros((PASSES, 0), np.int32)
-        self._counts = np.zeros((PASSES, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
-        self._plain = np.zeros(0, np.int32)
+        self._counts = np.zeros((COUNTS, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
         self._free: list[int] = []
         self._inputs: object = None  # for which the last list was made, or None once a section has changed
         self._visible = NOTHING
@@ -62,22 +63,25 @@ class SectionTable:
         slots = np.array([self._free.pop() for _ in bounds], np.intp)
         low, high = bounds[:, 0], bounds[:, 1]
         self._boxes[:6, slots], self._placed[slots] = np.concatenate([high + low, high - low], 1).T / 2, False
-        counts = np.zeros((PASSES, len(slots), GRADES + 1), np.int32)
+        counts = np.zeros((COUNTS, len(slots), GRADES + 1), np.int32)
         counts[:GROUND, :, 1:] = cluster_counts.cumsum(2).swapaxes(0, 1) * CLUSTER_CORNERS
         counts[GROUND] = triangles[:, None] * 3
-        self._counts.reshape(PASSES, -1, GRADES + 1)[:, slots] = counts
+        self._by_grade[:, slots] = counts
         opaque = first_clusters * CLUSTER_CORNERS
         self._firsts[:FAR_GROUND, slots] = opaque, opaque + counts[OPAQUE, :, -1], first_triangles * 3
-        self._plain[slots], self._inputs = 0, None
+        self._inputs = None
         return slots.tolist()
 
     def add_far_ground(self, slot: int, first_vertex: int, vertices: int) -> None:
         self._firsts[FAR_GROUND, slot] = first_vertex
-        self._counts.reshape(PASSES, -1, GRADES + 1)[FAR_GROUND, slot] = vertices
+        self._by_grade[FAR_GROUND, slot] = vertices
         self._inputs = None
 
-    def mark_plain(self, slots: list[int], triangles: Array) -> None:
-        self._plain[slots], self._inputs = triangles * 3, None
+    def mark_plain(self, slots: list[int], plain: Plain) -> None:
+        counts, corners = self._by_grade, plain.clusters.cumsum(1) * CLUSTER_CORNERS
+        counts[PLAIN_OPAQUE, slots, 1:], counts[PLAIN_GROUND, slots] = corners, plain.triangles[:, None] * 3
+        counts[SKIPPED, slots] = corners[:, -1:] - counts[PLAIN_OPAQUE, slots]
+        self._inputs = None
 
     def remove(self, slots: list[int]) -> None:
         self.unlist(slots)
@@ -96,8 +100,7 @@ class SectionTable:
         self._boxes[4, slot], self._inputs = ANY_HEIGHT, None
 
     def whole(self, slot: int) -> DrawList:
-        last = slot * (GRADES + 1) + GRADES
-        return DrawList(self._firsts[:, [slot]], self._counts[:, [last]], self._plain[[slot]])
+        return self._listed(np.array([slot]), GRADES, NEAREST_PLANE)
 
     def visible(self, camera: Camera, size: tuple[int, int], draw_distance: float, lost_pixels: float) -> DrawList:
         """It suits any eye within half a step, so the very same list comes back until the camera turns or goes on."""
@@ -121,16 +124,23 @@ class SectionTable:
 
         clearance = math.sqrt(squares[0]) if len(squares) else 0
         kept = _grades_kept(camera, size[1], squares, clearance, lost_pixels) if lost_pixels else GRADES
-        firsts, counts = self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + kept, 1)
-        near = _near_plane(camera, size, clearance)
-        return DrawList(firsts, counts, self._plain.take(slots), self._placed.take(slots), near)
+        return self._listed(slots, kept, _near_plane(camera, size, clearance))
+
+    def _listed(self, slots: Array, grades: Array | int, near: float) -> DrawList:
+        firsts, counts = self._firsts.take(slots, 1), self._counts.take(slots * (GRADES + 1) + grades, 1)
+        firsts[OPAQUE] += counts[SKIPPED]
+        return DrawList(firsts, counts[:PASSES], counts[PLAIN_OPAQUE:SKIPPED], self._placed.take(slots), near)
+
+    @property
+    def _by_grade(self) -> Array:
+        return self._counts.reshape(COUNTS, -1, GRADES + 1)
 
     def _grow(self) -> None:
         old = self._boxes.shape[1]
         more = max(old // 2, 16)
         self._boxes = np.pad(self._boxes, ((0, 0), (0, more)))
         self._boxes[3:6, old:], self._boxes[6] = NOWHERE, 1
-        self._placed, self._plain = np.pad(self._placed, (0, more)), np.pad(self._plain, (0, more))
+        self._placed = np.pad(self._placed, (0, more))
         self._firsts = np.pad(self._firsts, ((0, 0), (0, more)))
         self._counts = np.pad(self._counts, ((0, 0), (0, more * (GRADES + 1))))
         self._free += reversed(range(old, old + more))

@@ -1,6 +1,6 @@
 """Ranges of vertices, made ready once for any number of frames."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyglet import gl
@@ -15,8 +15,10 @@ class Ranges:
 
     def __init__(self, firsts: Array, counts: Array) -> None:
         (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
-        self._firsts, self._counts = firsts.take(filled), counts.take(filled)
-        self._pointers = [gl.GLint.from_buffer(each.data) for each in (self._firsts, self._counts) if len(filled)]
+        self._pointers: tuple[Any, ...] = ()
+        if len(filled):
+            self._firsts, self._counts = firsts.take(filled), counts.take(filled)
+            self._pointers = gl.GLint.from_buffer(self._firsts.data), gl.GLint.from_buffer(self._counts.data)
 
     def __bool__(self) -> bool:
         return bool(self._pointers)
@@ -43,19 +45,21 @@ class Passes(NamedTuple):
     plain_ground: Ranges
     ground: Ranges
     far_ground: Ranges
-    opaque: list[Ranges]
+    opaque: Ranges
+    plain_opaque: list[Ranges]
     blended: Ranges
     unpicked: Ranges  # blended too, but picking looks past them
 
     @classmethod
-    def of(cls, drawn: DrawList, opaque_pieces: int = 1) -> "Passes":
-        firsts, counts = drawn.firsts, drawn.counts
+    def of(cls, drawn: DrawList, plain_pieces: int = 1) -> "Passes":
+        firsts, counts, (plain_opaque, plain_ground) = drawn.firsts, drawn.counts, drawn.plain
         unpicked = counts[BLENDED] * drawn.unpicked
         return cls(
-            Ranges(firsts[GROUND], drawn.plain),
-            Ranges(firsts[GROUND] + drawn.plain, counts[GROUND] - drawn.plain),
+            Ranges(firsts[GROUND], plain_ground),
+            Ranges(firsts[GROUND] + plain_ground, counts[GROUND] - plain_ground),
             Ranges(firsts[FAR_GROUND], counts[FAR_GROUND]),
-            Ranges(firsts[OPAQUE], counts[OPAQUE]).split(opaque_pieces),
+            Ranges(firsts[OPAQUE] + plain_opaque, counts[OPAQUE] - plain_opaque),
+            Ranges(firsts[OPAQUE], plain_opaque).split(plain_pieces),
             Ranges(firsts[BLENDED, ::-1], (counts[BLENDED] - unpicked)[::-1]),
             Ranges(firsts[BLENDED, ::-1], unpicked[::-1]),
         )

@@ -33,6 +33,7 @@ _NO_PICK = (gl.GLuint * 4)()
 
 class Programs(NamedTuple):
     objects: Program
+    plain_objects: Program
     tiles: Program
     plain_tiles: Program
     extra: Program  # the grid of a world lit by cells, or else far ground
@@ -47,8 +48,8 @@ class Renderer:
         self._scene = scene
         self._volume = volume
         self._in_software = "llvmpipe" in gl.gl_info.get_renderer()
-        self._plain = self._last_used = self._programs()
-        self._variants: dict[tuple[str, ...], Programs] = {(): self._plain}  # the plain picture pays for no other
+        self._usual = self._last_used = self._programs()
+        self._variants: dict[tuple[str, ...], Programs] = {(): self._usual}  # the usual picture pays for no other
         self._markers: Markers | None = None
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._frame = FrameBlock()
@@ -82,7 +83,8 @@ class Renderer:
             self._draw(programs.tiles, passes.ground)
             if 0 not in sight.hidden_planes:
                 self._draw(programs.extra, passes.far_ground)
-        self._draw(programs.objects, *passes.opaque)
+        self._draw(programs.objects, passes.opaque)
+        self._draw(programs.plain_objects, *passes.plain_opaque)
         if self._volume and shot.grid_level is not None:
             self._draw_grid(programs.extra)
         if sight.markers and not self._volume:
@@ -98,7 +100,7 @@ class Renderer:
         if shot.wireframe:
             gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
             gl.glDisable(gl.GL_CULL_FACE)
-        self._draw_loose(self._plain.objects, name)
+        self._draw_loose(self._usual.objects, name)
         gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
 
     def draw_ghost(self, name: str, tint: Colour) -> None:
@@ -141,10 +143,12 @@ class Renderer:
         delete(gl.glDeleteVertexArrays, self._no_attributes)
 
     def _programs(self, *defines: str) -> Programs:
-        extra = "grid" if self._volume else "far"
-        objects, tiles = (self.program(name, (), defines) for name in ("objects.vert", self.tile_shader))
-        plain_tiles = tiles if self._volume else self.program(self.tile_shader, (), ("PLAIN", *defines))
-        return Programs(objects, tiles, plain_tiles, Program(f"{extra}.vert", f"{extra}.frag", SAMPLERS, defines))
+        names = "objects.vert", self.tile_shader
+        objects, tiles = (self.program(name, (), defines) for name in names)
+        if self._volume:  # nothing in it is plain
+            return Programs(objects, objects, tiles, tiles, Program("grid.vert", "grid.frag", SAMPLERS, defines))
+        plain_objects, plain_tiles = (self.program(name, (), ("PLAIN", *defines)) for name in names)
+        return Programs(objects, plain_objects, tiles, plain_tiles, Program("far.vert", "far.frag", SAMPLERS, defines))
 
     def _cull(self, size: tuple[int, int], shot: Shot) -> Passes:
         drawn = self._scene.table.visible(shot.camera, size, shot.seen.reach, shot.lost_pixels_at(size[1]))
@@ -163,7 +167,7 @@ class Renderer:
 
     def _draw_loose(self, program: Program, name: str) -> None:
         passes = Passes.of(self._scene.table.whole(self._scene.sections[name].slot))
-        self._draw(program, *passes.opaque)
+        self._draw(program, passes.opaque, *passes.plain_opaque)
         self._draw_blended(program, passes)
 
     def _draw_blended(self, program: Program, passes: Passes) -> None:

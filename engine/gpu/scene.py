@@ -171,8 +171,8 @@ class Scene:
         slots = self.table.add(
             batch.bounds, np.array(clusters[:-1]), batch.cluster_counts, np.array(ground[:-1]), batch.ground_counts
         )
-        if batch.plain_counts is not None:
-            self.table.mark_plain(slots, batch.plain_counts)
+        if batch.plain:
+            self.table.mark_plain(slots, batch.plain)
         moving = np.flatnonzero(batch.keys["timeline"] != NO_KEY)
         moving_edges = (moving + first_instance).searchsorted(instances).tolist()
         upload = Upload(

@@ -98,6 +98,16 @@ class Known:
 
 
 @dataclass
+class Plain:
+    """How much of each section has no texture and is still, so that cheaper shaders can draw it. It comes first."""
+
+    clusters: (
+        Array  # (sections, GRADES). They go from fine to coarse, so what is kept joins on to the other opaque ones
+    )
+    triangles: Array  # of the ground
+
+
+@dataclass
 class Batch:
     """Whole sections, the unit of culling and replacement. Arrays of their contents are sorted by section."""
 
@@ -112,7 +122,7 @@ class Batch:
     ground: Array  # (n, 2): a row for each triangle of tiles, for `shaders/ground.vert` or `cubes.vert`
     ground_counts: Array
     textures: dict[int, Texture]
-    plain_counts: Array | None = None  # how many of those, at the start of each section, are of whole, untextured tiles
+    plain: Plain | None = None
     shadows: tuple[Box, Array] | None = None  # what to take from the light of the height field's corners
     heights: tuple[Box, Array] | None = None  # of the corners in and around it, as they were when it was built
     far_ground: tuple[Box, Array] | None = None  # RGBA for each tile of a far chunk's lowest plane

@@ -140,3 +140,13 @@ def test_a_ghost_shows_but_cannot_be_picked_and_leaves_nothing_behind(tiny, show
     document.view.show_loose("ghost", None)
     draw(document)
     assert (picture(document) == before).all()
+
+
+def test_ghosts_show_however_far_apart_they_are(tiny, show):
+    crate = tiny.box_object(box_model((128, 128, 128)))
+    look_down(document := show(tiny), (3200, 3200, 3240, 3240), scale=2)
+    before = picture(document)
+    rows = [(1, crate, x, y, 0, 10, 0) for x, y in ((3215, 3216), (3203, 3230), (3235, 3205))]
+    document.view.show_loose("ghost", np.array(rows, document.world.object_type))
+    changed = (picture(document) != before).any(2)
+    assert extent_of(changed) == (6, 18, 72, 70) and changed.sum() == 3 * 2 * 2

@@ -1,5 +1,6 @@
 """Builds sections of a region into a batch for the renderer."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +23,7 @@ from tilewright.engine.osrs.scene.shadows import shadow_map, softened
 from tilewright.engine.osrs.scene.sharing import SharedLight
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window
-from tilewright.engine.world.batch import LAST_TEXTURE, NO_KEY, TEXTURE_BITS, Batch, Known, Pack
+from tilewright.engine.world.batch import LAST_TEXTURE, NO_KEY, TEXTURE_BITS, Batch, Known, Pack, Plain
 from tilewright.engine.world.box import Box, Index
 
 SECTION_TILES = 8
@@ -77,7 +78,7 @@ def assemble(
     finest: int | None = None,
 ) -> Batch:
     """With a `finest` grade, what is finer is left out and nothing moves."""
-    sections = list(box.chunk_keys(shape))
+    sections = list(box.chunk_keys(shape))[: box.volume // math.prod(shape)]  # a single one need not be aligned
     placements = layout.placements
     rows = placements.rows.take(layout.models.placement)
     section = _section_of(rows["x"], rows["y"], box, shape)
@@ -88,13 +89,13 @@ def assemble(
 
     levels = window.levels(box)[rows["plane"], rows["x"] - box.low[1], rows["y"] - box.low[2]]
     instances = make_instances(placements, models, layout.reach[own], levels)
-    clusters, cluster_counts = make_clusters(graded, models.mesh, section, len(sections))
+    clusters, cluster_counts, plain_clusters = make_clusters(graded, models.mesh, section, len(sections))
     keys, packs = _streams(layout, own, known, moving=finest is None)
 
     ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box, shape)
     plain = are_plain(ground)
     order = np.argsort((2 * ground_section + ~plain).astype(np.uint16), kind="stable")
-    plain_counts = np.bincount(ground_section[plain], minlength=len(sections))
+    plain_triangles = np.bincount(ground_section[plain], minlength=len(sections))
     ground, ground_section = ground.take(order, 0), ground_section[order]
     bounds = _ground_bounds(box, shape[1], ground, ground_section, window)
     low, high = instance_bounds(placements, models, instances)
@@ -114,7 +115,7 @@ def assemble(
         cluster_counts=cluster_counts,
         ground=ground,
         ground_counts=np.bincount(ground_section, minlength=len(sections)),
-        plain_counts=plain_counts,
+        plain=Plain(plain_clusters, plain_triangles),
         textures={id_: load_texture(library.cache, library.definitions.textures[id_]) for id_ in textures},
     )
     mark_rooftops(batch, rows, window, box)

@@ -17,6 +17,7 @@ from tilewright.engine.world.batch import (
     GROUNDED,
     INSTANCE,
     LEVEL_SHIFT,
+    OPAQUE,
     PLANE_SHIFT,
     grades_of,
 )
@@ -80,29 +81,33 @@ class Graded(NamedTuple):
 
     counts: Array
     words: Array
-    ranks: Array  # by pass, then grade
+    ranks: Array  # their order in a section: the plain from fine to coarse, then each pass from coarse to fine
 
 
 def grade_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, finest: int | None) -> Graded:
     """`mesh` and `shapes` tell what the meshes are used for."""
     tables = [each.part.surface.clusters for each in meshes]
     owner = owners(np.array([table.shape[1] for table in tables], int))
-    words, passes, lost, largest = np.concatenate([np.empty((4, 0)), *tables], 1)
+    words, passes, lost, largest, textures = np.concatenate([np.empty((5, 0)), *tables], 1)
     leeways = np.ones(len(meshes))
     leeways[mesh] = LEEWAYS[shapes]
-    leeways[[each.clip is not None for each in meshes]] = WALL  # what moves draws the eye, and cloth is all small faces
+    moves = np.array([each.clip is not None for each in meshes], bool)
+    leeways[moves] = WALL  # what moves draws the eye, and cloth is all small faces
     scales = np.array([max(each.look.scale) / 128 for each in meshes])
     grades = grades_of(np.clip(largest, lost / leeways[owner], lost) * scales[owner] ** 2)
     kept = grades <= (GRADES if finest is None else finest)
-    ranks = passes.astype(np.uint16) * GRADES + grades
+    plain = (passes == OPAQUE) & (textures == 0) & ~moves[owner]
+    ranks = np.where(plain, GRADES - 1 - grades, (passes.astype(np.uint16) + 1) * GRADES + grades)
     return Graded(np.bincount(owner[kept], minlength=len(meshes)), words[kept].astype("<u8"), ranks[kept])
 
 
-def make_clusters(graded: Graded, mesh: Array, section: Array, sections: int) -> tuple[Array, Array]:
-    """The clusters of instances of these meshes, sorted by section, pass and grade, and their counts."""
+def make_clusters(graded: Graded, mesh: Array, section: Array, sections: int) -> tuple[Array, Array, Array]:
+    """The clusters of instances of these meshes, by section and rank; their counts; and the counts of the plain."""
     counts = graded.counts[mesh]
     chosen = spans(starts_of(graded.counts)[mesh], counts)
-    ranks = graded.ranks[chosen] + np.repeat((section * 2 * GRADES).astype(np.uint16), counts)
+    ranks = graded.ranks[chosen] + np.repeat((section * 3 * GRADES).astype(np.uint16), counts)
     clusters = graded.words[chosen] << np.uint64(32) | np.repeat(np.arange(len(mesh), dtype="<u8"), counts)
-    totals = np.bincount(ranks, minlength=sections * 2 * GRADES).reshape(sections, 2, GRADES)
-    return clusters[np.argsort(ranks, kind="stable")].view("<u4").reshape(-1, 2), totals
+    totals = np.bincount(ranks, minlength=sections * 3 * GRADES).reshape(sections, 3, GRADES)
+    plain, totals = totals[:, 0, ::-1], totals[:, 1:]
+    totals[:, OPAQUE] += plain
+    return clusters[np.argsort(ranks, kind="stable")].view("<u4").reshape(-1, 2), totals, plain

@@ -187,10 +187,11 @@ class OsrsScenery:
         return self._library
 
     def preview(self, rows: Array, known: Known, *, grounded: bool) -> Batch:
-        box = Box.of_cell((0, int(rows["x"][0]), int(rows["y"][0]))).snapped(SECTION_SHAPE)
+        side = int(max(np.ptp(rows["x"]), np.ptp(rows["y"]))) + 1
+        box = Box.of_shape((PLANES, side, side), (0, int(rows["x"].min()), int(rows["y"].min())))
         window = Window.flat(box, lambda _: None)
         layout = Layout.of(rows, window, self._library)
-        batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, self._library, known)
+        batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, self._library, known, box.shape)
         if not grounded and len(batch.instances):
             batch.instances["flags"] &= ~np.uint32(GROUNDED)
             batch.instances["position"] = 0

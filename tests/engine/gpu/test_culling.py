@@ -7,7 +7,7 @@ import pytest
 
 from tilewright.engine.camera import Camera
 from tilewright.engine.gpu.culling import CLUSTER_CORNERS, EYE_STEP, GROUND, WORKING_DISTANCE, SectionTable
-from tilewright.engine.world.batch import COARSEST_AREA, GRADES, OPAQUE
+from tilewright.engine.world.batch import COARSEST_AREA, GRADES, OPAQUE, Plain
 
 SIZE = (160, 90)
 ONE_OF_EACH_GRADE = np.ones((2, GRADES), int)
@@ -107,3 +107,15 @@ def test_a_kept_list_has_what_comes_into_view_within_the_step():
     edge = np.array([16 / 9 * 5 + reach, 0, -5])  # just in the picture, at 90 degrees, from that far to the east
     table, _ = table_of([(edge - 0.01, edge)])
     assert kept(table, Camera((reach, 0, 0), fov=90)) == [0]
+
+
+@pytest.mark.parametrize("distance", [3, 47, 5000])
+def test_the_plain_clusters_that_are_kept_join_on_to_the_others(distance):
+    table, slots = table_of([north_of_the_eye(distance)])
+    is_plain = np.arange(GRADES) % 2
+    table.mark_plain(slots, Plain(is_plain[None], np.array([1])))
+    layout = [*range(GRADES - 1, 0, -2), *range(0, GRADES, 2)]  # the grade of each cluster
+    drawn = table.visible(Camera(fov=90), SIZE, math.inf, 4)
+    first, count, plain = (each[OPAQUE, 0] // CLUSTER_CORNERS for each in (drawn.firsts, drawn.counts, drawn.plain))
+    assert sorted(layout[first : first + count]) == list(range(count))
+    assert [grade % 2 for grade in layout[first : first + count]] == [1] * plain + [0] * (count - plain)

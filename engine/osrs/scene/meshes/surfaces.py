@@ -33,7 +33,8 @@ class Surface:
     order: Array  # the model's own number for each face
     faces: Array  # (7, faces); COLOUR is TEXTURED on a textured face
     corners: Array  # (faces, 3, 4), for the stream of that name
-    clusters: Array  # (4, clusters): word; pass; the area lost with it, in square tiles; that of its largest face
+    # (5, clusters): word; pass; the area lost with it, in square tiles; that of its largest face; its textured faces
+    clusters: Array
 
     @property
     def drawn_faces(self) -> int:
@@ -81,7 +82,7 @@ def make_surfaces(models: Sequence[Model], faded: Sequence[frozenset[int]]) -> l
     table[:COLOUR], table[COLOUR], table[NORMALS] = faces, np.where(textured, TEXTURED, colours.astype(np.int32)), types
     table[LIGHTING], table[OPACITY] = lighting, np.where(drawn, 255 - alphas, 0)
     table = table.take(order, 1)
-    clusters, cluster_counts = _clusters(counts, owner, passes[order], areas[order])
+    clusters, cluster_counts = _clusters(counts, owner, passes[order], areas[order], textured[order])
 
     local_order = order - starts_of(counts)[owner]
     face_ends, cluster_ends = np.cumsum(counts).tolist(), np.cumsum(cluster_counts).tolist()
@@ -115,7 +116,7 @@ def _coordinates(corners: list[Array], origin: Array, u_end: Array, v_end: Array
     return np.clip(np.rint(uv * UV_ONE), -32768, 32767).astype(np.int16).T
 
 
-def _clusters(counts: Array, owner: Array, passes: Array, areas: Array) -> tuple[Array, Array]:
+def _clusters(counts: Array, owner: Array, passes: Array, areas: Array, textured: Array) -> tuple[Array, Array]:
     runs = np.bincount(owner * 3 + passes, minlength=3 * len(counts))  # the faces of each model in each pass
     run_starts = starts_of(runs)
     drawn_runs = np.where(np.arange(len(runs)) % 3 == NOT_DRAWN, 0, runs)
@@ -131,4 +132,6 @@ def _clusters(counts: Array, owner: Array, passes: Array, areas: Array) -> tuple
     largest = np.zeros(len(runs))
     largest[runs > 0] = np.maximum.reduceat(areas, run_starts[runs > 0])
     largest = np.where(run % 3 == BLENDED, largest[run], areas[first])
-    return np.array([words, run % 3, lost, largest]), per_run.reshape(-1, 3).sum(1)
+    textured_before = np.concatenate([[0], np.cumsum(textured)])
+    textures = textured_before[first + live] - textured_before[first]
+    return np.array([words, run % 3, lost, largest, textures]), per_run.reshape(-1, 3).sum(1)
