@@ -101,7 +101,8 @@ class InterfaceSystem(AppSystem):
                 rest.wake()
             # The standing panels do without a close button while docked, which leaves room for more tabs.
             closable = None if panel.starts_open and (window is None or window.dock_id) else True
-            if rest.resting and panel.may_rest(app):
+            # A docked panel's scroll bar is part of the dock's picture, and would go missing.
+            if rest.resting and window and not (window.scrollbar_x or window.scrollbar_y) and panel.may_rest(app):
                 rest.offer()
             shown, stays = imgui.begin(panel.title, closable, PANEL_FLAGS)
             keep_in_parent()
