@@ -25,6 +25,7 @@ LOST_PIXELS = 32.0
 WORKING_DISTANCE = 72.0  # tiles; nearer than this, where holes would be noticed, that falls with the square
 # With nothing nearer than this many tiles, what is far away is what the user is looking at, so less of it is lost.
 FOREGROUND = 24.0
+LOST_ON_A_CARD = 1 / 4  # a graphics card has the time to keep far fences and bushes
 
 
 @dataclass
@@ -44,7 +45,8 @@ NOTHING = DrawList(np.zeros((PASSES, 0), np.int32), np.zeros((PASSES, 0), np.int
 class SectionTable:
     """A column for each section's bounds and draw ranges. Free slots have bounds that no view contains."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_lost: float = 1) -> None:
+        """`most_lost` is the share of the lost pixels that may really go, even with something in the foreground."""
         self._boxes = np.zeros((7, 0), np.float32)  # centre, half size, 1
         self._firsts = np.zeros((PASSES, 0), np.int32)
         self._counts = np.zeros((COUNTS, 0), np.int32)  # GRADES + 1 for each slot: with that many grades kept
@@ -53,6 +55,7 @@ class SectionTable:
         self._visible = NOTHING
         self._placed = np.zeros(0, bool)
         self.slack = 0.0  # how far things may be shown from where their sections have them
+        self._most_lost = most_lost
 
     def add(
         self, bounds: Array, first_clusters: Array, cluster_counts: Array, first_triangles: Array, triangles: Array
@@ -123,7 +126,9 @@ class SectionTable:
         slots, squares = slots.take(order), squares[: len(order)]
 
         clearance = math.sqrt(squares[0]) if len(squares) else 0
-        kept = _grades_kept(camera, size[1], squares, clearance, lost_pixels) if lost_pixels else GRADES
+        if camera.extent is None:
+            lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.25, 1 / 64), self._most_lost)
+        kept = _grades_kept(camera, size[1], squares, lost_pixels) if lost_pixels else GRADES
         return self._listed(slots, kept, _near_plane(camera, size, clearance))
 
     def _listed(self, slots: Array, grades: Array | int, near: float) -> DrawList:
@@ -157,10 +162,9 @@ def _squared_distances(boxes: Array, eye: Point, margin: float) -> Array:
     return np.add.reduce(gaps)
 
 
-def _grades_kept(camera: Camera, height: int, squares: Array, clearance: float, lost_pixels: float) -> Array | int:
+def _grades_kept(camera: Camera, height: int, squares: Array, lost_pixels: float) -> Array | int:
     if camera.extent is not None:  # without perspective, everything is the same size
         return GRADES - int(_GRADE_AREAS.searchsorted(lost_pixels / 4 / camera.magnification(1, height) ** 2))
-    lost_pixels *= min(max((FOREGROUND / (clearance + 1)) ** 1.25, 1 / 64), 1)
     # The squared distances beyond which each grade is left out, finest grade first.
     limits = _GRADE_AREAS * (camera.focal_length(height) ** 2 / lost_pixels)
     return GRADES - np.maximum(limits, np.sqrt(limits) * WORKING_DISTANCE).searchsorted(squares)

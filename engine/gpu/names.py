@@ -1,4 +1,4 @@
-"""Makes and deletes GL objects."""
+"""Makes and deletes GL objects, and asks the driver about itself."""
 
 from collections.abc import Callable
 from ctypes import byref
@@ -25,6 +25,11 @@ def limit(parameter: int) -> int:
     value = gl.GLint()
     gl.glGetIntegerv(parameter, byref(value))
     return value.value
+
+
+def in_software() -> bool:
+    """Whether the processor stands in for a graphics card."""
+    return "llvmpipe" in gl.gl_info.get_renderer()
 
 
 def new_texture(target: int, smaller: int = gl.GL_NEAREST, larger: int = gl.GL_NEAREST) -> int:

@@ -11,7 +11,7 @@ from pyglet import gl
 from tilewright.engine.gpu.culling import NEAREST_PLANE, NOTHING
 from tilewright.engine.gpu.frame_block import FrameBlock
 from tilewright.engine.gpu.markers import Markers
-from tilewright.engine.gpu.names import delete, generate
+from tilewright.engine.gpu.names import delete, generate, in_software
 from tilewright.engine.gpu.program import Program, bind_textures
 from tilewright.engine.gpu.ranges import Passes, Ranges
 from tilewright.engine.gpu.scene import Scene
@@ -47,7 +47,7 @@ class Renderer:
         self._passes = Passes.of(NOTHING)
         self._scene = scene
         self._volume = volume
-        self._in_software = "llvmpipe" in gl.gl_info.get_renderer()
+        self._in_software = in_software()
         self._usual = self._last_used = self._programs()
         self._variants: dict[tuple[str, ...], Programs] = {(): self._usual}  # the usual picture pays for no other
         self._markers: Markers | None = None

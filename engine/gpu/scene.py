@@ -11,11 +11,12 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.ecs.display import Ambience
 from tilewright.engine.gpu.blend_order import BlendOrder
 from tilewright.engine.gpu.buffers import Arena, TextureBuffer
-from tilewright.engine.gpu.culling import SectionTable
+from tilewright.engine.gpu.culling import LOST_ON_A_CARD, SectionTable
 from tilewright.engine.gpu.far_ground import PATCH_VERTICES, FarGround, first_vertex
 from tilewright.engine.gpu.height_field import HeightField
 from tilewright.engine.gpu.light_volume import LightVolume
 from tilewright.engine.gpu.look_buffer import LookBuffer
+from tilewright.engine.gpu.names import in_software
 from tilewright.engine.gpu.runs import SharedRuns
 from tilewright.engine.gpu.textures import TextureArray
 from tilewright.engine.world.batch import BLENDED, NO_KEY, Batch, Known
@@ -61,7 +62,7 @@ class Scene:
         self.looks = LookBuffer()
         self.ambience = Ambience()
         self.blend_order = BlendOrder(self.clusters)
-        self.table = SectionTable()
+        self.table = SectionTable(1 if in_software() else LOST_ON_A_CARD)
         self.sections: dict[Hashable, Section] = {}
         self.version = 0  # counts changes to what is drawn
         self._tickets = count(1)

@@ -30,6 +30,7 @@ SLOT_BIASES = np.array([8, 40, 24, 16])
 # Faces that cover less than a pixel each may go even when they add up to more than a pixel, by this factor for each
 # shape. Missing blades of grass go unseen, but holes in a roof do not.
 WALL, SCENERY, ROOF, CLUTTER = 6, 24, 2, 128
+LANDMARK_HEIGHT = 240  # what is this tall, such as a tree, is missed as soon as a wall
 LEEWAYS = np.array([*[WALL] * 4, *[SCENERY] * 5, WALL, SCENERY, SCENERY, *[ROOF] * 10, CLUTTER])
 
 
@@ -91,6 +92,8 @@ def grade_clusters(meshes: list[Mesh], mesh: Array, shapes: Array, finest: int |
     words, passes, lost, largest, textures = np.concatenate([np.empty((5, 0)), *tables], 1)
     leeways = np.ones(len(meshes))
     leeways[mesh] = LEEWAYS[shapes]
+    tall = np.array([-each.bounds[1] >= LANDMARK_HEIGHT for each in meshes], bool)
+    leeways[tall] = np.minimum(leeways[tall], WALL)
     moves = np.array([each.clip is not None for each in meshes], bool)
     leeways[moves] = WALL  # what moves draws the eye, and cloth is all small faces
     scales = np.array([max(each.look.scale) / 128 for each in meshes])

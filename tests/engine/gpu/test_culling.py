@@ -18,9 +18,9 @@ def add(table, boxes, first_triangle=0):
     return table.add(np.array(boxes), 0 * ones, np.array([ONE_OF_EACH_GRADE] * len(boxes)), triangles, ones)
 
 
-def table_of(boxes):
+def table_of(boxes, most_lost=1):
     """The nth box has triangle n as its ground."""
-    table = SectionTable()
+    table = SectionTable(most_lost)
     return table, add(table, boxes)
 
 
@@ -119,3 +119,11 @@ def test_the_plain_clusters_that_are_kept_join_on_to_the_others(distance):
     first, count, plain = (each[OPAQUE, 0] // CLUSTER_CORNERS for each in (drawn.firsts, drawn.counts, drawn.plain))
     assert sorted(layout[first : first + count]) == list(range(count))
     assert [grade % 2 for grade in layout[first : first + count]] == [1] * plain + [0] * (count - plain)
+
+
+def test_a_quarter_of_the_loss_keeps_two_more_grades():
+    def grades(most_lost):
+        table, _ = table_of([north_of_the_eye(0), north_of_the_eye(100)], most_lost)
+        return table.visible(Camera(fov=90), SIZE, math.inf, 4).counts[OPAQUE, 1] // CLUSTER_CORNERS
+
+    assert grades(1 / 4) == grades(1) + 2
