@@ -34,8 +34,8 @@ class Pictures:
 
     def texture(self, name: Hashable, shown_side: float) -> int:
         """The picture, ready to be shown this many pixels wide."""
-        # ImGui's sampler ignores mipmaps, so the level is chosen here.
-        level = min(max(round(math.log2(self.side / shown_side) - 0.2), 0), self.side.bit_length() - 1)
+        # ImGui's sampler ignores mipmaps, so the level is chosen here. Its own filter can halve a picture.
+        level = min(max(math.ceil(math.log2(self.side / shown_side)) - 1, 0), self.side.bit_length() - 1)
         if level and name not in self._reduced:
             self._show_level(name, 0)
             gl.glGenerateMipmap(gl.GL_TEXTURE_2D)

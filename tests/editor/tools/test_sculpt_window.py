@@ -7,7 +7,6 @@ from PIL import Image
 from support.building_site import Site, new_site
 from support.tiny_world import state
 from tilewright.editor.shell import waiting
-from tilewright.editor.shell.turns import Turns
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.tools import relief
 
@@ -81,10 +80,8 @@ def test_a_floor_is_picked_as_the_mask(editor):
     assert editor.history == ["Road", "Raise ground"]
 
 
-def test_a_long_operation_shows_progress_and_can_be_cancelled(editor, monkeypatch):
+def test_a_long_operation_shows_progress_and_can_be_cancelled(editor, monkeypatch, a_turn_a_frame):
     monkeypatch.setattr(waiting, "UNSEEN", 0)
-    advance = Turns.advance
-    monkeypatch.setattr(Turns, "advance", lambda turns, _: advance(turns, 1e-5))
     monkeypatch.setattr(relief, "PART", (1, 32, 32))
     before = state(editor.world)
     select(editor, 3200, 3200, 3328, 3328)

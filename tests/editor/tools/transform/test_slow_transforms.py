@@ -5,22 +5,12 @@ import pytest
 
 from support.block_maps import contents
 from support.tiny_world import FLAG, state
-from tilewright.editor.shell.turns import Turns
 from tilewright.editor.tools import progress
 
 
 @pytest.fixture(autouse=True)
-def _all_is_slow(monkeypatch):
+def _all_is_slow(monkeypatch, a_turn_a_frame):
     monkeypatch.setattr(progress, "MOST_QUICK_CHUNKS", 0)
-
-    def one_turn(turns, _):
-        """With its deadline past, the work stops again at its next write."""
-        if not turns.outcome.done():
-            turns._wanted.acquire()
-            turns._granted.release()
-            turns._returned.acquire()
-
-    monkeypatch.setattr(Turns, "advance", one_turn)
 
 
 def start(editor, chord):
