@@ -98,13 +98,21 @@ def _planes(meshes: Sequence[Mesh], owner: Array, faces: Array, priorities: Arra
     return normals, slants.astype(np.int64), priorities - lowest[plane]
 
 
-def points_of(mesh: Mesh) -> Array:
+def _points_of(mesh: Mesh) -> Array:
     """(3, n) in model units, at the first frame."""
     return mesh.poses.vertices[:, 0] if mesh.poses else mesh.vertices
 
 
+def drawn_points(mesh: Mesh, form: Form) -> Array:
+    """Its points, where any that no drawn face is on lies on one that is, and so tells no two bends apart."""
+    points = _points_of(mesh)
+    places = np.full(points.shape[1], form.points[0])
+    places[form.points] = form.points
+    return points.take(places, 1)
+
+
 def positions_of(mesh: Mesh, form: Form) -> Array:
-    positions = np.multiply(points_of(mesh).take(form.points, 1).T, TO_VIEW, dtype=np.float32, order="C")
+    positions = np.multiply(_points_of(mesh).take(form.points, 1).T, TO_VIEW, dtype=np.float32, order="C")
     if form.lifts is not None:
         positions += np.rint(form.lifts @ _orientation(mesh.part.mirrored, mesh.turns + mesh.diagonal / 2)) / _STEPS
     return positions

@@ -9,10 +9,10 @@ from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.export.forms import (
     Form,
     Outline,
+    drawn_points,
     forms_of,
     motion_of,
     normals_of,
-    points_of,
     positions_of,
     slices_of,
 )
@@ -139,7 +139,7 @@ class Packer:
         # The model's own points are bent, since there are fewer of them than vertices.
         numbers = models.mesh[chosen]
         meshes = {number: layout.placements.meshes[number] for number in np.unique(numbers).tolist()}
-        points = {number: points_of(mesh) for number, mesh in meshes.items()}
+        points = {number: drawn_points(mesh, self._forms[mesh.part.key]) for number, mesh in meshes.items()}
         runs = [points[number] for number in numbers.tolist()]
         counts = np.array([run.shape[1] for run in runs])
         owner, starts = chosen.repeat(counts), starts_of(counts)
