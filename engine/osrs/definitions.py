@@ -7,6 +7,9 @@ from hashlib import blake2b
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import Cache
 from tilewright.engine.osrs.formats.floors import decode_overlay, decode_underlay
@@ -27,6 +30,7 @@ _stand_in_ids = count(1 << 29)  # never used twice, because the renderer knows m
 
 NewFloors: TypeAlias = tuple[tuple[int, int, bytes], ...]  # the group, id and file of each that edits have added
 _EDITION_BITS = 36
+_UNKNOWN_OBJECT = ObjectDefinition()
 
 
 class Additions(NamedTuple):
@@ -136,6 +140,15 @@ class Definitions:
     def state_of(self, definition: ObjectDefinition | NpcDefinition) -> int:
         """The place in `states` of the one that shows."""
         return min(self.variable_of(definition).value(self.varps), len(definition.states) - 1)
+
+    def placed(self, object_id: int) -> ObjectDefinition:
+        """An object's own definition, whichever state shows. One that cannot be read has the defaults."""
+        return self.objects[object_id] or _UNKNOWN_OBJECT
+
+    def placed_in(self, rows: Array) -> tuple[list[ObjectDefinition], Array]:
+        """The distinct definitions of these objects, and each row's place among them."""
+        ids, places = np.unique(rows["id"], return_inverse=True)
+        return list(map(self.placed, ids.tolist())), places
 
     def shown_id(self, object_id: int) -> int:
         """The object whose model and name stand for this one: itself, its current state, or -1 for none."""

@@ -1,6 +1,11 @@
 """Regions, and where tiles lie in them. Cells are indexed [plane, x, y]."""
 
+from typing import TypeVar
+
+from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
+
+Numbers = TypeVar("Numbers", int, Array)
 
 PLANES = 4
 REGION_TILES = 64
@@ -28,6 +33,15 @@ def region_at(x: int, y: int) -> int:
 
 def region_box(region: int) -> Box:
     return Box.of_chunk(region_key(region), REGION_SHAPE)
+
+
+def pack_tile(plane: Numbers, x: Numbers, y: Numbers) -> Numbers:
+    """In the low 30 bits of a word, as pick ids and the shaders have it."""
+    return plane << 28 | x << 14 | y
+
+
+def unpack_tile(word: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    return word >> 28 & 3, word >> 14 & 0x3FFF, word & 0x3FFF
 
 
 def all_planes(box: Box) -> Box:

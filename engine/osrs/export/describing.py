@@ -15,7 +15,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.export.gathering import Gatherer
 from tilewright.engine.osrs.export.ground import floor_of
 from tilewright.engine.osrs.export.parcels import Packer, Parcel
-from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, TILE, all_planes
+from tilewright.engine.osrs.grid import PLANES, REGION_SHAPE, TILE, all_planes, unpack_tile
 from tilewright.engine.osrs.scene.builder import Layout
 from tilewright.engine.osrs.scene.ground import ground_triangles
 from tilewright.engine.osrs.scene.jobs import BuildJob
@@ -58,7 +58,7 @@ class _RegionJob:
             own &= request.area.holds_each(cells)
         if request.area:
             ground = ground_triangles(window, library.definitions, box)
-            tiles = (ground[:, :1] >> (28, 14, 0)) & (3, 0x3FFF, 0x3FFF)
+            tiles = np.stack(unpack_tile(ground[:, 0].astype(np.intp)), 1)
             planes, shadows = np.where(request.area.holds_each(tiles), tiles[:, 0], -1), layout.shadows(box, window)
             for plane in range(PLANES):
                 if len(triangles := ground.compress(planes == plane, 0)):

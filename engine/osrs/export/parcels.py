@@ -22,7 +22,7 @@ from tilewright.engine.osrs.scene.bending import bends, drops
 from tilewright.engine.osrs.scene.builder import Layout, colours_of
 from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.meshes.mesh import Mesh
-from tilewright.engine.osrs.scene.placement import DEFAULT, DIAGONAL, SLOTS, STRAIGHT
+from tilewright.engine.osrs.scene.placement import DIAGONAL, SLOTS, STRAIGHT
 from tilewright.engine.osrs.scene.textures import load_texture
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.scenes.description import Motion, Request
@@ -72,7 +72,7 @@ class Packer:
         keys[:, [OUTLINE, MESH]] = np.array([(each.part.key, each.key) for each in meshes], np.int64).reshape(-1, 2)[
             mesh
         ]
-        looks = {id_: library.definitions.objects[id_] or DEFAULT for id_ in np.unique(rows["id"]).tolist()}
+        looks = {id_: library.definitions.placed(id_) for id_ in np.unique(rows["id"]).tolist()}
         definitions = {id_: (look.name, look.walk_mode != 0) for id_, look in looks.items()}
         parcel = Parcel(rows, _places(layout, own, rows), keys, definitions, floors=floors)
         if len(own):

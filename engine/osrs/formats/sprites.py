@@ -29,6 +29,10 @@ class Sprite:
     palette: Array  # 0xRRGGBB; entry 0 is transparent
     frames: list[SpriteFrame]
 
+    def __post_init__(self) -> None:
+        if self.width * self.height > _MAX_CANVAS_PIXELS:
+            raise TilewrightError(f"a sprite of {self.width} x {self.height} pixels is too large")
+
     def canvas(self, frame: int) -> Array:
         """The palette indexes of this frame number on the whole canvas, [row, column]. Any overhang is cut off."""
         if not 0 <= frame < len(self.frames):
@@ -46,8 +50,6 @@ def decode_sprite(data: bytes) -> Sprite:
     header_offset = len(data) - 7 - 8 * count
     header = Reader(data, header_offset)
     width, height, colour_count = header.unpack("HHB")
-    if width * height > _MAX_CANVAS_PIXELS:
-        raise TilewrightError(f"a sprite of {width} x {height} pixels is too large")
     xs, ys, widths, heights = (header.unpack(f"{count}H") for _ in range(4))
 
     palette_offset = header_offset - 3 * colour_count

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.cache import GroupWrite
-from tilewright.engine.osrs.cache.container import gzip_stream
 from tilewright.engine.osrs.cache.store import TABLES_INDEX, Step
 from tilewright.engine.osrs.legacy.files import CONFIG, MODEL_FILES, LegacyFiles
 from tilewright.engine.osrs.legacy.jag import JagArchive
@@ -29,11 +28,9 @@ def config_with(files: LegacyFiles, stored: Mapping[int, bytes], write: GroupWri
 
 def with_models(archive: JagArchive, models: Mapping[int, bytes | None]) -> tuple[bytes, Step]:
     """The version list with these models, or without those that are None, and their files."""
-    versions = archive["model_version"] if "model_version" in archive else b""  # noqa: SIM401 (it is no dict)
+    versions = archive.get("model_version")
     files = {
-        id_: VersionedFile(gzip_stream(data), int.from_bytes(versions[2 * id_ : 2 * id_ + 2]) % 0xFFFF + 1)
-        if data
-        else VersionedFile(b"", 0)
+        id_: VersionedFile.replacing(id_, versions, data) if data else VersionedFile(b"", 0)
         for id_, data in models.items()
     }
     step = {(MODEL_FILES, id_): file.stored if file.version else None for id_, file in files.items()}

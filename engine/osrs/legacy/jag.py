@@ -41,6 +41,10 @@ class JagArchive:
             raise DamagedError(f"it has no {name}")
         return entry.stored if self._whole else _unpacked(entry.stored, entry.size)
 
+    def get(self, name: str) -> bytes:
+        """Empty if it has no such entry."""
+        return self[name] if name in self else b""  # noqa: SIM401 (this is that method)
+
     def packed_with(self, changes: Mapping[str, bytes]) -> bytes:
         """The archive with these entries replaced. The others keep their bytes and their order."""
         replaced = {

@@ -21,7 +21,8 @@ class MapIndex:
         count = int.from_bytes(data[:2])
         counted_size = 2 + count * _COUNTED.itemsize
         # Tools that append a region do not always raise the count, and the client then ignores the row.
-        if len(data) == counted_size or (len(data) > counted_size and len(data) % _FLAGGED.itemsize):
+        whole_rows = (len(data) - counted_size) % _COUNTED.itemsize == 0
+        if len(data) >= counted_size and (whole_rows or len(data) % _FLAGGED.itemsize):
             return cls(np.frombuffer(data, _COUNTED, count, 2))
         if len(data) % _FLAGGED.itemsize:
             raise DamagedError("its map_index has neither rows of 7 bytes, nor a count and rows of 6")

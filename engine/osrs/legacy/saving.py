@@ -23,6 +23,11 @@ class VersionedFile(NamedTuple):
     packed: bytes
     version: int
 
+    @classmethod
+    def replacing(cls, id_: int, versions: bytes, data: bytes) -> "VersionedFile":
+        """Its version is the next after the one listed, but never 0, which means no such file."""
+        return cls(gzip_stream(data), int.from_bytes(versions[2 * id_ : 2 * id_ + 2]) % 0xFFFF + 1)
+
     @property
     def stored(self) -> bytes:
         return self.packed + self.version.to_bytes(2)
@@ -31,7 +36,7 @@ class VersionedFile(NamedTuple):
 def plan_map_save(store: Store, archive: JagArchive, maps: Mapping[int, Mapping[int, bytes] | None]) -> list[Step]:
     """`maps` gives by region its changed files (0 the terrain, 1 the locations), or None to remove it."""
     index = MapIndex.decode(archive["map_index"])
-    versions = archive["map_version"] if "map_version" in archive else b""  # noqa: SIM401 (it is no dict)
+    versions = archive.get("map_version")
     used = [*index.rows["files"].ravel().tolist(), *store.stored_groups(MAP_FILES).tolist(), len(versions) // 2 - 1]
     fresh_ids = count(max(used) + 1)
     added: dict[int, VersionedFile] = {}
@@ -47,10 +52,7 @@ def plan_map_save(store: Store, archive: JagArchive, maps: Mapping[int, Mapping[
         for kind, data in sorted((changed if old_files else {1: _NO_LOCATIONS, **changed}).items()):
             # Servers let regions share a file, and only this region is to change.
             if np.count_nonzero(index.rows["files"] == files[kind]) == 1:
-                version = int.from_bytes(versions[2 * files[kind] : 2 * files[kind] + 2])
-                replaced[files[kind]] = VersionedFile(
-                    gzip_stream(data), version % 0xFFFF + 1
-                )  # 0 would mean no such file
+                replaced[files[kind]] = VersionedFile.replacing(files[kind], versions, data)
             else:
                 files[kind] = next(fresh_ids)
                 added[files[kind]] = VersionedFile(gzip_stream(data), 1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.grid import PLANES, TILE
+from tilewright.engine.osrs.grid import PLANES, TILE, unpack_tile
 from tilewright.engine.osrs.scene.bending import bends
 from tilewright.engine.osrs.scene.categories import mark_rooftops
 from tilewright.engine.osrs.scene.colours import TEXTURED
@@ -92,7 +92,7 @@ def assemble(
     clusters, cluster_counts, plain_clusters = make_clusters(graded, models.mesh, section, len(sections))
     keys, packs = _streams(layout, own, known, moving=finest is None)
 
-    ground_section = _section_of(ground[:, 0] >> 14 & 0x3FFF, ground[:, 0] & 0x3FFF, box, shape)
+    ground_section = _section_of(*unpack_tile(ground[:, 0])[1:], box, shape)
     plain = are_plain(ground)
     order = np.argsort((2 * ground_section + ~plain).astype(np.uint16), kind="stable")
     plain_triangles = np.bincount(ground_section[plain], minlength=len(sections))
@@ -136,7 +136,7 @@ def _ground_bounds(box: Box, side: int, ground: Array, section: Array, window: W
     corners = sliding_window_view(heights, (side + 1, side + 1), (1, 2))[:, ::side, ::side]
     lowest, highest = corners[0].min((2, 3)).ravel(), corners.max((3, 4)).reshape(PLANES, -1)
     top_planes = np.zeros(len(lowest), np.uint32)
-    np.maximum.at(top_planes, section, ground[:, 0] >> 28 & 3)
+    np.maximum.at(top_planes, section, unpack_tile(ground[:, 0])[0])
     x, y = np.mgrid[west:east:side, south:north:side].reshape(2, -1)
     low, high = (x, lowest / TILE, -y - side), (x + side, top_planes.choose(highest) / TILE, -y)
     return np.moveaxis(np.array([low, high]), 2, 0).copy()

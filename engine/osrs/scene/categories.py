@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from tilewright.engine.arrays import Array
-from tilewright.engine.osrs.grid import UNDER_ROOF
+from tilewright.engine.osrs.grid import UNDER_ROOF, unpack_tile
 from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import ON_ROOF, ROOF_TILE, Batch
@@ -54,9 +54,9 @@ def named_category(name: str, actions: tuple[str, ...]) -> int:
 def mark_rooftops(batch: Batch, rows: Array, window: Window, box: Box) -> None:
     """Lets rooftop tiles, and what stands on them, be hidden with the roofs. `rows` has each instance's object."""
     if (tops := rooftops(window, box)).any():
-        (_, west, south), places = box.low, batch.ground[:, 0]
+        (_, west, south), (plane, x, y) = box.low, unpack_tile(batch.ground[:, 0])
         batch.instances["flags"][tops[rows["plane"], rows["x"] - west, rows["y"] - south]] |= ON_ROOF
-        batch.ground[tops[places >> 28 & 3, (places >> 14 & 0x3FFF) - west, (places & 0x3FFF) - south], 1] |= ROOF_TILE
+        batch.ground[tops[plane, x - west, y - south], 1] |= ROOF_TILE
 
 
 def rooftops(window: Window, box: Box) -> Array:

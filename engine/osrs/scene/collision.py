@@ -10,7 +10,6 @@ from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.definitions import Definitions
-from tilewright.engine.osrs.formats.objects import ObjectDefinition
 from tilewright.engine.osrs.grid import BLOCKED, BRIDGE, REGION_SHAPE, REGION_TILES, all_planes
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.world.box import Box
@@ -81,8 +80,7 @@ def collision_in(box: Box, chunk_of: ChunkSource, definitions: Definitions) -> A
 
 def traits_of(rows: Array, definitions: Definitions) -> Array:
     """From the placed definition, whichever state shows. Width and length are as the object is turned."""
-    ids, inverse = np.unique(rows["id"], return_inverse=True)
-    found = [definitions.objects[id_] or ObjectDefinition() for id_ in ids.tolist()]
+    found, inverse = definitions.placed_in(rows)
     traits = np.array([(d.width, d.length, d.walk_mode, d.blocks_projectiles) for d in found], TRAITS).take(inverse)
     odd = rows["rotation"] & 1 > 0
     traits["width"][odd], traits["length"][odd] = traits["length"][odd], traits["width"][odd]
@@ -104,9 +102,8 @@ def _objects_near(box: Box, chunk_of: ChunkSource) -> tuple[Array, Array]:
         if chunk := chunk_of(key):
             rows = chunk.tables[OBJECTS]
             x, y = rows["x"], rows["y"]
-            found.append(
-                rows := rows.compress((x >= around.low[1]) & (x <= east) & (y >= around.low[2]) & (y <= north))
-            )
+            rows = rows.compress((x >= around.low[1]) & (x <= east) & (y >= around.low[2]) & (y <= north))
+            found.append(rows)
             bridges.append(chunk.layers["flags"][1, rows["x"] % REGION_TILES, rows["y"] % REGION_TILES] & BRIDGE > 0)
     rows = join_rows(found)
     return rows, rows["plane"].astype(np.intp) - np.concatenate(bridges)

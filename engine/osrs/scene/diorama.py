@@ -14,7 +14,7 @@ from tilewright.engine.osrs.prefabs.file import read_prefab
 from tilewright.engine.osrs.prefabs.prefab import STEPS, OsrsPrefab
 from tilewright.engine.osrs.scene.builder import Layout, assemble
 from tilewright.engine.osrs.scene.colours import palette, shade
-from tilewright.engine.osrs.scene.ground import NOT_DRAWN, overlay_colours, packed_rgb
+from tilewright.engine.osrs.scene.ground import NO_GROUND, NOT_DRAWN, overlay_colours, packed_rgb
 from tilewright.engine.osrs.scene.instances import instance_bounds
 from tilewright.engine.osrs.scene.jobs import Reader
 from tilewright.engine.osrs.scene.meshes.library import Library
@@ -57,7 +57,7 @@ def _batch(prefab: OsrsPrefab, library: Library) -> Batch:
     window.heights[upper.within(window.box)] = rises.cumsum(0, np.int32) * UNIT
     rows = prefab.rows[box.holds_each(np.stack([prefab.rows[column] for column in prefab.cell_columns], 1))]
     layout = Layout.of(rows, window, library, share_light=False)
-    batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, library, Known(), box.shape)
+    batch = assemble(box, layout, NO_GROUND, window, library, Known(), box.shape)
     # The batch's instances are in the order of their planes.
     placed = layout.models.placement
     models = layout.models.take(np.argsort(layout.placements.rows["plane"][placed], kind="stable"))

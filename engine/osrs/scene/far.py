@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tilewright.engine.arrays import Array, divide
-from tilewright.engine.osrs.grid import REGION_TILES
+from tilewright.engine.osrs.grid import REGION_TILES, unpack_tile
 from tilewright.engine.osrs.scene.builder import Layout, assemble
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.ground import ground_triangles
@@ -24,7 +24,7 @@ def build_far(box: Box, window: Window, library: Library, known: Known) -> Batch
     """`box` is one region."""
     layout = Layout.of(relevant(window.rows(), box, library), window, library, share_light=False)
     ground = ground_triangles(window, library.definitions, box)
-    lowest = ground[:, 0] >> 28 & 3 == 0
+    lowest = unpack_tile(ground[:, 0])[0] == 0
     batch = assemble(box, layout, ground[~lowest], window, library, known, box.shape, FINEST_GRADE)
     batch.sections = [far_section(batch.sections[0])]
     batch.shadows = layout.shadows(box, window)
@@ -42,7 +42,8 @@ def _light(window: Window, corners: Box) -> Array:
 
 def _colours(triangles: Array, light: Array, library: Library) -> Array:
     """RGBA by [x, y]: the mean of each tile's triangles."""
-    tiles = ((triangles[:, 0] >> 14) % REGION_TILES * REGION_TILES + triangles[:, 0] % REGION_TILES).astype(np.intp)
+    _, x, y = unpack_tile(triangles[:, 0])
+    tiles = (x % REGION_TILES * REGION_TILES + y % REGION_TILES).astype(np.intp)
     light = (light[:-1, :-1] + light[1:, :-1] + light[:-1, 1:] + light[1:, 1:] >> 2).take(tiles)
     paint = (triangles[:, 1] >> 12).astype(np.intp)
     textured = paint >= TEXTURED

@@ -14,13 +14,14 @@ from tilewright.engine.models.mesh import Mesh
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
+from tilewright.engine.osrs.scene.ground import NO_GROUND
 from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.spawns import FACINGS, npc_look
-from tilewright.engine.osrs.scene.specimens import npc_figure, object_figure
+from tilewright.engine.osrs.scene.specimens import npc_figure, object_figure, playing
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SCENERY, models_for
-from tilewright.engine.world.batch import TILE_PICK, Known
+from tilewright.engine.world.batch import Known
 from tilewright.engine.world.box import Box
 from tilewright.engine.world.figures import Template
 from tilewright.engine.world.mesh_parts import animation_named, split_mesh
@@ -43,7 +44,7 @@ class OsrsFigures:
         return self._world.assets.additions
 
     def picks(self, cells: Array) -> Array:
-        return TILE_PICK | cells[:, 0] << 28 | cells[:, 1] << 14 | cells[:, 2]
+        return self._world.scenery.picks_of(cells)
 
     def template(self, model: Any, animation: Any) -> Template:
         if isinstance(model, Mesh):
@@ -67,13 +68,12 @@ class OsrsFigures:
         if animation not in named and (isinstance(animation, str) or not definitions.sequences[animation]):
             names = "".join(f' or "{name}"' for name in named if name)
             raise TilewrightError(f"This cache has no animation {animation!r:.40}. Use a sequence's id{names}.")
-        sequence = int(named.get(animation, animation))
-        figure = replace(figure, sequence=sequence, states=(), random_start=False, shares_light=False)
+        figure = playing(figure, int(named.get(animation, animation)))
         shape = next((shape for shape in SHAPES if models_for(figure, shape)), SCENERY)
         rows = np.array([(0, definitions.stand_in(figure), 0, 0, 0, shape, 0)], OBJECT)
         library, box = Library(self._world.files.cache, definitions), Box.of_shape(SECTION_SHAPE)
         layout = Layout.of(rows, window := Window.flat(box, lambda _: None), library, share_light=False)
-        batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, library, Known())
+        batch = assemble(box, layout, NO_GROUND, window, library, Known())
         return Template.of_batch(batch, 2 * np.abs(batch.packs["points"].data).max(initial=0) / TILE)
 
 

@@ -8,12 +8,14 @@ import numpy as np
 from tilewright.engine.arrays import Array, divide, spans
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.formats.floors import Overlay
+from tilewright.engine.osrs.grid import pack_tile
 from tilewright.engine.osrs.scene.colours import TEXTURED, floor_hsl, pack
 from tilewright.engine.osrs.scene.textures import average_colour
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box
 
 NOT_DRAWN = -1
+NO_GROUND = np.empty((0, 2), np.uint32)
 INVISIBLE_RGB = 0xFF00FF
 BLEND_BEFORE, BLEND_AFTER = 4, 5
 
@@ -116,14 +118,14 @@ def packed_rgb(rgb: int) -> int:
 
 
 def ground_triangles(window: Window, definitions: Definitions, box: Box) -> Array:
-    """Two words a triangle: level << 30 | plane << 28 | x << 14 | y, and colour << 12 | its three points."""
+    """Two words a triangle: level << 30 | its packed tile, and colour << 12 | its three points."""
     overlays = window.layer("overlays", box, -1)
     under, over = underlay_colours(window, definitions, box), overlay_colours(overlays, definitions)
     tiles = np.flatnonzero((under != NOT_DRAWN) | (over != NOT_DRAWN))
     shapes, rotations = (window.layer(name, box).take(tiles) for name in ("overlay_shapes", "overlay_rotations"))
     meshes = np.where(overlays.take(tiles) >= 0, shapes + 1, 0) * 4 + rotations
     plane, x, y = np.unravel_index(tiles, box.shape)
-    places = window.levels(box).take(tiles) << 30 | plane << 28 | (x + box.low[1]) << 14 | (y + box.low[2])
+    places = window.levels(box).take(tiles) << 30 | pack_tile(plane, x + box.low[1], y + box.low[2])
 
     counts, points, overlaid = _triangle_table()
     counts = counts[meshes]

@@ -9,6 +9,7 @@ from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.categories import categories_of
 from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
+from tilewright.engine.osrs.scene.turns import about_vertical
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
 from tilewright.engine.world.batch import (
     BIAS_SHIFT,
@@ -22,8 +23,7 @@ from tilewright.engine.world.batch import (
     grades_of,
 )
 
-# Quaternions about the vertical.
-UPRIGHT, DIAGONAL = (np.rint(32767 * np.array([0, np.sin(half), 0, np.cos(half)])) for half in (0, -np.pi / 8))
+UPRIGHT, DIAGONAL = about_vertical(np.array([0, 0.5]))
 # The client paints a tile's ground, then what lies on it. These pull each slot toward the eye in that order,
 # in eighths of a model unit: wall, wall decoration, scenery, ground decoration.
 SLOT_BIASES = np.array([8, 40, 24, 16])

@@ -9,7 +9,7 @@ from tilewright.engine.osrs import shapes
 from tilewright.engine.osrs.definitions import Definitions
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.collision import STEPS, blocking, traits_of
-from tilewright.engine.osrs.scene.placement import DEFAULT, Placements
+from tilewright.engine.osrs.scene.placement import Placements
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.batch import MARKER
 from tilewright.engine.world.box import Box, Index
@@ -43,8 +43,7 @@ def find_markers(
 
 
 def _kinds(rows: Array, definitions: Definitions) -> Array:
-    ids, inverse = np.unique(rows["id"], return_inverse=True)
-    found = [definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
+    found, inverse = definitions.placed_in(rows)
     icon, states = np.array([(max(d.map_icon, d.map_element) >= 0, bool(d.states)) for d in found])[inverse].T
     return np.select(
         [icon, states, blocking(rows, traits_of(rows, definitions))], [MAP_ICON, EMPTY_STATE, BLOCKER], OTHER

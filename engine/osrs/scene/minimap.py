@@ -13,7 +13,7 @@ from tilewright.engine.osrs.grid import BRIDGE, HIDDEN_FROM_MAP, PLANES, REGION_
 from tilewright.engine.osrs.scene.colours import palette, shade
 from tilewright.engine.osrs.scene.ground import NOT_DRAWN, overlay_colours, underlay_colours
 from tilewright.engine.osrs.scene.map_pictures import PIXEL, Pictures, element_pictures, icon_pictures, scene_pictures
-from tilewright.engine.osrs.scene.placement import DEFAULT, RECIPE, SLOTS, keep_slots
+from tilewright.engine.osrs.scene.placement import RECIPE, SLOTS, keep_slots
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer
@@ -142,7 +142,7 @@ def _marked_objects(window: Window, definitions: Definitions) -> Array:
     codes, inverse = np.unique(rows["id"].astype(np.int64) << 8 | rows["shape"], return_inverse=True)
     kinds = []
     for code in codes.tolist():
-        look = definitions.objects[code >> 8] or DEFAULT
+        look = definitions.placed(code >> 8)
         present = look.sequence >= 0 or bool(look.states or shapes.models_for(look, code & 255))
         kinds.append((look.width, look.length, present))
     width, length, present = np.array(kinds, int).reshape(-1, 3)[inverse].T
@@ -158,8 +158,7 @@ def _draw_objects(canvas: Canvas, window: Window, minimap: Minimap, region: Box,
     rows = _marked_objects(window, definitions)
     layers = shown[:, rows["x"] - window.box.low[1], rows["y"] - window.box.low[2]] == rows["plane"]
     rows, layer = rows.compress(layers.any(0)), layers[1, layers.any(0)]
-    ids, inverse = np.unique(rows["id"], return_inverse=True)
-    looks = [definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
+    looks, inverse = definitions.placed_in(rows)
     table = [(*MARKS(look), look.is_interactive) for look in looks]
     scene, icon, element, width, length, interactive = np.array(table, int).reshape(-1, 6)[inverse].T
     x, y, shape, rotation = (rows[column].astype(int) for column in ("x", "y", "shape", "rotation"))

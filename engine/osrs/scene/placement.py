@@ -13,7 +13,7 @@ from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.world.box import Box
 
-DEFAULT = ObjectDefinition()
+USUAL_THICKNESS = ObjectDefinition().wall_thickness
 SLOTS = np.array(shapes.SLOTS)
 NO_MESH = -1
 LIVE_SHADOW, DARKEST_SHADOW = 15, 30
@@ -24,18 +24,15 @@ DIAGONAL = ((1, -1), (-1, -1), (-1, 1), (1, 1))
 # All that follows from an object's id, shape and rotation.
 RECIPE = np.dtype(
     [
-        (name, np.int32)
-        for name in (
-            "width",
-            "length",
-            "first",
-            "second",
-            "takes_slot",
-            "shadow",
-            "shares",
-            "thickness",
-            "random_start",
-        )
+        ("width", "i4"),  # in tiles, as it is turned
+        ("length", "i4"),
+        ("first", "i4"),  # its meshes, or NO_MESH
+        ("second", "i4"),
+        ("takes_slot", "i4"),
+        ("shadow", "i4"),  # how dark
+        ("shares", "i4"),  # its light, with its neighbours
+        ("thickness", "i4"),  # of a wall
+        ("random_start", "i4"),  # of its animation
     ]
 )
 
@@ -78,8 +75,7 @@ class Models:
 
 def relevant(rows: Array, box: Box, library: Library) -> Array:
     """The objects in a box, and those near enough to change how it looks."""
-    ids, inverse = np.unique(rows["id"], return_inverse=True)
-    definitions = [library.definitions.objects[id_] or DEFAULT for id_ in ids.tolist()]
+    definitions, inverse = library.definitions.placed_in(rows)
     size = np.array([max(definition.width, definition.length) for definition in definitions], np.int32)[inverse]
     (_, west, south), (_, east, north) = box
     x, y = rows["x"].astype(np.int32), rows["y"].astype(np.int32)
@@ -128,7 +124,7 @@ def _recipes(rows: Array, library: Library) -> tuple[Array, list[Mesh]]:
     kinds = []
     for code in codes.tolist():
         object_id, shape, rotation = code >> 8, code >> 2 & 63, code & 3
-        definition, shown = library.definitions.objects[object_id] or DEFAULT, library.definitions.shown_id(object_id)
+        definition, shown = library.definitions.placed(object_id), library.definitions.shown_id(object_id)
         turns = _turns(shape, rotation) if shown >= 0 else ()
         requests = [MeshRequest(shown, shapes.model_shape(shape), turn, definition.sequence) for turn in turns]
         kinds.append((definition, shape, rotation, requests))
@@ -201,7 +197,7 @@ def _decoration_offsets(rows: Array, recipes: Array, window: Window) -> Array:
     )
     for number, cell, kind, rotation, (thickness, takes_slot) in zip(*(c.tolist() for c in columns), strict=True):
         if shapes.SLOTS[kind] == shapes.DECORATION_SLOT:
-            wall = thicknesses.get(cell, DEFAULT.wall_thickness)
+            wall = thicknesses.get(cell, USUAL_THICKNESS)
             distance, (x, z) = (
                 (wall, STRAIGHT[rotation]) if kind == shapes.OFFSET_DECORATION else (wall // 2, DIAGONAL[rotation])
             )
@@ -212,5 +208,5 @@ def _decoration_offsets(rows: Array, recipes: Array, window: Window) -> Array:
         if takes_slot and kind != shapes.DIAGONAL_WALL:
             thicknesses[cell] = thickness
         if cell in decorations and kind in (shapes.STRAIGHT_WALL, shapes.L_WALL, shapes.DIAGONAL_WALL):
-            offsets[:, decorations[cell]] = offsets[:, decorations[cell]] * thickness / DEFAULT.wall_thickness
+            offsets[:, decorations[cell]] = offsets[:, decorations[cell]] * thickness / USUAL_THICKNESS
     return offsets

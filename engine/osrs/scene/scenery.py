@@ -10,19 +10,28 @@ from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
 from tilewright.engine.osrs.assets import DEFINITIONS, MODELS_ADDED
 from tilewright.engine.osrs.cache import Key
-from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, all_planes, region_id
+from tilewright.engine.osrs.grid import (
+    BRIDGE,
+    PLANES,
+    REGION_SHAPE,
+    TILE,
+    all_planes,
+    pack_tile,
+    region_id,
+    unpack_tile,
+)
 from tilewright.engine.osrs.heights import STORED, ground_heights
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
 from tilewright.engine.osrs.scene.census import CensusJob
 from tilewright.engine.osrs.scene.collision import collision_in
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
-from tilewright.engine.osrs.scene.ground import BLEND_AFTER
+from tilewright.engine.osrs.scene.ground import BLEND_AFTER, NO_GROUND
 from tilewright.engine.osrs.scene.instances import instance_bounds
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
 from tilewright.engine.osrs.scene.keeping import OsrsKeeper
 from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
-from tilewright.engine.osrs.scene.placement import DEFAULT, NEIGHBOURHOOD
+from tilewright.engine.osrs.scene.placement import NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
 from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
@@ -102,7 +111,7 @@ class OsrsScenery:
             keys = change.before ^ change.after if change.name == CHUNKS else ()
             return [Box.of_chunk(key, REGION_SHAPE).grown((0, USUAL_REACH, USUAL_REACH)) for key in keys]
         rows = np.concatenate([change.removed, change.added])
-        definitions = [self._world.definitions.objects[id_] or DEFAULT for id_ in np.unique(rows["id"]).tolist()]
+        definitions, _ = self._world.definitions.placed_in(rows)
         size = max(max(definition.width, definition.length) for definition in definitions)
         west, south, east, north = (int(end(rows[axis])) for end in (np.min, np.max) for axis in "xy")
         low = (0, west - USUAL_REACH, south - USUAL_REACH)
@@ -112,13 +121,13 @@ class OsrsScenery:
         return []
 
     def pick_of(self, tile: Index) -> int:
-        return TILE_PICK | tile[0] << 28 | tile[1] << 14 | tile[2]
+        return TILE_PICK | pack_tile(*tile)
 
     def picks_of(self, cells: Array) -> Array:
-        return TILE_PICK | cells.astype(np.int64) @ (1 << 28, 1 << 14, 1)
+        return TILE_PICK | pack_tile(*cells.astype(np.int64).T)
 
     def tile_of(self, pick: int) -> Index | None:
-        return (pick >> 28 & 3, pick >> 14 & 0x3FFF, pick & 0x3FFF) if pick & TILE_PICK else None
+        return unpack_tile(pick) if pick & TILE_PICK else None
 
     def occupied(self, box: Box) -> Box:
         return box
@@ -191,7 +200,7 @@ class OsrsScenery:
         box = Box.of_shape((PLANES, side, side), (0, int(rows["x"].min()), int(rows["y"].min())))
         window = Window.flat(box, lambda _: None)
         layout = Layout.of(rows, window, self._library)
-        batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, self._library, known, box.shape)
+        batch = assemble(box, layout, NO_GROUND, window, self._library, known, box.shape)
         if not grounded and len(batch.instances):
             batch.instances["flags"] &= ~np.uint32(GROUNDED)
             batch.instances["position"] = 0

@@ -12,9 +12,11 @@ from tilewright.engine.osrs.formats.npcs import NpcDefinition
 from tilewright.engine.osrs.grid import REGION_SHAPE
 from tilewright.engine.osrs.regions.files import OBJECT
 from tilewright.engine.osrs.scene.builder import SECTION_SHAPE, Layout, assemble
+from tilewright.engine.osrs.scene.ground import NO_GROUND
 from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
 from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.specimens import npc_figure
+from tilewright.engine.osrs.scene.turns import about_vertical
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SCENERY
 from tilewright.engine.world.batch import Batch, Known
@@ -27,8 +29,7 @@ if TYPE_CHECKING:
 PLANE_ROOM = 16  # tiles: the most that a plane can lie above the one below
 MOST_SIDE = 16
 # A model faces south as it is stored. These turn it north, east, south and west, after it is lit, as the game does.
-_HALF_ANGLES = -np.pi / 4 * np.array([2, 3, 0, 1])
-FACINGS = np.rint(32767 * np.stack([np.zeros(4), np.sin(_HALF_ANGLES), np.zeros(4), np.cos(_HALF_ANGLES)], 1))
+FACINGS = about_vertical(np.array([2, 3, 0, 1]))
 
 
 def npc_look(definitions: Definitions, npc: int) -> NpcDefinition | None:
@@ -71,7 +72,7 @@ class SpawnModels:
         box = Box.of_chunk(region, REGION_SHAPE)
         window = Window.flat(box, self._store.chunk)
         layout = Layout.of(rows, window, self._library, share_light=False)
-        batch = assemble(box, layout, np.empty((0, 2), np.uint32), window, self._library, known)
+        batch = assemble(box, layout, NO_GROUND, window, self._library, known)
         rotations: Array = np.array([each.rotation for each in spawns])
         batch.instances["rotation"] = FACINGS[rotations[batch.instances["handle"]]]
         batch.instances["handle"] = 0

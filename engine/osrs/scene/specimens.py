@@ -43,10 +43,14 @@ def npc_figure(npc: NpcDefinition) -> Figure:
     )
 
 
+def playing(figure: Figure, sequence: int) -> Figure:
+    """On its own, from the first frame of this sequence."""
+    return replace(figure, sequence=sequence, states=(), random_start=False, shares_light=False)
+
+
 def stage(world: "OsrsWorld", figure: Figure, sequence: int, shape: int, rotation: int) -> Specimen:
     """Gives the figure an object id of its own, so that it takes the path of any object to the screen."""
-    figure = replace(figure, sequence=sequence, states=(), random_start=False, shares_light=False)
-    object_id = world.definitions.stand_in(figure)
+    object_id = world.definitions.stand_in(playing(figure, sequence))
     library = world.scenery.fresh_library()  # or every figure that was ever looked at would stay in memory
     library.load([request := MeshRequest(object_id, model_shape(shape), rotation, sequence)])
     mesh, row = library.meshes[request], np.array([(0, object_id, 0, 0, 0, shape, rotation)], OBJECT)

@@ -18,7 +18,9 @@ from tilewright.engine.osrs.formats.frames import Base, Frame, decode_base, deco
 from tilewright.engine.osrs.formats.sequences import Sequence
 from tilewright.engine.osrs.formats.sprites import decode_sprite
 from tilewright.engine.osrs.formats.varbits import Varbit
+from tilewright.engine.osrs.legacy import pictures
 from tilewright.engine.osrs.legacy.jag import JagArchive
+from tilewright.engine.osrs.legacy.map_index import MapIndex
 from tilewright.engine.osrs.revision import revision_of
 
 NEW = EAST + 256
@@ -166,3 +168,16 @@ def test_regions_that_share_files_part_when_one_is_edited_or_deleted(tiny, tmp_p
     world.save()
     assert legacy_maps(folder)[NEW] == old[NEW]
     assert rows(opened(folder).objects()) == rows(world.objects())
+
+
+@pytest.mark.parametrize("listed", range(1, 9))
+def test_a_map_index_with_an_uncounted_row_is_read_as_the_client_does_whatever_its_length(listed):
+    files = {HOME + number: [2 * number, 2 * number + 1] for number in range(listed + 1)}
+    data = listed.to_bytes(2) + b"".join(struct.pack(">3H", region, *ids) for region, ids in files.items())
+    del files[HOME + listed]
+    assert MapIndex.decode(data).files_by_region() == files
+
+
+def test_a_sprite_that_claims_a_huge_canvas_is_refused():
+    with pytest.raises(TilewrightError, match="too large"):
+        pictures.decode_sprite(bytes(2), struct.pack(">HHB", 65535, 65535, 1))
