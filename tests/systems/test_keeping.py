@@ -236,3 +236,15 @@ def test_a_real_worker_writes_once_it_is_calm(app, kept, tmp_path, monkeypatch):
     document.view.stream.keeping.result()
     scenery = document.world.scenery
     assert scenery.keeper.recall(scenery.job(HOME_KEY, Box.of_chunk(HOME_KEY, (4, 64, 64)), Known()))
+
+
+def test_after_a_load_from_the_disk_the_workers_start_only_once_it_is_calm(app, visit, tmp_path, monkeypatch):
+    visit(folder := village().write(tmp_path / "cache"))
+    app.workers = 1
+    document = app.open(folder, at=[HOME], radius=0)
+    draw(document)
+    workers = document.view.workers
+    assert not workers.started
+    monkeypatch.setattr(keeping_system, "CALM", -1)
+    document.frame(0)
+    assert workers.submit(len).result(60) == 1  # its workshop holds the open cache

@@ -10,7 +10,7 @@ import pytest
 from support.real_data import digest, facts, real
 from tilewright.engine.arrays import starts_of
 from tilewright.engine.errors import TilewrightError
-from tilewright.engine.osrs.cache import Cache, read_key_file
+from tilewright.engine.osrs.cache import Cache, name_hash, read_key_file
 from tilewright.engine.osrs.cache.container import unpack, without_trailer
 from tilewright.engine.osrs.cache.group import GroupFiles
 from tilewright.engine.osrs.formats import sequences
@@ -48,9 +48,10 @@ def rev1():
 
 def map_files(name, cache, regions):
     keys = read_key_file(real(f"{name}/xteas.json")).keys
-    for region in regions:
-        terrain, locations = (cache.find(MAPS, f"{kind}{region >> 8}_{region & 255}") for kind in "ml")
-        if terrain is not None:
+    regions = list(regions)
+    hashes = [[name_hash(f"{kind}{region >> 8}_{region & 255}") for kind in "ml"] for region in regions]
+    for region, (terrain, locations) in zip(regions, cache.find_all(MAPS, np.array(hashes)).tolist(), strict=True):
+        if terrain >= 0:
             yield region, cache.read(MAPS, terrain), cache.read(MAPS, locations, keys.get(region))
 
 

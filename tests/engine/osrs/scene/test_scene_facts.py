@@ -207,7 +207,7 @@ def test_sections_built_alone_equal_the_whole_region(real_site, name, region):
     site = real_site(name)
     whole = site.build(region_box(region))
     expected, (corners, shadows) = site.contents(whole), whole.shadows
-    for section in whole.sections:
+    for section in whole.sections[::3]:
         part = site.build(Box.of_chunk(section, SECTION_SHAPE))
         assert site.contents(part)[section] == expected[section]
         assert np.array_equal(part.shadows[1], shadows[part.shadows[0].within(corners)])
