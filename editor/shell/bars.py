@@ -26,7 +26,7 @@ BAR_FLAGS = (
 
 
 def menu_bar(app: App) -> None:
-    app.state(Rest).offer()
+    app.state(Rest).offer("##MainMenuBar")
     if not imgui.begin_main_menu_bar():
         return
     paths = dict.fromkeys([action.menu for action in app.actions_for_world()])
@@ -128,7 +128,7 @@ def tool_bar(app: App) -> None:
     wraps = max(bar.width, ONE_LINE) > imgui.get_main_viewport().size.x
     height = imgui.get_frame_height() + wraps * imgui.get_frame_height_with_spacing()
     if type(toolbox.tool(app)).__module__.startswith("tilewright."):  # a plugin's options are drawn in every frame
-        app.state(Rest).offer()
+        app.state(Rest).offer("##tools")
     with side_bar("##tools", imgui.Dir.up, height, 7) as shown, guarded(app):
         if not shown:
             return

@@ -1,4 +1,4 @@
-"""Lets the bars and standing panels keep their last picture while the user is busy with the viewport.
+"""Lets the bars and standing panels keep their last picture while the user is busy elsewhere.
 
 ImGui wants every widget again in each frame, which costs several times what the scene does.
 """
@@ -22,6 +22,7 @@ class Rest:
         self.resting = False  # in this frame
         self._awake, self._rested = WAKING_FRAMES, 0.0
         self._setting: object = None
+        self._hovered = ""  # the name of a window, which starts with those of the windows around it
 
     def wake(self) -> None:
         self._awake, self.resting = WAKING_FRAMES, False
@@ -29,8 +30,9 @@ class Rest:
     def decide(self, app: App) -> None:
         """At the start of a frame."""
         io, context = imgui.get_io(), imgui.get_current_context()
+        self._hovered = context.hovered_window.name if context.hovered_window else ""
         # A kept picture names textures, which go with their document or when the font's has to grow.
-        setting = id(app.active), io.fonts.tex_data.unique_id, *io.display_size, io.display_framebuffer_scale.x
+        setting = id(app.active), io.fonts.tex_data.unique_id, *io.display_size, self._hovered
         if setting != self._setting or _is_in_use(context) or app.document.view.thumbnails.wanted:
             self._setting = setting
             self.wake()
@@ -40,9 +42,9 @@ class Rest:
         if not self.resting:
             self._rested = 0
 
-    def offer(self) -> None:
+    def offer(self, name: str) -> None:
         """Before beginning a window. If that then rests, its `begin` gives False."""
-        if self.resting:
+        if self.resting and not self._hovered.startswith(name):
             imgui.internal.set_next_window_refresh_policy(KEEP)
 
 
@@ -54,7 +56,7 @@ def keep_in_parent() -> None:
 
 
 def _is_in_use(context: imgui.internal.Context) -> bool:
-    if any(window and window.name != VIEWPORT for window in (context.hovered_window, context.active_id_window)):
+    if (held := context.active_id_window) and held.name != VIEWPORT:
         return True
     events = context.input_events_trail
     return imgui.is_popup_open("", ANY_POPUP) or any(events[n].type not in HARMLESS for n in range(events.size()))

@@ -103,7 +103,7 @@ class InterfaceSystem(AppSystem):
             closable = None if panel.starts_open and (window is None or window.dock_id) else True
             # A docked panel's scroll bar is part of the dock's picture, and would go missing.
             if rest.resting and window and not (window.scrollbar_x or window.scrollbar_y) and panel.may_rest(app):
-                rest.offer()
+                rest.offer(panel.title)
             shown, stays = imgui.begin(panel.title, closable, PANEL_FLAGS)
             keep_in_parent()
             panel.open = stays is not False

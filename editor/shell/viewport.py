@@ -117,7 +117,7 @@ class Viewport(Struct):
         imgui.pop_style_color(2)
         imgui.end_child()
         imgui.set_cursor_pos((width - self._controls_width - 6, 4))
-        app.state(Rest).offer()
+        app.state(Rest).offer(f"{VIEWPORT}/controls")
         shown = imgui.begin_child("controls", (self._controls_width + 6, imgui.get_frame_height()), 0, WINDOW_FLAGS)
         keep_in_parent()
         if shown:

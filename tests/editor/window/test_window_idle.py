@@ -83,11 +83,15 @@ def test_a_rest_ends_with_a_key_or_a_tenth_of_a_second(rested):
     assert "Sculpt" in rested.seen.texts
 
 
-def test_panels_do_not_rest_under_the_cursor(rested):
-    rested.move((40, 200))
-    for _ in range(2 * WAKING_FRAMES):
-        rested.step()
-        assert rested.shows("Sculpt (2)")
+def test_what_is_under_the_cursor_does_not_rest(editor):
+    rest = editor.app.state(Rest)
+    for name in ("search", "Oak", "Sculpt (2)", "Edit", "Display"):
+        rest.allowed = False
+        editor.step()
+        editor.move(name)
+        rest.allowed = True
+        editor.step(WAKING_FRAMES, seconds=0.001)
+        assert rest.resting and editor.find(name)
 
 
 def test_the_minimap_and_plugins_panels_follow_every_frame_of_a_flight(rested):
