@@ -12,6 +12,7 @@ from tilewright.editor.exchange import forms, region_ghost
 from tilewright.editor.exchange.blame import blaming_format
 from tilewright.editor.exchange.exporting import tell
 from tilewright.editor.exchange.own_dialogs import OwnDialogs
+from tilewright.editor.folders import folder_beside
 from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.editor.shell.file_browser import FileBrowser
@@ -67,7 +68,7 @@ def browse(app: App) -> None:
         import_file(app, path)
         last.folder = path.parent
 
-    ask(app, FileBrowser("Import", "Import", last.folder or app.document.world.path.parent, choose, wants))
+    ask(app, FileBrowser("Import", "Import", last.folder or folder_beside(app.document.world.path), choose, wants))
 
 
 def take_drop(app: App, paths: list[Path]) -> list[Path]:
