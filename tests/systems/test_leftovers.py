@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from support import strict_gl
+from support.dungeon import write_dungeon
 from support.rendering import picks, picture
 from support.tiny_cache import TinyCache
-from tilewright.engine.blocks.demo import write_demo
 from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world.sight import PLAIN, Overlay
 from tilewright.systems import planning
@@ -20,7 +20,7 @@ def test_a_picture_does_not_depend_on_what_new_memory_holds(app, show, tmp_path,
     monkeypatch.setattr(planning, "NEAR", 1)
     monkeypatch.setattr(planning, "STILL_NEAR", 1)
     if kind == "blocks":
-        write_demo(tmp_path / "world")
+        write_dungeon(tmp_path / "world")
     else:
         hills = TinyCache()
         for region in (12850, 12851, 13106):

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from support.dungeon import write_dungeon
 from support.rendering import aim, extent_of, look_down, picks, picture
 from support.tiny_cache import box_model
 from tilewright.engine import open_world
-from tilewright.engine.blocks.demo import write_demo
 from tilewright.engine.gpu.culling import LOST_PIXELS
 from tilewright.engine.world import sight
 from tilewright.engine.world.batch import TILE_PICK
@@ -191,7 +191,7 @@ def landscape(request, tiny, show, tmp_path):
     if request.param == "osrs":
         aim(document := show(tiny), (3232, 3200, 6), (3232, 3216, 0))
         return document
-    write_demo(tmp_path)
+    write_dungeon(tmp_path)
     return show(open_world(tmp_path))
 
 

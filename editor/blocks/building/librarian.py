@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building import placements, stamps
+from tilewright.editor.blocks.building import placements, prefab_preview
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.naming import dimensions
 from tilewright.editor.prefabs import files
@@ -98,7 +98,7 @@ def _look(app: App, path: Path) -> Look:
         return Look(problem=source.problem or "")
     key, sheet, thumbnail = (source, world.pieces), app.document.view.thumbnails, None
     if key in sheet or len(world.lacking(prefab)) < len(prefab.used):
-        thumbnail = sheet.get(key, partial(stamps.rows_of, world, prefab))
+        thumbnail = sheet.get(key, partial(prefab_preview.rows_of, world, prefab))
     uses = sum(link.path == path for link in world.links)
     return Look(thumbnail, dimensions(prefab.size) + f"  ·  {uses} linked" * bool(uses))
 

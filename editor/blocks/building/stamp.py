@@ -4,7 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from tilewright.editor.app import App
-from tilewright.editor.blocks.building import stamps
+from tilewright.editor.blocks.building import prefab_preview
 from tilewright.editor.blocks.building.aim import UP, Aim, aim_at, index
 from tilewright.editor.blocks.building.hand_tool import level_button
 from tilewright.editor.blocks.building.laying import require_shown
@@ -45,7 +45,7 @@ class Stamp(PlanningTool, StampTool):
         world, look = block_world(document), (held.prefab, held.turns, held.mirror, block_world(document).pieces)
         if self._turned is None or self._turned[0] != look:
             stamp = held.prefab.turned(held.turns, held.mirror)
-            self._turned = look, stamp, stamps.rows_of(world, stamp)
+            self._turned = look, stamp, prefab_preview.rows_of(world, stamp)
         _, stamp, rows = self._turned
         box = _box_at(aim, stamp, sunk=pointer.ctrl)
         layers = layers_of(app)
@@ -73,18 +73,18 @@ def _box_at(aim: Aim, stamp: BlockPrefab, *, sunk: bool) -> Box:
 
 def _plan(document: Document, stamp: BlockPrefab, rows: Array, box: Box, layers: tuple[str, ...]) -> Plan:
     world, held = block_world(document), document.state(Stamping)
-    stamps.require_room(world, box, (stamp.filled if held.merges else stamp.held) & (TILES in layers))
+    prefab_preview.require_room(world, box, (stamp.filled if held.merges else stamp.held) & (TILES in layers))
     require_shown(document, box.low)
     if layers != world.paste_layers:
-        first_object = len(rows) - len(stamps.renumbered(world, stamp, stamp.rows))
+        first_object = len(rows) - len(prefab_preview.renumbered(world, stamp, stamp.rows))
         rows = rows[0 if TILES in layers else first_object : len(rows) if OBJECTS in layers else first_object]
-    ghost, caption = stamps.shifted(rows, np.array(box.low)), ""
+    ghost, caption = prefab_preview.shifted(rows, np.array(box.low)), ""
     if names := [lack.name for lack in world.lacking(stamp)]:
         caption = f"These will show as placeholders, as this tile set lacks them: {first_few(names, 5)}"
 
     def run() -> None:
         if held.merges and OBJECTS in layers:
-            twins = like(world.rows_in(box), stamps.renumbered(world, stamp, stamp.rows_at(box.low)))
+            twins = like(world.rows_in(box), prefab_preview.renumbered(world, stamp, stamp.rows_at(box.low)))
             world.remove_rows(twins["handle"])
         if held.path and held.linked and layers == world.paste_layers:
             world.link(held.path, box.low, held.turns, held.mirror, skip_empty=held.merges)

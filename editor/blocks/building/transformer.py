@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.editor.blocks.building import selected
 from tilewright.editor.blocks.building.aim import AXES, UP, aim_at, index
-from tilewright.editor.blocks.building.stamps import require_room
+from tilewright.editor.blocks.building.prefab_preview import require_room
 from tilewright.editor.blocks.hand import block_world
 from tilewright.editor.document import Document
 from tilewright.editor.pointing import along

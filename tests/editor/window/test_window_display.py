@@ -8,9 +8,9 @@ import pytest
 from imgui_bundle import imgui
 from PIL import Image
 
+from support.dungeon import write_dungeon
 from support.tiny_world import HOME
 from tilewright.editor.settings import load_settings, settings_file
-from tilewright.engine.blocks.demo import write_demo
 from tilewright.engine.world.sight import PLAIN, Category, Overlay
 
 
@@ -39,7 +39,7 @@ def test_the_look_is_remembered_for_both_kinds_and_hiding_is_not(editor, drive, 
     editor.click(editor.find("fog_distance").point(0.01))
     editor.click(editor.find("Brightness").point(0.99))
     editor.shell.remember()
-    write_demo(tmp_path / "level")
+    write_dungeon(tmp_path / "level")
     seen = sight(drive(tmp_path / "level"))
     assert (seen.fog_distance, seen.draw_distance, seen.brightness) == (16, math.inf, 2)
     assert not (seen.overlays or seen.hidden_categories)

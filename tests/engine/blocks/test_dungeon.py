@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from support.dungeon import write_dungeon
 from tilewright.engine import TilewrightError, create_world, open_world
 from tilewright.engine.blocks.demo import write_demo, write_starter_tileset
 from tilewright.engine.blocks.sides import FRONT
@@ -15,7 +16,7 @@ def files_of(folder):
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
-    write_demo(folder := tmp_path_factory.mktemp("demo") / "Dungeon é")
+    write_dungeon(folder := tmp_path_factory.mktemp("demo") / "Dungeon é")
     return folder
 
 

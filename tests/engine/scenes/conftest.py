@@ -2,10 +2,10 @@ import pytest
 
 from support.block_maps import block_map
 from support.commands import run  # noqa: F401
+from support.dungeon import write_dungeon
 from support.tiny_world import opened, tiny, world  # noqa: F401
 from support.village import village, village_folder  # noqa: F401
 from tilewright.engine import open_world, workers
-from tilewright.engine.blocks.demo import write_demo
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def _without_workers(monkeypatch):
 
 @pytest.fixture(scope="session")
 def dungeon_folder(tmp_path_factory):
-    write_demo(folder := tmp_path_factory.mktemp("dungeon") / "demo")
+    write_dungeon(folder := tmp_path_factory.mktemp("dungeon") / "demo")
     return folder
 
 

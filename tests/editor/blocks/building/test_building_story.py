@@ -4,6 +4,7 @@ import numpy as np
 
 from support.building_site import Site, new_site
 from support.tilemap_data import sample
+from tilewright.engine import open_world
 
 CORNERS = (10, 10), (14, 10), (14, 13), (10, 13)
 MIDDLES = (6, 4.5), (12.5, 4), (19, 4.5), (19.5, 12)
@@ -29,6 +30,7 @@ def test_a_torch_lit_room_from_a_kit_is_stamped_four_times_and_reopened(drive, t
     site.click("Add")
     wait_for(site, lambda: not site.dialog)
     world = site.world
+    site.app.panels["Tiles"].open = site.app.panels["Tile"].open = False  # their previews are slow to draw
     site.look(eye=(12, 9, 15), at=(12, 0, 11.5))
 
     site.hold("floor_tile_large", "5")
@@ -58,9 +60,9 @@ def test_a_torch_lit_room_from_a_kit_is_stamped_four_times_and_reopened(drive, t
     site.keys("Ctrl+S")
     tiles, light, path = world.tiles[:, :, :], world.tile_light[:, :, :], world.path
 
-    again = drive(path).world
-    assert path.name == "Crypt.map.json" and not again.warnings
-    assert [(link.turns, link.size) for link in again.links] == list(enumerate([(4, 1, 3), (3, 1, 4)] * 2))
-    assert (len(again.objects(name="wall")), len(again.objects(name="torch_mounted"))) == (5 * 14, 5)
-    assert np.count_nonzero(tiles) == 5 * 12
-    assert (again.tiles[:, :, :] == tiles).all() and (again.tile_light[:, :, :] == light).all()
+    with open_world(path) as again:
+        assert path.name == "Crypt.map.json" and not again.warnings
+        assert [(link.turns, link.size) for link in again.links] == list(enumerate([(4, 1, 3), (3, 1, 4)] * 2))
+        assert (len(again.objects(name="wall")), len(again.objects(name="torch_mounted"))) == (5 * 14, 5)
+        assert np.count_nonzero(tiles) == 5 * 12
+        assert (again.tiles[:, :, :] == tiles).all() and (again.tile_light[:, :, :] == light).all()

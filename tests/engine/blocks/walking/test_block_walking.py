@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from support.block_maps import DEFINITIONS, TREE, block_map, contents, write_tileset
+from support.dungeon import write_dungeon
 from tilewright.engine import open_world
-from tilewright.engine.blocks.demo import write_demo
 from tilewright.engine.blocks.demo.hill import GATE, UPPER
 from tilewright.engine.blocks.grid import OFFSETS, SLIPPERY, TILES
 from tilewright.engine.blocks.walking.build import Build
@@ -150,7 +150,7 @@ def test_missing_tiles_and_broken_large_ones(tmp_path):
 
 
 def test_all_rooms_of_the_demo_can_be_reached_from_outside(tmp_path):
-    write_demo(tmp_path / "demo")
+    write_dungeon(tmp_path / "demo")
     with open_world(tmp_path / "demo") as world:
         with world.edit("Markers"):
             world.markers.add("spawn", (GATE[0], UPPER + 1, GATE[1] + 3))
