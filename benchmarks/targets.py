@@ -33,8 +33,8 @@ class Runs:
         print(*words, text, file=sys.stderr)
         return text
 
-    def script(self, name):
-        return json.loads(self.output(HERE / f"{name}.py", self.path))
+    def script(self, name, *words):
+        return json.loads(self.output(HERE / f"{name}.py", self.path, *words))
 
     def bench(self, radius=2, camera="near", at=LUMBRIDGE):
         return self._bench(self.path, "--at", at, "--radius", radius, "--camera", camera)
@@ -59,6 +59,7 @@ def lumbridge(runs):
     yield "Frame against the baseline, wide", against_baseline(wide), 0.4, "x"
     yield "Picture error, the worse", max(near["picture_error"], wide["picture_error"]), 2, ""
     yield "Systems for a frame", near["scene_ms"], 0.3, "ms"
+    yield "The same while the camera turns", near["turning_scene_ms"], 0.3, "ms"
     yield "Systems and panels", near["scene_ms"] + near["ui_ms"], 1.2, "ms"
     yield "Systems, 81 regions against one", many["scene_ms"] / one["scene_ms"], 1.5, "x"
     yield "Draw calls, 81 regions", many["draw_calls"], 16, ""
@@ -117,6 +118,7 @@ def files(runs):
     yield "5 x 5 regions to GLB", export["export_s"], 5, "s"
     yield "Its memory", export["rss_mb"], 1024, "MB"
     yield "Its file", export["file_mb"], 100, "MB"
+    yield "That of the densest 5 x 5", runs.script("export", DENSEST)["file_mb"], 100, "MB"
     yield "Import 5,000 triangles", runs.script("models")["import_5000_s"], 1, "s"
     yield "Save a region", saving["save_region_ms"], 100, "ms"
     yield "Journal an edit", saving["journal_stroke_ms"], 1, "ms"
@@ -126,7 +128,8 @@ def files(runs):
 def checks(runs):
     figures = runs.script("checks")
     yield "After an edit", max(figures["check_after_placing_ms"], figures["check_after_sculpting_ms"]), 5, "ms"
-    yield "Of 5 x 5 regions", figures["check_5x5_s"], 1, "s"
+    yield "Of 5 x 5 regions, the first time", figures["check_5x5_first_s"], 1, "s"
+    yield "Of 5 x 5 regions again", figures["check_5x5_s"], 1, "s"
     yield "A path across them", figures["path_ms"], 20, "ms"
 
 
@@ -134,6 +137,13 @@ def window(runs):
     figures = runs.script("starting")
     yield "Start until it answers", figures["start_s"], 1, "s"
     yield "Idle and paused", figures["idle_percent"], 2, "%"
+
+
+def graphics_card(runs):
+    if "llvmpipe" not in runs.bench()["renderer"]:
+        yield "Densest 5 x 5, near", runs.bench(at=DENSEST)["frame_ms"], 1000 / 200, "ms a frame"
+        yield "Densest 5 x 5, wide", runs.bench(camera="wide", at=DENSEST)["frame_ms"], 1000 / 200, "ms a frame"
+        yield "17 x 17 regions in view", runs.bench(8, "wide")["frame_ms"], round(1000 / 144, 1), "ms a frame"
 
 
 def judged(result, target, unit, seconds):
@@ -148,7 +158,7 @@ def rounded(value):
 
 
 def main(path, *words):
-    groups = lumbridge, densest, whole_world, block_map, tools, plugins, files, checks, window
+    groups = lumbridge, densest, whole_world, block_map, tools, plugins, files, checks, window, graphics_card
     seconds = sorted(yardstick() for _ in range(3))[1]
     print(f"Yardstick {seconds} s\n\n| Group | Measure | Result | Target | Scaled | Holds |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:

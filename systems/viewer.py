@@ -55,10 +55,7 @@ class Viewer:
         self._view.size = size = max(size[0], 1), max(size[1], 1)
         with self._world.entities.current():
             esper.process(dt)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._view.picture.framebuffer)
-        gl.glReadBuffer(gl.GL_COLOR_ATTACHMENT0)
-        gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        self._view.picture.blit(0, (0, 0, *size))
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         for state in (gl.GL_DEPTH_TEST, gl.GL_CULL_FACE, gl.GL_BLEND):  # as pyglet's own drawing expects
             gl.glDisable(state)

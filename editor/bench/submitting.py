@@ -13,22 +13,28 @@ from tilewright.editor.shell.shell import Shell
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
 
+SWAY = 0.1  # radians
+
 
 def measure(setup: Setup) -> dict[str, Any]:
     with headless_app(setup.plugins) as app:
         document = setup.open(app)
         document.catch_up()
         document.view.stream.unkept.clear()  # or workers would be writing meanwhile
-        figures = {"scene_ms": _scene(document), **editing.measure(document)}
+        figures = {"scene_ms": _scene(document, 0), "turning_scene_ms": _scene(document, SWAY)}
+        figures |= editing.measure(document)
     return figures | {"ui_ms": _interface(setup)}
 
 
-def _scene(document: Document) -> float:
+def _scene(document: Document, sway: float) -> float:
+    """A camera that turns has the scene culled in every frame, and one that only moves in some."""
     view, (x, y, z) = document.view, document.camera.eye
+    yaw = view.camera.yaw
     view.playing, view.cursor = True, (SIZE[0] // 2, SIZE[1] // 2)
 
     def frame(number: int) -> None:
         view.camera.eye = x + 4 * math.sin(number / 40), y, z + 4 * math.cos(number / 40)
+        view.camera.yaw = yaw + sway * math.sin(number / 40)
         document.frame(FRAME)
 
     return median_ms(frame, FRAMES, WARM_UP)

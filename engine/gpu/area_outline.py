@@ -5,6 +5,7 @@ from pyglet import gl
 
 from tilewright.engine.camera import Camera
 from tilewright.engine.gpu.buffers import TextureBuffer
+from tilewright.engine.gpu.frame_block import view_projection
 from tilewright.engine.gpu.program import Program, bind_textures
 from tilewright.engine.world.area import Area
 
@@ -28,8 +29,7 @@ class AreaOutline:
             self._area, self._count = area, len(edges)
         program = self._program = self._program or Program("outline.vert", "outline.frag", ("edges", "heights"))
         program.use()
-        projection = camera.projection(size[0] / size[1], 1.0)
-        matrix = np.vstack([camera.axes().T @ projection[:3], projection[3]]).ravel().tolist()
+        matrix = view_projection(camera, camera.projection(size[0] / size[1], 1.0))
         gl.glUniformMatrix4fv(program.location("view_projection"), 1, False, (gl.GLfloat * 16)(*matrix))
         gl.glUniform3f(program.location("eye"), *camera.eye)
         gl.glUniform1i(program.location("draped"), heights is not None)

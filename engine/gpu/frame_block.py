@@ -4,6 +4,8 @@ import struct
 
 from pyglet import gl
 
+from tilewright.engine.arrays import Array
+from tilewright.engine.camera import Camera
 from tilewright.engine.gpu.names import delete, generate
 from tilewright.engine.gpu.program import FRAME_BINDING
 from tilewright.engine.gpu.shot import Colour, Shot
@@ -23,6 +25,11 @@ ENDLESS = 1e9
 FIRST_CATEGORY_BIT = 4  # after those of the planes
 
 
+def view_projection(camera: Camera, projection: Array) -> list[float]:
+    """The matrix for positions that are relative to the eye, as GL takes it."""
+    return camera.axes().T.dot(projection[:3]).ravel().tolist() + projection[3].tolist()
+
+
 class FrameBlock:
     def __init__(self) -> None:
         self._buffer = generate(gl.glGenBuffers)
@@ -31,7 +38,7 @@ class FrameBlock:
     def describe(self, shot: Shot, aspect: float, near: float, tint: Colour, volume: Volume | None) -> None:
         camera, floats = shot.camera, [0.0] * len(self._floats)
         projection = camera.projection(aspect, near)
-        floats[VIEW_PROJECTION] = camera.axes().T.dot(projection[:3]).ravel().tolist() + projection[3].tolist()
+        floats[VIEW_PROJECTION] = view_projection(camera, projection)
         floats[BIAS_SCALE] = BIAS_STEP * (2 * near if camera.extent is None else projection[2, 2])
         floats[EYE], floats[TINT], floats[PLANE_LIMIT] = camera.eye, tint, shot.plane_limit
         # A texture is back where it began after as many ticks as it has texels, which keeps this number small.

@@ -64,10 +64,14 @@ class Target:
 
     def copy(self, source: "Target") -> None:
         """Takes another's colours, scaled to fit."""
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self.framebuffer)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.framebuffer)
+        source.blit(self.framebuffer, (0, 0, *self.size))
+
+    def blit(self, framebuffer: int, rectangle: tuple[int, int, int, int]) -> None:
+        """Scales its colours into (left, bottom, right, top) of a framebuffer. 0 is the window's."""
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, framebuffer)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.framebuffer)
         gl.glReadBuffer(COLOUR[0])
-        gl.glBlitFramebuffer(0, 0, *source.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR)
+        gl.glBlitFramebuffer(0, 0, *self.size, *rectangle, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR)
 
     def read_colours(self) -> Array:
         """RGB rows from the top down."""

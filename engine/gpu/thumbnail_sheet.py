@@ -62,10 +62,7 @@ class ThumbnailSheet:
         self._slots[key] = slot = self._slots.pop(next(iter(self._slots))) if full else len(self._slots)
         y, x = (place * SIDE for place in divmod(slot, ACROSS))
         self._sheet.resize((SIDE * ACROSS, SIDE * ACROSS))
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._sheet.framebuffer)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._easel.framebuffer)
-        gl.glReadBuffer(gl.GL_COLOR_ATTACHMENT0)
-        gl.glBlitFramebuffer(0, 0, *self._easel.size, x, y, x + SIDE, y + SIDE, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR)
+        self._easel.blit(self._sheet.framebuffer, (x, y, x + SIDE, y + SIDE))
 
     def delete(self) -> None:
         self._sheet.delete()

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, divide
+from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.export.forms import Outline
 from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
+from tilewright.engine.osrs.scene.ground import sunlight
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.scenes.description import indexes
 from tilewright.engine.scenes.welding import vertex_normals, weld
@@ -50,7 +51,7 @@ def floor_of(triangles: Array, corners: Box, shadows: Array, window: Window, *, 
     positions = np.stack([(spot >> 16) / 4, heights, (spot & 0xFFFF) / -4], 1, dtype=np.float32)
     lightness = np.where(textured, 128, paint & 127)[face]
     if baked:
-        light = np.maximum(_sunlight(wider) - shadows[plane], 0)
+        light = np.maximum(sunlight(wider) - shadows[plane], 0)
         lightness = sum(np.clip(lightness * light[end] >> 7, 2, 126) for end in ends) >> 1
     colours = palette()[np.where(textured, TEXTURED, paint & 0xFF80)[face] + np.minimum(lightness, 127)]
 
@@ -59,10 +60,3 @@ def floor_of(triangles: Array, corners: Box, shadows: Array, window: Window, *, 
     uvs = (_QUARTERS[point] / 4).astype(np.float32) if textured.any() else None
     normals = None if baked else vertex_normals(positions, faces, np.unique(spot, return_inverse=True)[1])
     return Floor(Outline(faces, codes, uvs), positions, colours, normals)
-
-
-def _sunlight(heights: Array) -> Array:
-    """At every corner but the outermost."""
-    east, north = heights[:-2, 1:-1] - heights[2:, 1:-1], heights[1:-1, :-2] - heights[1:-1, 2:]
-    span = np.sqrt(east * east + north * north + 65536).astype(int)
-    return 96 + divide(-50 * (divide(256 * east, span) + divide(256 * north, span)) - 10 * (65536 // span), 213)

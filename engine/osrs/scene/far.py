@@ -4,11 +4,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tilewright.engine.arrays import Array, divide
+from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import REGION_TILES, unpack_tile
 from tilewright.engine.osrs.scene.builder import Layout, assemble
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
-from tilewright.engine.osrs.scene.ground import ground_triangles
+from tilewright.engine.osrs.scene.ground import ground_triangles, sunlight
 from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.placement import relevant
 from tilewright.engine.osrs.scene.textures import load_texture
@@ -27,17 +27,10 @@ def build_far(box: Box, window: Window, library: Library, known: Known) -> Batch
     lowest = unpack_tile(ground[:, 0])[0] == 0
     batch = assemble(box, layout, ground[~lowest], window, library, known, box.shape, FINEST_GRADE)
     batch.sections = [far_section(batch.sections[0])]
-    batch.shadows = layout.shadows(box, window)
-    batch.far_ground = box, _colours(ground[lowest], _light(window, batch.shadows[0]) - batch.shadows[1][0], library)
+    batch.shadows = corners, shadows = layout.shadows(box, window)
+    light = sunlight(window.heights[corners.grown((0, 1, 1)).within(window.box)][0]) - shadows[0]
+    batch.far_ground = box, _colours(ground[lowest], light, library)
     return batch
-
-
-def _light(window: Window, corners: Box) -> Array:
-    """On the lowest plane, as `shaders/ground.vert` has it."""
-    heights = window.heights[corners.grown((0, 1, 1)).within(window.box)][0]
-    east, north = heights[:-2, 1:-1] - heights[2:, 1:-1], heights[1:-1, :-2] - heights[1:-1, 2:]
-    span = np.sqrt(east * east + north * north + 65536).astype(np.int32)
-    return 96 + divide(-50 * (divide(256 * east, span) + divide(256 * north, span)) - 10 * (65536 // span), 213)
 
 
 def _colours(triangles: Array, light: Array, library: Library) -> Array:

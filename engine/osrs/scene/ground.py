@@ -138,3 +138,10 @@ def ground_triangles(window: Window, definitions: Definitions, box: Box) -> Arra
 def are_plain(triangles: Array) -> Array:
     """Those with no texture whose points are all corners of their tile. A cheaper shader draws them."""
     return triangles[:, 1] & (TEXTURED << 12 | _BEYOND_CORNERS) == 0
+
+
+def sunlight(heights: Array) -> Array:
+    """At every corner of one plane but the outermost, as the client and `shaders/ground.vert` have it."""
+    east, north = heights[:-2, 1:-1] - heights[2:, 1:-1], heights[1:-1, :-2] - heights[1:-1, 2:]
+    span = np.sqrt(east * east + north * north + 65536).astype(np.int32)
+    return 96 + divide(-50 * (divide(256 * east, span) + divide(256 * north, span)) - 10 * (65536 // span), 213)
