@@ -46,7 +46,7 @@ def test_a_box_of_walls_is_a_room_that_holds_a_fill(site):
     site.hold("wall", "5")
     site.sweep((3.5, 0, 3.5), (6.5, 0, 7.5))
     site.click()
-    assert len(site.spots("wall")) == 2 * (4 + 5)
+    assert len(site.spots("wall")) == 2 * (4 + 5) and site.history[-1] == "Walls of wall"
     site.hold("floor", "6")
     site.tap((4.5, 0, 4.5))
     assert site.cells("floor") == list(product(range(3, 7), [0], range(3, 8)))

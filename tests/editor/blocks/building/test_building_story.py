@@ -30,7 +30,6 @@ def test_a_torch_lit_room_from_a_kit_is_stamped_four_times_and_reopened(drive, t
     site.click("Add")
     wait_for(site, lambda: not site.dialog)
     world = site.world
-    site.app.panels["Tiles"].open = site.app.panels["Tile"].open = False  # their previews are slow to draw
     site.look(eye=(12, 9, 15), at=(12, 0, 11.5))
 
     site.hold("floor_tile_large", "5")
