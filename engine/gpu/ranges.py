@@ -1,6 +1,6 @@
 """Ranges of vertices, made ready once for any number of frames."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pyglet import gl
@@ -15,19 +15,19 @@ class Ranges:
 
     def __init__(self, firsts: Array, counts: Array) -> None:
         (filled,) = counts.nonzero()  # Mesa draws nothing at all when the first range is empty
-        self._pointers: tuple[Any, ...] = ()
-        if len(filled):
+        self._length = len(filled)
+        if self._length:
             self._firsts, self._counts = firsts.take(filled), counts.take(filled)
             self._pointers = gl.GLint.from_buffer(self._firsts.data), gl.GLint.from_buffer(self._counts.data)
 
     def __bool__(self) -> bool:
-        return bool(self._pointers)
+        return self._length > 0
 
     def draw(self) -> int:
         """As triangles. Gives the number of calls that it took, which is one or none."""
-        if not self._pointers:
+        if not self._length:
             return 0
-        gl.glMultiDrawArrays(gl.GL_TRIANGLES, *self._pointers, len(self._counts))
+        gl.glMultiDrawArrays(gl.GL_TRIANGLES, *self._pointers, self._length)
         return 1
 
     def split(self, pieces: int) -> list["Ranges"]:
