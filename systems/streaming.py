@@ -132,11 +132,10 @@ def lane_of(view: View, key: Index) -> int:
 def _next_absent(view: View) -> Index | None:
     """The nearest or, if one of the next few is, the nearest in the lane that has less to do."""
     stream = view.stream
-    near = list(
-        islice((key for key in stream.absent if key not in stream.building), CHOICE if view.workers.count > 1 else 1)
-    )
-    if len(near) > 1 and stream.building:
-        lanes = [lane_of(view, key) for key in stream.building]
+    waiting = (key for key in stream.absent if key not in stream.building)
+    near = list(islice(waiting, CHOICE if view.workers.count > 1 else 1))
+    lanes = [lane_of(view, key) for key, build in stream.building.items() if not build.future.done()]
+    if near and lanes:
         lighter = min((0, 1), key=lanes.count)
         return next((key for key in near if lane_of(view, key) == lighter), near[0])
     return near[0] if near else None
@@ -144,11 +143,9 @@ def _next_absent(view: View) -> Index | None:
 
 def job_for(view: View, key: Index, box: Box, known: Known) -> Job:
     scenery = view.world.scenery
-    return (
-        scenery.ground.far_job(key, known)
-        if key in view.stream.far and scenery.ground
-        else scenery.job(key, box, known)
-    )
+    if key in view.stream.far and scenery.ground:
+        return scenery.ground.far_job(key, known)
+    return scenery.job(key, box, known)
 
 
 def _recalling(view: View, key: Index, job: Job) -> Callable[[], Any] | None:
