@@ -19,6 +19,9 @@ class KeyEditor:
 
     def __init__(self) -> None:
         self._text = self._problem = ""
+        self._asked: object = None
+        self._found: list[Command] = []
+        self._clashes: dict[str, Command | None] = {}  # by id: another that has its key
         self._listening: Command | None = None
         self._contested: tuple[Command, tuple[str, ...]] | None = None  # keys that others have, until the user decides
 
@@ -33,10 +36,11 @@ class KeyEditor:
             imgui.set_keyboard_focus_here()
         self._text = imgui.input_text_with_hint("##Find key", hint, self._text)[1]
         imgui.begin_child("keys", (0, min(LIST_HEIGHT, imgui.get_main_viewport().work_size.y - FRAME_HEIGHT)))
-        for command in all_commands(app, app.document.world.kind):
-            own = [shown(key).casefold() for key in keys_of(app, command)]
-            if self._text.strip().casefold() in own or closeness(self._text, command.name, command.group) is not None:
+        for command in self._listed(app):
+            if imgui.is_rect_visible(line := (1, imgui.get_frame_height())):
                 self._row(app, command)
+            else:
+                imgui.dummy(line)
         imgui.end_child()
         imgui.end_disabled()
         if was_listening:
@@ -54,6 +58,17 @@ class KeyEditor:
             save_settings(app.state(Settings))
         return pressed == "Close"
 
+    def _listed(self, app: App) -> list[Command]:
+        """Those that match the search."""
+        if (asked := (self._text, dict(app.state(Settings).keys))) != self._asked:
+            self._asked, self._found, self._clashes = asked, [], {}
+            for command in all_commands(app, app.document.world.kind):
+                own = [shown(key).casefold() for key in keys_of(app, command)]
+                is_named = closeness(self._text, command.name, command.group) is not None
+                if is_named or self._text.strip().casefold() in own:
+                    self._found.append(command)
+        return self._found
+
     def _row(self, app: App, command: Command) -> None:
         own, side = keys_of(app, command), imgui.get_frame_height() + 3
         imgui.push_id(command.id)
@@ -62,7 +77,9 @@ class KeyEditor:
         widgets.bar_text(command.group.replace("/", " > "), theme.FAINT)
         imgui.same_line(imgui.get_window_width() - KEY_WIDTH - 2 * side - 14)
         label = "Press a key..." if command == self._listening else ", ".join(map(shown, own)) or "None"
-        clash = next((other for key in own for other in rivals(app, command, key)), None) if _in_view() else None
+        if command.id not in self._clashes:
+            self._clashes[command.id] = next((other for key in own for other in rivals(app, command, key)), None)
+        clash = self._clashes[command.id]
         imgui.push_style_color(imgui.Col_.text, theme.WARNING if clash else theme.TEXT if own else theme.FAINT)
         if widgets.button(f"{widgets.literal(label)}###key", (KEY_WIDTH, 0), lit=command == self._listening):
             self._listening, self._problem = command, ""
@@ -108,7 +125,3 @@ class KeyEditor:
     def _give(self, app: App, command: Command, wanted: tuple[str, ...]) -> None:
         bind(app, command, wanted)
         save_settings(app.state(Settings))
-
-
-def _in_view() -> bool:
-    return imgui.is_rect_visible((1, imgui.get_frame_height()))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from imgui_bundle import imgui
 
@@ -15,6 +15,7 @@ WIDGETS = (
     *("input_text", "input_text_with_hint", "input_int", "input_int3", "input_float"),
     *("slider_int", "slider_float", "drag_int", "drag_float", "color_button"),
 )
+POPUP = int(imgui.WindowFlags_.popup)
 OPENERS = ("begin_combo", "begin_menu")  # once open, these have made their popup the current window
 
 
@@ -33,6 +34,7 @@ class Item:
         return self.low[0] + (self.high[0] - self.low[0]) * across, (self.low[1] + self.high[1]) / 2
 
 
+@lru_cache(4096)
 def plain(text):
     return ICONS.sub("", text).strip()
 
@@ -54,12 +56,17 @@ class Items:
         self.items, self.texts = [], []
 
     def _add(self, name):
-        low, high, window = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.internal.get_current_window()
-        if name and high.x > low.x:
-            whole = high.x <= window.pos.x + window.size.x + imgui.get_style().item_spacing.x
-            in_view = window.pos.y <= (low.y + high.y) / 2 <= window.pos.y + window.size.y
-            in_popup = bool(window.root_window.flags & imgui.WindowFlags_.popup)
-            self.items.append(Item(name, window.name, (low.x, low.y), (high.x, high.y), whole, in_view, in_popup))
+        if not name:
+            return
+        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        left, top, right, bottom = low.x, low.y, high.x, high.y
+        if right > left:
+            window = imgui.internal.get_current_window()
+            corner, size = window.pos, window.size
+            whole = right <= corner.x + size.x + imgui.get_style().item_spacing.x
+            in_view = corner.y <= (top + bottom) / 2 <= corner.y + size.y
+            in_popup = bool(window.root_window.flags & POPUP)
+            self.items.append(Item(name, window.name, (left, top), (right, bottom), whole, in_view, in_popup))
 
     def _widget(self, kind, draw, label, *args, **options):
         result = draw(label, *args, **options)
