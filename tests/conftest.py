@@ -22,3 +22,8 @@ def _home_of_our_own(tmp_path_factory):
         patch.setenv("TILEWRIGHT_ARCHIVE", "http://127.0.0.1:0")
         patch.setenv("no_proxy", "127.0.0.1")
         yield
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A gzip or zip holds the time, and the processes that share the tests must all give them the same names."""
+    return argname if isinstance(val, bytes) else None
