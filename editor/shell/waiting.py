@@ -39,6 +39,7 @@ def run_steps(
 
     def rest(watcher: Watcher) -> None:
         with closing(steps):
+            watcher.progress(None, "")  # it may have been cancelled already
             for share in steps:
                 watcher.progress(share, "")
 
@@ -46,7 +47,9 @@ def run_steps(
     if all(time.perf_counter() < deadline for _ in steps):
         then()
     else:  # before any other dialog, since the work is half done
-        app.state(Dialogs).waiting.insert(0, Waiting(app, title, rest, lambda _: then(), "Not done", cancellable))
+        dialog = Waiting(app, title, rest, lambda _: then(), "Not done", cancellable)
+        dialog.note_edit()
+        app.state(Dialogs).waiting.insert(0, dialog)
 
 
 class Waiting:
@@ -66,6 +69,11 @@ class Waiting:
         self._app, self._document = app, app.document
         self._turns: Turns | None = None
         self._playing, self._finished, self._rested_since = False, False, time.monotonic()
+        self._left_edit_open = False
+
+    def note_edit(self) -> None:
+        """When the work pauses."""
+        self._left_edit_open = self._in_edit()
 
     def draw(self, app: App) -> bool:
         turns = self._turns or self._start()
@@ -74,6 +82,9 @@ class Waiting:
         if self._cancellable and buttons(["Cancel"], enter=False):
             turns.cancelled = True
         return self._finished
+
+    def _in_edit(self) -> bool:
+        return self._document.world.store.editing and not self._document.world.previewing
 
     def _start(self) -> Turns:
         document = self._document
@@ -87,11 +98,14 @@ class Waiting:
     def _advance(self) -> None:
         app, document, turns = self._app, self._document, self._turns
         assert turns
+        if self._left_edit_open and not self._in_edit():  # an error elsewhere has taken the first part back
+            turns.cancelled = True
         if self not in app.state(Dialogs).waiting:  # the window is being closed
             turns.abandon()
         # Where frames are slow, turns are longer, so that the work still gets most of the time.
         turns.advance(min(max(3 * (time.monotonic() - self._rested_since), SHORTEST_TURN), LONGEST_TURN))
         self._rested_since = time.monotonic()
+        self.note_edit()
         if not turns.outcome.done():
             app.later(self._advance)
             return

@@ -102,7 +102,8 @@ class Store(Holdings, Announcer):
         try:
             yield
         except BaseException:
-            self.roll_back()
+            if self.editing:  # the whole edit may have been taken back while long work paused
+                self.roll_back()
             raise
         self.commit()
 

@@ -1,10 +1,13 @@
 """Commands on areas so large that they show their progress. Here every area counts as one, at a write a frame."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
 from support.block_maps import contents
 from support.tiny_world import FLAG, state
+from tilewright.editor.shell import waiting
 from tilewright.editor.tools import progress
 
 
@@ -45,3 +48,39 @@ def test_a_refusal_on_the_way_changes_nothing(site):
     assert contents(site.world) == before and site.dialog == "Not done"
     site.keys("Esc", "Ctrl+Down")
     assert {z for _, _, z in site.cells("stone")} == {1, 2, 3} and len(site.history) == 2
+
+
+def fail_elsewhere(editor):
+    editor.expect_errors = True
+    editor.app.later(lambda: 1 / 0)
+    editor.settle()
+
+
+@pytest.mark.parametrize("turns", [0, 3])
+def test_an_error_elsewhere_cancels_a_long_command(editor, turns):
+    world, before = editor.world, state(editor.world)
+    editor.drag(editor.tile(3229, 3229), editor.tile(3231, 3231))
+    start(editor, "Ctrl+Right")
+    editor.step(turns)
+    fail_elsewhere(editor)
+    assert state(world) == before and editor.history == [] and editor.dialog is None
+    assert editor.app.notices[-1].text == "Cancelled. Nothing was changed."
+
+
+@pytest.mark.parametrize("frames", [0, 3])
+@pytest.mark.parametrize("own_edits", [False, True])
+def test_an_error_elsewhere_cancels_an_edit_in_steps(editor, monkeypatch, frames, own_edits):
+    world, before, finished = editor.world, state(editor.world), []
+    monkeypatch.setattr(waiting, "UNSEEN", 0)
+
+    def steps():
+        for x in range(10):
+            with world.edit("Part") if own_edits else nullcontext():
+                world.flags[0, 3200 + x, 3200] = 1
+            yield x / 10
+
+    progress.edit_in_steps(editor.app, "Block", steps(), lambda: finished.append(True))
+    editor.step(frames)
+    fail_elsewhere(editor)
+    assert state(world) == before and editor.history == [] and editor.dialog is None and not finished
+    assert editor.app.notices[-1].text == "Cancelled. Nothing was changed."
