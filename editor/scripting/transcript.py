@@ -66,18 +66,26 @@ class History:
 
     def __init__(self) -> None:
         self._file, self._typed = home() / "console.json", Typed()
-        with suppress(TilewrightError, msgspec.ValidationError):
-            self._typed = msgspec.convert(read_json(self._file), Typed)
+        self._is_stored = True  # or else the file cannot be written, and lacks this run's entries
+        self._read()
         self._place, self._draft = len(self._typed.entries), ""
 
+    def _read(self) -> None:
+        with suppress(TilewrightError, msgspec.ValidationError):
+            self._typed = msgspec.convert(read_json(self._file), Typed)
+
     def add(self, source: str) -> None:
-        entries = self._typed.entries = [*(each for each in self._typed.entries if each != source), source][
-            -MOST_ENTRIES:
-        ]
+        """The file is read anew, since another window may share it."""
+        if self._is_stored:
+            self._read()
+        others = [each for each in self._typed.entries if each != source]
+        entries = self._typed.entries = [*others, source][-MOST_ENTRIES:]
+        self._is_stored = False
         self._place = len(entries)
         if self._typed.version <= VERSION:
             with suppress(TilewrightError):
                 write_file(self._file, msgspec.json.encode(self._typed))
+                self._is_stored = True
 
     def step(self, way: int, typed: str) -> str:
         """The entry before or after. What was being typed is at the end."""
