@@ -6,7 +6,7 @@ import site
 import sysconfig
 import time
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import product
 from types import FrameType
@@ -26,7 +26,6 @@ class Plugins:
         self.known: list[Plugin] = []
         self.loads = 0
         self.just_failed: Plugin | None = None  # until its traceback has been shown
-        self.around_register: Callable[[], None] = lambda: None  # runs before each plugin's, and after
         self._arrangement = Arrangement()
         self._looked = time.monotonic()
 
@@ -127,10 +126,7 @@ class Plugins:
         plugin.failure = ""
         try:
             with app.ledger.owned_by(plugin):
-                register = plugin.import_register()
-                self.around_register()
-                register(app)
-                self.around_register()
+                plugin.import_register()(app)
         except (Exception, SystemExit) as error:
             self.switch_off(app, plugin, error)  # half a plugin is worse than none
             raise TilewrightError(f"The plugin {plugin.name} did not load. {describe(error)}") from error

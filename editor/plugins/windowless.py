@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import partial
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 from tilewright.editor.plugins import finding
 from tilewright.editor.plugins.faults import describe
+from tilewright.editor.plugins.unseen_imgui import catching_imgui
 from tilewright.engine.errors import TilewrightError
 
 if TYPE_CHECKING:
@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 def plugins_loaded(app: "App", named: Sequence[str]) -> Iterator[None]:
     from tilewright.editor.plugins.manager import Plugins
 
-    with ExitStack() as stack:
-        plugins = app.state(Plugins)
-        plugins.around_register = partial(_catch_imgui, stack)
-        plugins.start(app, named)
+    with catching_imgui():
+        app.state(Plugins).start(app, named)
         yield
 
 
@@ -55,11 +53,3 @@ def blaming_plugins(app: "App") -> Iterator[None]:
         if plugin := app.state(Plugins).blame(app, error):
             raise TilewrightError(f"The plugin {plugin.name} failed. {describe(error)}") from error
         raise
-
-
-def _catch_imgui(stack: ExitStack) -> None:
-    """Once a plugin has imported ImGui, its calls go to a frame that is never shown."""
-    if (bundle := sys.modules.get("imgui_bundle")) and bundle.imgui.get_current_context() is None:
-        from tilewright.editor.shell.blank import blank_interface
-
-        stack.enter_context(blank_interface())

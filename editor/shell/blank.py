@@ -5,7 +5,13 @@ from contextlib import contextmanager
 
 from imgui_bundle import imgui
 
-from tilewright.editor.shell.guard import scopes_now
+Scopes = imgui.internal.ErrorRecoveryState
+
+
+def scopes_now() -> Scopes:
+    scopes = Scopes()
+    imgui.internal.error_recovery_store_state(scopes)
+    return scopes
 
 
 def forgive_mistakes() -> None:

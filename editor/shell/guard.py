@@ -12,10 +12,10 @@ from tilewright.editor.error_log import log_error
 from tilewright.editor.plugins.faults import describe
 from tilewright.editor.plugins.manager import Plugins
 from tilewright.editor.plugins.plugin import Plugin
+from tilewright.editor.shell.blank import Scopes, scopes_now
 from tilewright.editor.toolbox import Toolbox
 from tilewright.engine import TilewrightError
 
-Scopes = imgui.internal.ErrorRecoveryState
 DEPTHS = attrgetter(*(name for name in dir(Scopes) if name.startswith("size_of_")))
 STUCK = 3  # refusals in as many frames running, which no user sets off by hand
 
@@ -32,12 +32,6 @@ class Refusals:
         frame, (last, count) = imgui.get_frame_count(), self._runs.get(plugin, (0, 0))
         self._runs[plugin] = frame, count + 1 if frame - last <= 1 else 1
         return self._runs[plugin][1] >= STUCK
-
-
-def scopes_now() -> Scopes:
-    scopes = Scopes()
-    imgui.internal.error_recovery_store_state(scopes)
-    return scopes
 
 
 class guarded:  # a class, since it is entered dozens of times a frame

@@ -6,7 +6,8 @@ from time import perf_counter
 import esper
 
 from tilewright.editor.app import App
-from tilewright.editor.shell.guard import recover, scopes_now
+from tilewright.editor.shell.blank import scopes_now
+from tilewright.editor.shell.guard import recover
 
 FRAMES = 120
 

@@ -8,6 +8,7 @@ from support.commands import run_apart
 from tilewright.engine import open_world
 
 RAISE = "world.heights[0, 3230, 3230] = 800\n"
+IMGUI = "from imgui_bundle import imgui; print(imgui.button('Press'))"
 HEIGHT = "print(world.heights[0, 3230, 3230])\n"
 
 
@@ -78,6 +79,19 @@ def test_plugins_hear_a_scripts_world(write, run, cache):
         write("mine.py", plugin),
     )
     assert outcome.out.splitlines() == ["opened", "True False", "edited", "saved", "closed"]
+
+
+@pytest.mark.parametrize(
+    ("plugin", "script"),
+    [
+        (f"{IMGUI}\ndef register(app): pass", ""),
+        (f"def register(app): {IMGUI}", ""),
+        ("def register(app): pass", IMGUI),
+    ],
+)
+def test_imgui_may_be_called_with_no_window_wherever_it_is_imported(write, cache, tmp_path, plugin, script):
+    arguments = write("script.py", script), cache, "--plugin", write("mine.py", plugin)
+    assert run_apart("run", *arguments, folder=tmp_path) == (0, "False\n", "")
 
 
 def test_a_script_needs_no_graphics_and_its_neighbours_stand_in_for_nothing(write, cache, tmp_path):
