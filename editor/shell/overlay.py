@@ -1,13 +1,13 @@
 """What is drawn over the viewport: the tool's marks, the name under the cursor, warnings and notices."""
 
 import time
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
-from msgspec import Struct
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.naming import describe_pick
@@ -19,6 +19,7 @@ from tilewright.engine.world.batch import picked_handle
 
 SHADOW = (0.0, 0.0, 0.0, 0.45)
 NEAREST = 0.1
+KNOB = 5  # dots of this radius or more are there to be grabbed, so labels keep off them
 SHARPEST = np.radians(160)
 LEVELS = {
     "info": (icons.ICON_FA_CIRCLE_INFO, theme.TEXT, 6),
@@ -32,6 +33,7 @@ class Overlay(Struct):
     camera: Camera
     corner: tuple[float, float]
     size: tuple[float, float]
+    _knobs: list[tuple[float, float, float]] = field(default_factory=list)  # x, y and radius of those drawn so far
 
     def line(self, points: Array, colour: Colour, width: float = 1.5) -> None:
         places, depths = self.camera.project(points, self.size)
@@ -43,6 +45,8 @@ class Overlay(Struct):
         places, depths = self.camera.project(points, self.size)
         for place in (places[depths >= NEAREST] + self.corner).tolist():
             self.painter.add_circle_filled(place, radius, theme.packed(colour), 6 if radius < 3 else 0)
+            if radius >= KNOB:
+                self._knobs.append((place[0], place[1], radius))
 
     def text(self, point: Array, text: str, colour: Colour) -> None:
         (place,), (depth,) = self.camera.project(point[None], self.size)
@@ -55,9 +59,14 @@ class Overlay(Struct):
     def label(self, text: str, colour: Colour) -> None:
         mouse, wrap = imgui.get_mouse_pos(), min(360, self.size[0] - 30)
         width, height = plate_size(text, wrap)
-        x = min(mouse.x + 16, self.corner[0] + self.size[0] - width - 4)
-        y = mouse.y + 18 if mouse.y + 22 + height < self.corner[1] + self.size[1] else mouse.y - height - 8
-        plate(self.painter, (x, y), text, colour, wrap)
+        (left, top), right, bottom = self.corner, self.corner[0] + self.size[0], self.corner[1] + self.size[1]
+        xs = [max(min(x, right - width - 4), left) for x in (mouse.x + 16, mouse.x - width - 12)]
+        ys = [y for y in (mouse.y + 18, mouse.y - height - 8) if top <= y < bottom - height - 4] or [top]
+        place = min(product(xs, ys), key=lambda place: self._knobs_under(*place, width, height))
+        plate(self.painter, place, text, colour, wrap)
+
+    def _knobs_under(self, left: float, top: float, width: float, height: float) -> int:
+        return sum(-r < x - left < width + r and -r < y - top < height + r for x, y, r in self._knobs)
 
     def messages(self, app: App) -> None:
         document, view = app.document, app.document.view

@@ -4,6 +4,7 @@ from support.building_site import Site, new_site
 from support.tiny_cache import TinyCache
 from support.tiny_world import FLAG, OAK, WALL, rows, state
 from tilewright.editor import camera_moves
+from tilewright.editor.shell import overlay
 from tilewright.editor.tools.transform import gizmo
 from tilewright.editor.tools.transform.osrs import stamp as osrs_stamp
 from tilewright.engine import create_world
@@ -86,6 +87,24 @@ def test_an_object_moves_by_dragging_gizmo_and_keys(editor):
     drag_knob(editor, 1, (0, 1.9, 0))
     editor.keys("Ctrl+Right", "Ctrl+R")
     assert rows(world.objects(id=FLAG)) == [(FLAG, 3229, 3233, 1, 10, 0)] and editor.history == ["Move Flag"] * 5
+
+
+def test_the_name_under_the_cursor_keeps_off_the_knobs(editor, monkeypatch):
+    select(editor, editor.world.objects(id=FLAG))
+    plates = []
+    monkeypatch.setattr(overlay, "plate", lambda _, at, text, colour, wrap: plates.append((at, text)))
+    monkeypatch.setattr(type(editor.tool), "overlay", labelled_gizmo)
+    knobs = [editor.project(arm[1]) for arm in gizmo.arms(editor.app).values()]
+    assert len(knobs) > 1
+    for x, y in knobs:
+        editor.move((x - 30, y - 30))
+        left, top = next(at for at, text in reversed(plates) if text == "A long name")
+        assert not any(0 <= x - left <= 90 and 0 <= y - top <= 28 for x, y in knobs)
+
+
+def labelled_gizmo(tool, app, canvas):
+    gizmo.draw(app, canvas)
+    canvas.label("A long name", (1, 1, 1, 1))
 
 
 def test_a_clone_and_its_placing_repeat_and_undo_takes_the_selection_back(editor):
