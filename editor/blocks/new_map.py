@@ -13,7 +13,10 @@ from tilewright.editor.shell import theme, widgets
 from tilewright.editor.shell.dialogs import ask, buttons
 from tilewright.engine import TilewrightError, create_world
 from tilewright.engine.blocks.files import MAP_SUFFIX
-from tilewright.engine.files import unused_name
+from tilewright.engine.files import require_unused, unused_name
+
+STARTER, NONE, SHARED = range(3)
+TILES = {STARTER: "The starter set", NONE: "None, for a kit of your own", SHARED: "Those of the open map"}
 
 
 class NewMapDialog:
@@ -25,7 +28,7 @@ class NewMapDialog:
         self._size, self._problem = [64, 32, 64], ""
         tileset = getattr(app.world, "tileset", None)
         self._open_tileset: Path | None = tileset.path if tileset and tileset.path.is_file() else None
-        self._shares = False
+        self._tiles = STARTER
 
     def draw(self, app: App) -> bool:
         widgets.label("Name")
@@ -37,9 +40,9 @@ class NewMapDialog:
         widgets.label("Size")
         self._size = imgui.input_int3("##size", self._size)[1]
         imgui.set_item_tooltip("Cells from west to east, upward, and from north to south. It can be changed later.")
-        if self._open_tileset:
-            widgets.label("Tiles")
-            self._shares = bool(widgets.choice("##tiles", self._shares, {0: "The starter set", 1: "Those of this map"}))
+        widgets.label("Tiles")
+        offered = {tiles: text for tiles, text in TILES.items() if tiles != SHARED or self._open_tileset}
+        self._tiles = widgets.choice("##tiles", self._tiles, offered)
         widgets.note("The map gets a folder of its own, for its tiles and prefabs too.")
         if self._problem:
             widgets.note(self._problem, theme.ERROR)
@@ -56,9 +59,22 @@ class NewMapDialog:
         name = file_stem(self._name, MAP_SUFFIX)
         path = widgets.typed_path(self._folder, maps_folder()) / name / f"{name}{MAP_SUFFIX}"
         width, height, depth = self._size
-        world = create_world(path, self._open_tileset if self._shares else None, (width, height, depth))
+        size, tileset = (width, height, depth), self._open_tileset if self._tiles == SHARED else None
+        if self._tiles == NONE:
+            tileset = _write_no_tiles(path, size)
+        world = create_world(path, tileset, size)
         app.state(Settings).remember(world.path, None)
         app.later(partial(app.adopt, world))
+
+
+def _write_no_tiles(map_path: Path, size: tuple[int, int, int]) -> Path:
+    from tilewright.engine.blocks.files.opening import USUAL_TILESET
+    from tilewright.engine.blocks.grid import check_shape
+    from tilewright.engine.blocks.tileset import empty_tileset
+
+    check_shape(size)  # so that a map that is refused leaves nothing behind
+    require_unused(map_path)
+    return empty_tileset(unused_name(map_path.with_name(USUAL_TILESET))).save().path
 
 
 def register(app: App) -> None:

@@ -96,6 +96,22 @@ def test_a_bad_file_costs_only_its_own_tile(editor, kit, add):
     assert editor.shows("1 tile could not be loaded") and editor.world.tileset.piece("wall").problem is None
 
 
+def test_a_kit_keeps_its_names_in_a_new_map_with_no_tiles(editor, kit, add, write_box, tmp_path):
+    write_box(kit / "stairs.obj", 4, 4, 4)
+    editor.keys("Ctrl+N")
+    editor.menu("tiles", "None, for a kit of your own")
+    editor.fill("size", "0", enter=False)
+    editor.click("Create")
+    assert editor.shows("A map cannot be") and not (tmp_path / "home" / "Maps").exists()
+    editor.fill("size", "8", enter=False)
+    editor.click("Create")
+    assert editor.shows("There are no tiles yet")
+    editor.drop(kit)
+    add()
+    editor.keys("Ctrl+S")
+    assert sorted(load_tileset(editor.world.tileset.path).names) == sorted(file.stem for file in kit.iterdir())
+
+
 def test_a_dropped_map_is_opened_though_its_folder_holds_models(editor, kit):
     create_world(kit / "b.map.json", editor.world.tileset.path).close()
     editor.drop(kit)
