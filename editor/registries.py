@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 Dock = Literal["left", "right", "left_bottom", "right_bottom", "bottom"]
 DOCKS = ("left", "right", "left_bottom", "right_bottom", "bottom")
 LABELS = {"Save As...": "Save as..."}  # where they differ from the name, which settings and plugins hold
+KIND_LABELS: dict[tuple[str | None, str], str] = {
+    ("blocks", "Plane up"): "Level up",
+    ("blocks", "Plane down"): "Level down",
+    ("blocks", "Show planes above"): "Show levels above",
+}
 Handler = Callable[["App", "World"], object]
 
 
@@ -41,6 +46,9 @@ class Action(Struct):
     @property
     def label(self) -> str:
         return LABELS.get(self.name, self.name)
+
+    def label_for(self, kind: str | None) -> str:
+        return KIND_LABELS.get((kind, self.name), self.label)
 
 
 class Panel(Struct):

@@ -38,12 +38,12 @@ def option_fields(options: Sequence[Option], values: dict[str, Any]) -> None:
         values[option.name] = value
         if option.help and isinstance(option.default, bool):
             imgui.same_line()
-            widgets.note(option.help)
+            widgets.note(option.help.removesuffix("."))
         elif option.help and option.choices:
             imgui.set_item_tooltip(widgets.printable(option.help))
         elif option.help:  # a bare number or an empty field does not explain itself
             imgui.set_cursor_pos_x(LABEL_WIDTH + imgui.get_style().window_padding.x)
-            widgets.note(option.help)
+            widgets.note(f"{option.help.removesuffix('.')}.")
 
 
 def path_field(label: str, text: str) -> tuple[str, bool]:

@@ -54,7 +54,8 @@ def _menu(app: App, menu: str) -> None:
     if menu == "Window":
         _panels(app)
     inside = [each for each in app.actions_for_world() if f"{each.menu}/".startswith(f"{menu}/")]
-    group, submenus = min((each.group for each in inside), default=0) if "/" in menu else 0, set()
+    has_items = menu in ("Tools", "Window")  # or else it would begin with a line
+    group, submenus = 0 if has_items else min((each.group for each in inside), default=0), set()
     for action in sorted(inside, key=lambda each: each.group):
         submenu = str(action.menu)[len(menu) + 1 :].partition("/")[0]
         if submenu in submenus:
@@ -71,7 +72,8 @@ def _menu(app: App, menu: str) -> None:
                 imgui.end_menu()
             continue
         checked, available = bool(action.checked and action.checked(app)), keys.is_available(app, action)
-        if imgui.menu_item_simple(widgets.literal(action.label), key_text(app, action), checked, available):
+        label = widgets.literal(action.label_for(app.document.world.kind))
+        if imgui.menu_item_simple(label, key_text(app, action), checked, available):
             keys.perform(app, action)
 
 

@@ -18,13 +18,16 @@ CAMERA_CONTROLS = {
     "Orbit": "Alt+drag",
     "Zoom": "Wheel or scroll",
 }
-COLUMNS = 3
+COLUMN_WIDTH, MOST_COLUMNS = 300, 4
 FRAME_HEIGHT = 125  # what the dialog needs beside the list
 
 
 class ControlsDialog:
     title = "Controls"
-    width = 920.0
+
+    def __init__(self) -> None:
+        self._columns = min(max(int(imgui.get_main_viewport().work_size.x - 40) // COLUMN_WIDTH, 1), MOST_COLUMNS)
+        self.width = self._columns * COLUMN_WIDTH + 20.0
 
     def draw(self, app: App) -> bool:
         groups = {CAMERA: {name: spelled(app, text) for name, text in CAMERA_CONTROLS.items()}}
@@ -32,11 +35,13 @@ class ControlsDialog:
             if command.source and (key := key_text(app, command)):
                 groups.setdefault(command.group.partition("/")[0], {})[command.name.rstrip(".")] = key
         lines = [line for name, controls in groups.items() for line in ((name, None), *controls.items())]
-        rows = -(-len(lines) // COLUMNS)
+        rows = -(-len(lines) // self._columns)
         room = imgui.get_main_viewport().work_size.y - FRAME_HEIGHT
-        imgui.begin_child("controls", (0, min((rows + 1) * widgets.row_height(), room)))
+        pitch = max(min(room // (rows + 1), widgets.row_height()), imgui.get_text_line_height())  # close up to fit
+        imgui.begin_child("controls", (0, min((rows + 1) * pitch, room)))
+        imgui.push_style_var_y(imgui.StyleVar_.item_spacing, pitch - imgui.get_text_line_height())
         imgui.push_style_var(imgui.StyleVar_.cell_padding, (14, 0))
-        if imgui.begin_table("controls", COLUMNS):
+        if imgui.begin_table("controls", self._columns):
             while lines:
                 count = rows + (len(lines) > rows and lines[rows - 1][1] is None)  # never ending on a heading
                 column, lines = lines[:count], lines[count:]
@@ -44,7 +49,7 @@ class ControlsDialog:
                 for line in column:
                     _line(*line)
             imgui.end_table()
-        imgui.pop_style_var()
+        imgui.pop_style_var(2)
         imgui.end_child()
         pressed = buttons(["Close", "Change..."], escape="Close")
         if pressed == "Change...":

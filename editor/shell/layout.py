@@ -10,7 +10,7 @@ from tilewright.editor.settings import Settings
 VIEWPORT = "Viewport"
 DOCK_SPACE = 0x7171E
 SIDE_WIDTH = 280
-BOTTOM_SHARE = 0.34
+BOTTOM_SHARE = 0.24
 
 
 class Layout:

@@ -22,9 +22,19 @@ class Turntable(Struct):
     spins: bool = True  # until it is turned by hand
 
     def draw(
-        self, document: Document, row: Array, room_below: float, look: object = None, *, steady: bool = False
+        self,
+        document: Document,
+        row: Array,
+        room_below: float,
+        look: object = None,
+        *,
+        steady: bool = False,
+        caption: float = 0,
     ) -> None:
-        """`look` must change when the object's appearance does. A `steady` one keeps its zoom."""
+        """`look` must change when the object's appearance does. A `steady` one keeps its zoom.
+
+        The object keeps above the height of a `caption`, which the caller writes over the foot of the picture.
+        """
         view, io = document.view, imgui.get_io()
         if self.shown != (row.tolist(), look):
             self.shown, self.zoom, self.spins = (row.tolist(), look), self.zoom if steady else 1.0, not steady
@@ -45,7 +55,9 @@ class Turntable(Struct):
 
         low, high = view.scene.sections[SPECIMEN].bounds
         radius = max(float(np.linalg.norm(high - low)) / 2, 0.3)
-        camera.frame((low + high) / 2, radius * self.zoom * max(height / width, 1))
+        clear = max(height - caption, 16)
+        radius *= self.zoom * height / min(width, clear)
+        camera.frame((low + high) / 2 - camera.axes()[1] * radius * (1 - clear / height), radius)
         view.showcase.shot.ticks, view.showcase.shot.background = view.shot.ticks, theme.STAGE
         # Twice the pixels, since jagged edges would hide a small model's shape. Lines would only grow faint.
         density = view.pixel_ratio * (1 if view.showcase.shot.wireframe or width * height > LARGE else 2)

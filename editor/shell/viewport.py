@@ -19,6 +19,7 @@ from tilewright.editor.shell.layout import VIEWPORT
 from tilewright.editor.shell.overlay import Overlay, plate, plate_size
 from tilewright.editor.shell.resting import Rest, keep_in_parent
 from tilewright.editor.toolbox import Toolbox
+from tilewright.engine.blocks.files import MAP_SUFFIX
 
 LOADING = "Loading the world..."
 STRIP_HEIGHT = 33
@@ -168,7 +169,8 @@ class Viewport(Struct):
         switched, self._tab = self._tab is not app.active, app.active
         for document in app.documents:
             flags = TAB_FLAGS | UNSAVED * document.world.modified | SELECTED * (switched and document is app.active)
-            name = f"{widgets.literal(file_actions.title(app, document))} ###{document.world.entities.name}"
+            title = file_actions.title(app, document).removesuffix(MAP_SUFFIX)  # there is little room
+            name = f"{widgets.literal(title)} ###{document.world.entities.name}"
             imgui.push_style_color(imgui.Col_.text, theme.TEXT if document is app.active else theme.DIM)
             shown, stays = imgui.begin_tab_item(name, True if len(app.documents) > 1 else None, flags)
             imgui.pop_style_color()

@@ -112,7 +112,7 @@ class Place(Tool):
     def options(self, app: App) -> None:
         world, palette = osrs_world(app.document), app.document.state(Palette)
         if palette.object_id is None:
-            widgets.bar_text("Choose an object in the Objects panel.", theme.DIM)
+            widgets.bar_text("Search or choose in the Objects panel. Esc leaves its search field.", theme.DIM)
             return
         widgets.bar_text(app.document.title_of(palette.row(0, 0, 0)))
         imgui.same_line(spacing=theme.GAP)

@@ -52,8 +52,10 @@ def draw(app: App) -> None:
     draw_camera(document, lens)
     x, y = map(int, lens.middle)
     if holds_tile(document, x, y):
-        at = lens.corner[0] + 4, lens.far_corner[1] - imgui.get_text_line_height() - 4
-        marks.tag(at, f"{x}, {y}   Region {region_at(x, y)}", theme.TEXT)
+        at = lens.corner[0] + 4, lens.corner[1] + 4  # a camera that looks north shows at the bottom
+        text = f"{x}, {y}   Region {region_at(x, y)}"
+        fits = imgui.calc_text_size(text).x + imgui.get_frame_height() + 16 < lens.size[0]  # beside the button
+        marks.tag(at, text if fits else f"{x}, {y}", theme.TEXT)
     painter.pop_clip_rect()
     imgui.set_cursor_screen_pos((lens.far_corner[0] - imgui.get_frame_height() - 4, lens.corner[1] + 4))
     if widgets.icon_button(icons.ICON_FA_MAP, spelled(app, "World map ({World map})"), lit=large_map.is_open(app)):

@@ -22,7 +22,10 @@ class BlockDescriber:
     def tile_details(self, index: Index) -> str:
         world, parts = self._world, [spelled(index)]
         if world.bounds.holds(index):
-            parts += [f"sky {world.sky_light[index]}", f"light {world.tile_light[index]}"]
+            tile, sky, light = int(world.tiles[index]), world.sky_light[index], world.tile_light[index]
+            # No light gets inside a solid cube, which says nothing of how its faces are lit.
+            if sky or light > world.light_settings.ambient or not (tile and world.pieces[tile].cube):
+                parts += [f"sky {sky}", f"light {light}"]
             if (box := world.tile_box(index)).volume > 1:
                 parts.append(" x ".join(map(str, box.shape)))
             if link := world.link_at(index):

@@ -20,6 +20,7 @@ from tilewright.engine.osrs.scene.specimens import Specimen
 from tilewright.engine.osrs.shapes import SHAPE_NAMES, shapes_of
 
 LIST_WIDTH, LIST_HEIGHT = 240, 340
+CAPTION = 24  # points
 LEAST_PICTURE = 300, 110  # before a list stands open beside it, and before the frames get a line below it
 ENLARGED_SHARE = 0.85  # of the window
 
@@ -91,7 +92,7 @@ def _stage(document: Document, viewing: Viewing, subject: Subject, *, drops_down
     below = line * bool(choices)
     has_frames = specimen.durations is not None and imgui.get_content_region_avail().y - below - line > LEAST_PICTURE[1]
     document.view.showcase.shot.wireframe = viewing.wireframe
-    document.state(Turntable).draw(document, specimen.row, below + line * has_frames)
+    document.state(Turntable).draw(document, specimen.row, below + line * has_frames, caption=CAPTION)
     _captions(subject, specimen, viewing.sequence_of(subject))
     if has_frames and specimen.durations is not None:
         _frames(document, specimen.durations)

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from msgspec import Struct
 
 from tilewright.editor.app import App
+from tilewright.editor.naming import counted
 from tilewright.editor.palette import Palette
 from tilewright.editor.panels.objects import results
 from tilewright.editor.panels.objects.favourites import Favourites
@@ -122,7 +123,8 @@ def _results(app: App, catalogue: ObjectCatalogue, search: Search, *, from_top: 
     else:
         widgets.note(EMPTY.get(search.group, NOTHING))
     imgui.end_child()
-    imgui.text_colored(theme.FAINT, f"{len(search.found):,} of {len(catalogue.ids):,} objects")
+    total, is_all = counted(len(catalogue.ids), "object"), len(search.found) == len(catalogue.ids)
+    imgui.text_colored(theme.FAINT, total if is_all else f"{len(search.found):,} of {total}")
 
 
 def _find(app: App) -> None:

@@ -48,7 +48,7 @@ class Paint(Tool):
             return "Drag from bank to bank. Ctrl takes a bridge away."
         return HINTS.get(
             self.settings.way,
-            "Drag to paint. Ctrl erases, Shift picks. {Smaller paint brush} and {Larger paint brush} resize.",
+            "Drag paints. Ctrl erases, Shift picks. {Smaller paint brush} and {Larger paint brush} resize.",
         )
 
     def activate(self, app: App) -> None:

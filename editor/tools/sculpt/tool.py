@@ -54,7 +54,7 @@ class Sculpt(GroundBrush):
     def hint(self) -> str:  # type: ignore[override]
         if self.picking:
             return f"Click picks the {self.picking} under the cursor. Esc cancels."
-        usual = "Drag to sculpt. Ctrl reverses, Shift smooths. {Smaller brush} and {Larger brush} resize."
+        usual = "Drag sculpts. Ctrl reverses, Shift smooths. {Smaller brush} and {Larger brush} resize."
         return HINTS.get(self.brush.mode, usual)
 
     def edit_name(self, app: App, pointer: Pointer) -> str:

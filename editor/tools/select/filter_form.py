@@ -17,7 +17,7 @@ COLUMN = 180.0
 
 def things(world: World, only: Filter) -> Filter:
     """By name, id and action."""
-    only = replace(only, name=_text("Name", "Part of a name", only.name), ids=_numbers("Ids", "1276, 1278", only.ids))
+    only = replace(only, name=_text("Name", "Part of a name", only.name), ids=_numbers("Ids", "12, 40", only.ids))
     return replace(only, action=_text("Action", "Such as Open", only.action)) if world.traits.categories else only
 
 

@@ -11,6 +11,7 @@ from tilewright.editor.settings import load_settings
 from tilewright.editor.shell.bars import ONE_LINE, ToolBar
 from tilewright.editor.shell.viewport import Viewport
 from tilewright.editor.toolbox import Toolbox
+from tilewright.engine import create_world
 
 
 def flat_cache(folder):
@@ -47,6 +48,19 @@ def test_menus_are_in_order(drive, tmp_path):
     assert fits and files[-6:] == ["Import...", "Export...", "Ship to a server...", "Ship again", "Close", "Quit"]
     edits, fits = rows("Edit")
     assert fits and edits[3:6] == ["Cut", "Copy", "Paste"]
+
+
+def test_a_block_map_speaks_of_levels_and_leaves_the_viewport_most_of_its_room(drive, tmp_path):
+    with create_world(tmp_path / "Crypt.map.json", size=(8, 8, 8)) as world:
+        with world.edit("Floor"):
+            world.tiles[:, 0, :] = "stone"
+        assert [world.describer.tile_details((1, y, 1)).count("sky") for y in (0, 1)] == [0, 1]
+        editor = drive(world, size=(1280, 720))
+        assert editor.find("Crypt")
+        editor.menu("View", "Level up")
+        height = editor.app.state(Viewport).size[1]
+        editor.keys("Ctrl+J")
+        assert editor.document.plane == 1 and 0.7 * height < editor.app.state(Viewport).size[1] < height
 
 
 def test_a_tall_dialog_shows_its_buttons_in_the_smallest_window(drive, tmp_path):

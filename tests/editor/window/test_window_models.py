@@ -27,9 +27,9 @@ def test_a_dropped_model_is_previewed_imported_placed_and_saved(editor, tmp_path
     with open_world(editor.world.path) as saved:
         assert [(obj.id, obj.x, obj.y) for obj in saved.objects(name="blue chest")] == [(4, 3233, 3230)]
         assert np.ptp(read_model(saved.definitions.model_file(4)).points, axis=0).tolist() == [42, 85, 128]
-    assert editor.shows("5 of 5 objects")
+    assert editor.shows("5 objects")
     editor.keys("Ctrl+Z", "Ctrl+Z")
-    assert editor.shows("4 of 4 objects") and editor.document.state(Palette).object_id is None
+    assert editor.shows("4 objects") and editor.document.state(Palette).object_id is None
 
     (tmp_path / "cut.glb").write_bytes(b"glTF")
     editor.drop(tmp_path / "cut.glb")
