@@ -61,6 +61,7 @@ def lumbridge(runs):
     yield "Systems for a frame", near["scene_ms"], 0.3, "ms"
     yield "The same while the camera turns", near["turning_scene_ms"], 0.3, "ms"
     yield "Systems and panels", near["scene_ms"] + near["ui_ms"], 1.2, "ms"
+    yield "The same when no panel rests", near["scene_ms"] + near["awake_ui_ms"], 1.2, "ms"
     yield "Systems, 81 regions against one", many["scene_ms"] / one["scene_ms"], 1.5, "x"
     yield "Draw calls, 81 regions", many["draw_calls"], 16, ""
     yield "Brush step, 81 regions", many["stroke_ms"], 4, "ms"

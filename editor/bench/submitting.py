@@ -9,6 +9,7 @@ from tilewright.editor.bench.setup import FRAME, FRAMES, SIZE, WARM_UP, Setup, m
 from tilewright.editor.document import Document
 from tilewright.editor.headless import headless_app
 from tilewright.editor.settings import Settings
+from tilewright.editor.shell.resting import Rest
 from tilewright.editor.shell.shell import Shell
 from tilewright.engine import open_world
 from tilewright.engine.gpu.context import open_window
@@ -20,10 +21,16 @@ def measure(setup: Setup) -> dict[str, Any]:
     with headless_app(setup.plugins) as app:
         document = setup.open(app)
         document.catch_up()
-        document.view.stream.unkept.clear()  # or workers would be writing meanwhile
+        _rest_workers(document)
         figures = {"scene_ms": _scene(document, 0), "turning_scene_ms": _scene(document, SWAY)}
         figures |= editing.measure(document)
-    return figures | {"ui_ms": _interface(setup)}
+    return figures | _interface(setup)
+
+
+def _rest_workers(document: Document) -> None:
+    """Or they would be starting, or writing regions to disk, during the timing."""
+    document.view.stream.unkept.clear()
+    document.view.stream.calm_since = math.inf
 
 
 def _scene(document: Document, sway: float) -> float:
@@ -40,8 +47,8 @@ def _scene(document: Document, sway: float) -> float:
     return median_ms(frame, FRAMES, WARM_UP)
 
 
-def _interface(setup: Setup) -> float:
-    """A frame of the whole window in which the scene has not changed."""
+def _interface(setup: Setup) -> dict[str, float]:
+    """A frame of the whole window in which the scene has not changed: a usual one, and one in which no panel rests."""
     window = open_window(*SIZE)
     shell = Shell(window, Settings())
     try:
@@ -51,8 +58,10 @@ def _interface(setup: Setup) -> float:
         while document.view.busy or document.view.workers.busy:
             shell.frame(FRAME)
             time.sleep(FRAME)
-        document.view.stream.unkept.clear()
-        return median_ms(lambda _: shell.frame(FRAME), FRAMES, WARM_UP)
+        _rest_workers(document)
+        usual = median_ms(lambda _: shell.frame(FRAME), FRAMES, WARM_UP)
+        shell.app.state(Rest).allowed = False
+        return {"ui_ms": usual, "awake_ui_ms": median_ms(lambda _: shell.frame(FRAME), FRAMES, WARM_UP)}
     finally:
         shell.close()
         window.close()
