@@ -132,6 +132,7 @@ def _rows(line: str, columns: int) -> list[str]:
 def draw(app: App) -> None:
     prompt, transcript = app.state(Prompt), app.state(Session).transcript
     gap = imgui.get_style().item_spacing
+    imgui.set_next_window_scroll((0, 0))  # focusing the prompt would scroll the first line half out of view
     imgui.begin_child("console", window_flags=imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse)
     with code.font():
         imgui.begin_child("transcript", (0, -prompt.height() - gap.y))

@@ -59,6 +59,7 @@ def draw(app: App, tool: "Sculpt") -> None:
             tool.picking = None if tool.picking == "height" else "height"
     elif brush.mode in AMOUNTS:
         brush.amount = widgets.bar_slider(AMOUNTS[brush.mode], brush.amount, 1, MOST_AMOUNT * relief.tile, "%.0f")
+        imgui.set_item_tooltip("How far the whole selection is raised or lowered")
     if brush.mode is not Mode.RAMP:
         _apply_button(app, tool, relief, masks)
     masked = masks.in_selection or masks.by_slope or masks.floor is not None
