@@ -3,8 +3,9 @@
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from tilewright.editor.app import Action, App
 from tilewright.editor.settings import Settings
@@ -20,8 +21,7 @@ CAMERA_KEYS = {
 }
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """An action, a tool or a camera key."""
 
     id: str  # under which the settings hold the user's own keys

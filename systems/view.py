@@ -2,10 +2,10 @@
 
 from collections import deque
 from concurrent.futures import Future
-from dataclasses import dataclass, field
 from typing import Any
 
 import esper
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
@@ -30,8 +30,7 @@ GHOST, SPECIMEN = "ghost", "specimen"
 MOST_UNKEPT = 512  # more than can be shown at once
 
 
-@dataclass
-class Build:
+class Build(Struct):
     box: Box
     ticket: int
     future: Future[Any]
@@ -40,8 +39,7 @@ class Build:
     ground_moved: bool = False  # since it began, which outdates the heights that it will bring
 
 
-@dataclass
-class Stream:
+class Stream(Struct):
     """Which chunks are shown, and what has still to be built for them."""
 
     block: Box | None = None
@@ -68,8 +66,7 @@ class Stream:
     calm_since: float = 0
 
 
-@dataclass
-class Showcase:
+class Showcase(Struct):
     """A second, small picture of the loose section named SPECIMEN."""
 
     target: Target

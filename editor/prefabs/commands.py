@@ -1,11 +1,11 @@
 """Saving, stamping, renaming, moving and deleting prefabs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.prefabs import files
@@ -24,8 +24,7 @@ from tilewright.engine.world.prefab import Prefab
 LOSS = "They lose their prefab, and are left out when a map is next opened. To keep them, unlink them first."
 
 
-@dataclass(eq=False)
-class NameDialog:
+class NameDialog(Struct, eq=False):
     """It stays open if the name is refused."""
 
     title: str

@@ -1,8 +1,10 @@
 """What walking in either kind of world has in common: a figure, and a view to give back."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
+
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.editor.naming import shortened
@@ -14,8 +16,7 @@ from tilewright.engine.world.markers.marker import SPAWN
 TURNING = 14.0  # how fast the figure comes round
 
 
-@dataclass(frozen=True)
-class Controls:
+class Controls(Struct, frozen=True):
     seconds: float = 0.0
     ahead: int = 0
     aside: int = 0
@@ -26,8 +27,7 @@ class Controls:
     faster: bool = False
 
 
-@dataclass
-class Choices:
+class Choices(Struct):
     running: bool = True
     open_doors: bool = True
     roofs: bool = True

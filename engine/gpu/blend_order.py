@@ -5,9 +5,9 @@ only on the section's cell nearest to the eye, so most sections need no new orde
 """
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
@@ -16,8 +16,7 @@ from tilewright.engine.gpu.buffers import Arena
 UNSORTED = -1e9
 
 
-@dataclass
-class _Run:
+class _Run(Struct):
     first: int
     clusters: Array
     centres: Array

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
 NEEDED = (3, 3)
+# The usual format, though the window needs no depth: pyglet asks the driver all about each of those that would do.
+BUFFERS = {"double_buffer": True, "depth_size": 24, "stencil_size": 8}
 
 
 def has_display() -> bool:
@@ -31,7 +33,7 @@ def open_window(width: int = 64, height: int = 64, *, visible: bool = False) -> 
         from pyglet import gl
         from pyglet.window import Window
 
-        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)  # type: ignore[abstract]
+        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, **BUFFERS)  # type: ignore[abstract]
         window: BaseWindow = Window(
             width, height, "Tilewright", resizable=True, visible=visible, file_drops=visible, config=config
         )

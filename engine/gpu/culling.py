@@ -1,9 +1,9 @@
 """Chooses which sections to draw, and in how much detail. No GL."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera, Point
@@ -28,8 +28,7 @@ FOREGROUND = 24.0
 LOST_ON_A_CARD = 1 / 4  # a graphics card has the time to keep far fences and bushes
 
 
-@dataclass
-class DrawList:
+class DrawList(Struct):
     """Ranges of vertices for each pass, nearest section first."""
 
     firsts: Array  # (passes, sections)

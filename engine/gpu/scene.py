@@ -1,10 +1,10 @@
 """Everything that a world has on the GPU. Sections enter and leave singly."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, count
 
 import numpy as np
+from msgspec import Struct
 from pyglet import gl
 
 from tilewright.engine.arrays import Array
@@ -25,8 +25,7 @@ STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours":
 NO_TICKET = (1 << 31) - 1  # later than any
 
 
-@dataclass
-class Upload:
+class Upload(Struct):
     """What is left of a batch once it is on the GPU. Edges are where each section begins, and then the end."""
 
     bounds: Array
@@ -36,8 +35,7 @@ class Upload:
     animated_edges: list[int]
 
 
-@dataclass(slots=True)
-class Section:
+class Section(Struct):
     slot: int
     upload: Upload
     number: int  # within that

@@ -1,8 +1,7 @@
 """Turns the triangles of one material, as a file gives them, into a checked mesh."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
@@ -10,8 +9,7 @@ from tilewright.engine.errors import TilewrightError
 from tilewright.engine.models.mesh import Material, Mesh, check_triangle_count, unit
 
 
-@dataclass
-class Surface:
+class Surface(Struct):
     material: Material
     positions: Array
     triangles: Array

@@ -1,16 +1,14 @@
 """A small scene that is no part of a world, built for a thumbnail."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Camera
 from tilewright.engine.world.batch import Batch
 
 
-@dataclass
-class Diorama:
+class Diorama(Struct):
     batch: Batch  # one section, with every mesh that it needs
     floor: Array  # RGBA bytes by tile east and north of the origin, level at height 0
 

@@ -1,14 +1,14 @@
 """How a kind of world describes its tiles and objects, and says what of them can be edited."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from tilewright.engine.world.box import Index
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     name: str  # a layer, or a column of the objects
     label: str
     step: int = 1

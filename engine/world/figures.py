@@ -1,11 +1,11 @@
 """Models that are shown apart from a map, in the form that the renderer takes."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.batch import (
@@ -30,8 +30,7 @@ BIAS = 24
 _part_keys = count(1 << 62)  # apart from those that the kinds of world give
 
 
-@dataclass
-class Template:
+class Template(Struct):
     """One model around the origin."""
 
     instances: Array

@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array
@@ -16,15 +16,13 @@ from tilewright.engine.world.storage.store import Store
 Selector: TypeAlias = SupportsIndex | slice
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     name: str
     size: int
     needs_bounds: bool = False  # true where a bare `:` would mean a whole game world
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     """The cells that a world's layers can address."""
 
     axes: tuple[Axis, Axis, Axis]

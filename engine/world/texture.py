@@ -1,16 +1,14 @@
 """Pictures in the form that the renderer takes."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 
 TEXTURE_SIZE = 128  # of those that scroll, and the least of a page
 
 
-@dataclass
-class Texture:
+class Texture(Struct):
     levels: list[Array]  # RGBA multiplied by alpha: a square whose side is a power of two, halved down to one pixel
     scroll: tuple[float, float] = (0, 0)  # texture widths a tick
     clamp_u: bool = False

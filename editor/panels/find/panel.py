@@ -3,13 +3,13 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document

@@ -1,10 +1,10 @@
 """The list of what a search found. A click goes there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor import camera_moves
 from tilewright.editor.app import App
@@ -18,8 +18,7 @@ from tilewright.engine.world.storage.chunks import join_rows
 from tilewright.engine.world.tools.find import Found, Search
 
 
-@dataclass
-class Results:
+class Results(Struct):
     search: Search | None = None
     running: bool = False
     replaced: bool = False

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from imgui_bundle import imgui
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document

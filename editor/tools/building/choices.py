@@ -1,11 +1,12 @@
 """What the building tool is set to, and its part of the tool bar."""
 
-from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TypeAlias
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from tilewright.editor.document import Document
 from tilewright.editor.shell import theme, widgets
@@ -34,8 +35,7 @@ HINTS = {
 }
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     mode: Mode = Mode.ROOM
     storeys: int = 1
     cut: int = 0
@@ -44,8 +44,7 @@ class Choices:
     roof: bool = True
 
 
-@dataclass
-class BuildState:
+class BuildState(Struct):
     """What a document remembers."""
 
     style: Style | None = None

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import osrs_world
@@ -18,8 +19,7 @@ from tilewright.engine.osrs.tools.style_picking import style_near
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
+class Job(Struct, frozen=True, eq=False):
     inputs: object  # equal for equal work
     work: Callable[[], object] | None = None
     outline: tuple[tuple[int, int], ...] = ()  # corners on the ground

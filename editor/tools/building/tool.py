@@ -1,9 +1,8 @@
 """The building tool. What it shows while dragging is the real house, which is taken back if it is not wanted."""
 
-from dataclasses import replace
-
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
+from msgspec.structs import replace
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world

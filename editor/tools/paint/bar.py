@@ -1,10 +1,10 @@
 """The paint tool's settings, and its part of the tool bar."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
@@ -25,8 +25,7 @@ class Way(Enum):
     PICK = icons.ICON_FA_EYE_DROPPER, "Take from the ground (hold Shift)"
 
 
-@dataclass
-class Settings:
+class Settings(Struct):
     use: Use = Use.UNDERLAY
     way: Way = Way.ROUND
     erases: bool = False

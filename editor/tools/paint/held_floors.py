@@ -1,7 +1,8 @@
 """The floors in hand, which the Floors panel and the tools that paint share."""
 
-from dataclasses import dataclass, field
 from enum import Enum
+
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -33,8 +34,7 @@ class Use(Enum):
         return "underlays" if self is Use.UNDERLAY else "flags" if self is Use.FLAGS else "overlays"
 
 
-@dataclass
-class HeldFloors:
+class HeldFloors(Struct):
     use: Use = Use.UNDERLAY  # the one that the panel shows
     revealed: Use | None = None  # the one whose floor the panel last scrolled to
     chosen: dict[Use, int] = field(default_factory=lambda: {Use.FLAGS: BLOCKED})

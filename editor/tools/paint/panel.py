@@ -1,8 +1,7 @@
 """The Floors panel: swatches, overlay shapes, tile flags and new floors."""
 
-from dataclasses import dataclass
-
 from imgui_bundle import imgui
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.palette import osrs_world
@@ -60,8 +59,7 @@ def _take(app: App, use: Use, floor: int) -> None:
         app.state(Toolbox).choose_kind(app, Paint)
 
 
-@dataclass
-class NewFloor:
+class NewFloor(Struct):
     use: Use
     rgb: int
     texture: int

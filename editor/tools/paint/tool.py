@@ -1,9 +1,9 @@
 """Paints underlays, overlays and flags, and builds bridges."""
 
 import math
-from dataclasses import astuple
 
 from imgui_bundle import icons_fontawesome_6 as icons
+from msgspec.structs import astuple
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document

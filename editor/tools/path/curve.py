@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -25,13 +25,11 @@ TOLERANCE = 0.7  # tiles by which a curve may leave a freehand line
 WIDEST = 32
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     points: list[Spot] = field(default_factory=list)
 
 
-@dataclass
-class Settings:
+class Settings(Struct):
     depth: int
     river: bool = False
     widths: list[float] = field(default_factory=lambda: [3.0, 4.0])  # of a road and of a river
@@ -187,5 +185,5 @@ class CurveTool(Tool, ABC):
         if len(points) < 2:
             self._trial.drop(document)
             return
-        inputs = tuple(points), astuple(self.settings), self.material(document)
+        inputs = tuple(points), repr(self.settings), self.material(document)
         self._trial.show(document, inputs, lambda: self.build(document, np.array(points)))

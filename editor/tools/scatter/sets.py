@@ -1,8 +1,7 @@
 """The set that is scattered, and the ways to fill it."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.editor.palette import Palette
@@ -17,8 +16,7 @@ NEARBY = 40  # tiles
 USUAL_WEIGHT = 5
 
 
-@dataclass
-class ScatterState:
+class ScatterState(Struct):
     """Each document has its own, since ids mean nothing in another."""
 
     recipe: Recipe = field(default_factory=Recipe)

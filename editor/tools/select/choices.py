@@ -1,9 +1,9 @@
 """How the user selects in a document, and the selection as something to add to and take from."""
 
-from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.document import Document
 from tilewright.engine.world.area import Area
@@ -21,8 +21,7 @@ class Mode(Enum):
     ALIKE = "All like this"
 
 
-@dataclass
-class Choices:
+class Choices(Struct):
     mode: Mode = Mode.RECTANGLE
     only: Filter = EVERYTHING
     height: int = 1  # of a 3D box

@@ -1,10 +1,10 @@
 """The commands that act on the selection. The clipboard serves every tab."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.tools.progress import with_progress
@@ -21,15 +21,13 @@ COMPASS = np.array([(0, 0, -1), (1, 0, 0), (0, 0, 1), (-1, 0, 0)])
 UP = np.array([0, 1, 0])
 
 
-@dataclass
-class Clipboard:
+class Clipboard(Struct):
     prefab: Prefab | None = None
     name: str = ""
     carried: Carried = field(default_factory=Carried)
 
 
-@dataclass
-class LastMove:
+class LastMove(Struct):
     """A clone and the moves that then place it count as one."""
 
     by: Index | None = None

@@ -1,9 +1,9 @@
 """Three arms on the selection, whose knobs drag it along one axis."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.editor.app import App
 from tilewright.editor.pointing import screen_gaps, size_in_points
@@ -19,8 +19,7 @@ ARMS, KNOB = np.array([64, 40, 72]), 6  # in points on the screen. Up and north 
 END_ON = 0.3  # an axis that shows shorter than this share is left out
 
 
-@dataclass
-class _Bounds:
+class _Bounds(Struct):
     inputs: object = None
     box: Box | None = None
 

@@ -1,10 +1,10 @@
 """Asks what to put in place of the things that a prefab names and the world lacks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import islice
 
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.naming import counted
@@ -18,8 +18,7 @@ SKIP = "Skip"
 MOST_CHOICES, ROWS_SHOWN = 60, 9
 
 
-@dataclass(eq=False)
-class LackingDialog:
+class LackingDialog(Struct, eq=False):
     prefab: Prefab
     lacks: list[Lack]
     then: Callable[[Prefab], object]

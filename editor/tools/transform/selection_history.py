@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.engine.arrays import Array
@@ -32,8 +32,7 @@ class Selected(NamedTuple):
         document.selection.set(*self)
 
 
-@dataclass
-class SelectionHistory:
+class SelectionHistory(Struct):
     position: int = 0  # in the history, when it was last looked at
     steps: dict[tuple[int, str], tuple[Selected, Selected]] = field(default_factory=dict)  # by an edit's place and name
 

@@ -1,11 +1,11 @@
 """What the stamp tool is in every kind of world: the prefab in hand, its turn and its layers."""
 
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.commands import spelled
@@ -27,8 +27,7 @@ LAYERS = "Layers to paste"
 MOST_NAMED = 4
 
 
-@dataclass
-class Stamping:
+class Stamping(Struct):
     name: str = ""
     prefab: Prefab | None = None
     path: Path | None = None  # None for the clipboard

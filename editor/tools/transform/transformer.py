@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias
+
+from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.document import Document
@@ -76,8 +77,7 @@ class Transformer(ABC):
         return True
 
 
-@dataclass
-class Transformers:
+class Transformers(Struct):
     by_kind: dict[str, Transformer] = field(default_factory=dict)
 
 

@@ -3,12 +3,13 @@
 import binascii
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
@@ -23,8 +24,7 @@ _WORD = 0xFFFFFFFF
 _CONTENTS = b"contents="
 
 
-@dataclass
-class _Index:
+class _Index(Struct):
     table: ReferenceTable = field(default_factory=lambda: ReferenceTable.empty(named=False))
     crc: int = 0  # of the table's container, as the server had it
     contents: dict[int, tuple[int, int]] = field(default_factory=dict)  # offset and length, by group

@@ -1,6 +1,6 @@
 """Animation bases, which list operations on labelled vertices, and frames, which give those operations values."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.binary import Reader, pack, pack_signed_smart
@@ -9,14 +9,12 @@ _PIVOT = 0
 _SCALE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Base:
+class Base(Struct, frozen=True):
     types: tuple[int, ...]
     labels: tuple[tuple[int, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """The slots of the base to apply, ascending and with implied pivots included, and the values of each."""
 
     base: int

@@ -1,10 +1,11 @@
 """Changes an object definition where it lies. Opcodes that a change does not concern keep their bytes and order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain
 from struct import calcsize, iter_unpack
 from typing import Any
+
+from msgspec import Struct, field
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.osrs.formats.binary import pack
@@ -19,8 +20,7 @@ _MODEL_LISTS = {1: "HB", _MERGED_MODELS: "H", 6: "iB", _MERGED_WIDE_MODELS: "i"}
 EMPTY = b"\0"
 
 
-@dataclass(frozen=True)
-class Framing:
+class Framing(Struct, frozen=True):
     """How one cache lays its definitions out."""
 
     table: Table

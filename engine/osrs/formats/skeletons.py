@@ -1,9 +1,9 @@
 """Skeletons, which end some animation bases, and the clips of curves that move them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
@@ -13,8 +13,7 @@ BONE, ALPHA = 1, 4  # what a curve acts on
 KEY = np.dtype([("tick", ">i2"), ("value", ">f4"), ("incoming", ">f4", 2), ("outgoing", ">f4", 2)])
 
 
-@dataclass(slots=True, eq=False)
-class Skeleton:
+class Skeleton(Struct, eq=False):
     parents: Array  # (bones,), negative for none
     rests: Array  # (poses, bones, 4, 4), acting on columns, each relative to its parent
 

@@ -1,9 +1,9 @@
 """Builds sections of a region into a batch for the renderer."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tilewright.engine.arrays import Array
@@ -31,8 +31,7 @@ SECTION_SHAPE = (PLANES, SECTION_TILES, SECTION_TILES)
 BEND_ROOM = 2  # tiles by which an object that follows the ground may stray from the height at its middle
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     """Every drawn model in and around a box."""
 
     placements: Placements

@@ -1,9 +1,9 @@
 """Builds an OSRS prefab for its thumbnail, in a worker, since its models can take a second to read."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
@@ -34,8 +34,7 @@ def osrs_prefab(path: Path) -> OsrsPrefab:
     return prefab
 
 
-@dataclass
-class DioramaJob:
+class DioramaJob(Struct):
     folder: Path
     additions: Additions
     prefab: Path

@@ -2,13 +2,14 @@
 
 import os
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.kept_files import KeptFiles, name_for
 from tilewright.engine.osrs.cache import Cache, Layout
@@ -34,14 +35,12 @@ MOST_BYTES_EACH = 64 << 20
 BUILT_FROM = (FRAMES, BASES, CONFIGS, MODELS, SPRITES, TEXTURES, SKELETAL_CLIPS)
 
 
-@dataclass
-class KeptRegion:
+class KeptRegion(Struct):
     batch: Batch
     textures: list[int]  # each is a file of its own, since most regions use the same ones
 
 
-@dataclass(frozen=True)
-class Shelf:
+class Shelf(Struct, frozen=True):
     """The files for one version of the builder, and one state of all in a cache but its maps."""
 
     files: KeptFiles
@@ -80,8 +79,7 @@ class Shelf:
         return name_for(self.sources, job.key, job.far, stored, edited, floors, added, sorted(job.varps.items()))
 
 
-@dataclass
-class KeepJob:
+class KeepJob(Struct):
     """Builds a region again, this time with nothing left out for being on the GPU already."""
 
     build: BuildJob

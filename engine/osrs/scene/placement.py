@@ -1,8 +1,7 @@
 """Where objects stand, which meshes they show, and which of them keep their slot."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.osrs import shapes
@@ -37,8 +36,7 @@ RECIPE = np.dtype(
 )
 
 
-@dataclass
-class Placements:
+class Placements(Struct):
     """Objects in the order in which they are built. Positions are in model units, with up positive."""
 
     rows: Array
@@ -55,8 +53,7 @@ class Placements:
         return _covered(self.rows, self.recipes)
 
 
-@dataclass
-class Models:
+class Models(Struct):
     """The models that are drawn: one for each kept object, and two for an L-wall or a two-sided decoration."""
 
     placement: Array

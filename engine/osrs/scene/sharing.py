@@ -4,9 +4,8 @@ Models with the same mesh and bend are one *form*. Vertices are matched once for
 offset, and light is worked out once for each distinct set of partners, a *variant*.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array, grid_cells, mix, owners, spans, starts_of
 from tilewright.engine.osrs.grid import PLANES
@@ -20,8 +19,7 @@ from tilewright.engine.osrs.shapes import GROUND_DECORATION
 MATCHES_THAT_HIDE = 3
 
 
-@dataclass
-class Pairs:
+class Pairs(Struct):
     first: Array
     second: Array
     offsets: Array  # (3, n): from the first's origin to the second's, in model axes

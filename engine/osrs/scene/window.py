@@ -1,8 +1,7 @@
 """The map data around the part of a region that is being built."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.grid import BRIDGE, PLANES, REGION_SHAPE, TILE, VISIBLE_BELOW
@@ -15,8 +14,7 @@ from tilewright.engine.world.storage.chunks import ChunkSource, gather_layer, jo
 MARGIN = 24  # tiles; objects larger than this are drawn, but may not reach their neighbours' light
 
 
-@dataclass
-class Window:
+class Window(Struct):
     """Arrays cover `box`. Heights are in model units with up positive."""
 
     box: Box

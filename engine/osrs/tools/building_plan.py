@@ -1,10 +1,10 @@
 """The ground plan of a building: which tiles it takes, and which of them a diagonal cuts in half."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 
@@ -33,8 +33,7 @@ def listed(mask: Array, origin: Tile) -> list[list[int]]:
     return (np.argwhere(mask) + origin).tolist()
 
 
-@dataclass(frozen=True, eq=False)
-class GroundPlan:
+class GroundPlan(Struct, frozen=True, eq=False):
     """Its arrays have an empty rim."""
 
     origin: Tile

@@ -1,9 +1,9 @@
 """The regions around a tile as a player meets them: with doors that open and stairs that lead somewhere."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array, grid_cells
 from tilewright.engine.osrs import shapes
@@ -27,8 +27,7 @@ CROSSINGS = ("climb-over", "climb-through", "cross", "go-through", "jump", "pass
 WAVES_A_TURN = 40
 
 
-@dataclass
-class District:
+class District(Struct):
     routes: Routes
     usable: Array  # the objects that have actions
     uses: Array  # for each: what those do, as bits

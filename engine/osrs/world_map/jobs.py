@@ -1,10 +1,10 @@
 """The map's work for worker processes."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.osrs.cache import Key
@@ -27,8 +27,7 @@ class Drawing(NamedTuple):
     locked: dict[int, bool]  # for each region drawn
 
 
-@dataclass
-class Sources:
+class Sources(Struct):
     """The regions in and next to a box: those that the cache holds, and copies of those that edits have changed."""
 
     folder: Path
@@ -72,8 +71,7 @@ class _Studio:
         return pictures, {region: region in locked for region in regions}
 
 
-@dataclass
-class SheetJob:
+class SheetJob(Struct):
     """Draws a whole coarse sheet."""
 
     sources: Sources
@@ -100,8 +98,7 @@ class SheetJob:
         return Drawing([Patch(self.sheet, pixels)], locked)
 
 
-@dataclass
-class RegionsJob:
+class RegionsJob(Struct):
     """Draws some regions, each as a fine sheet and as its part of a coarse one."""
 
     sources: Sources

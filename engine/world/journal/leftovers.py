@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from tilewright.engine.errors import TilewrightError
 from tilewright.engine.world.journal.claims import claim
@@ -11,8 +12,7 @@ from tilewright.engine.world.journal.file import SUFFIX, Head, JournalFile
 from tilewright.engine.world.journal.steps import Title
 
 
-@dataclass(frozen=True)
-class Leftover:
+class Leftover(Struct, frozen=True):
     path: Path
     time: float  # of its last edit
     head: Head | None = None

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
@@ -30,8 +30,7 @@ class Summary(NamedTuple):
     counts: dict[str, dict[str, int]]  # of tiles and of objects, by way
 
 
-@dataclass
-class Sorted:
+class Sorted(Struct):
     """A chunk's differences, by way. A tile is added if it was blank, and an object changed if it kept its slot."""
 
     way: str

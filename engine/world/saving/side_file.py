@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from tilewright.engine.errors import ChangedOnDiskError, TilewrightError
 from tilewright.engine.files import replace_file, require_writable, unused_name
@@ -23,8 +23,7 @@ class _Head(msgspec.Struct):
     version: int
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """How a value is written: as a list of entries, one to a line, under its own name."""
 
     name: str

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box
@@ -13,21 +14,18 @@ from tilewright.engine.world.box import Box
 CHUNKS = "regions"
 
 
-@dataclass(frozen=True)
-class CellsChanged:
+class CellsChanged(Struct, frozen=True):
     layer: str
     box: Box
 
 
-@dataclass(frozen=True)
-class RowsChanged:
+class RowsChanged(Struct, frozen=True):
     table: str
     removed: Array
     added: Array
 
 
-@dataclass(frozen=True)
-class ValueChanged:
+class ValueChanged(Struct, frozen=True):
     name: str
     before: Any
     after: Any

@@ -1,16 +1,15 @@
 """The unit in which a world's data is held."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
 
 
-@dataclass(eq=False)
-class Chunk:
+class Chunk(Struct, eq=False):
     """The columns of a block of cells. It is also the component of that block's entity.
 
     Layers change in place, except read-only ones, which many chunks share: those are replaced by a copy first.

@@ -1,10 +1,10 @@
 """Edits as plain data, and the list of them that undo walks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
@@ -13,8 +13,7 @@ from tilewright.engine.world.storage.spill import Spilled, SpillFile
 PATCH_BYTES = 600  # what a patch costs beside the contents of its arrays
 
 
-@dataclass(frozen=True)
-class CellPatch:
+class CellPatch(Struct, frozen=True):
     """The cells of one layer of one chunk that an edit changed, by flat index."""
 
     layer: str
@@ -28,8 +27,7 @@ class CellPatch:
         return box.moved(Box.of_chunk(self.key, chunk_shape).low)
 
 
-@dataclass(frozen=True)
-class RowPatch:
+class RowPatch(Struct, frozen=True):
     """The rows that an edit took out of one table of one chunk, and those it put in."""
 
     table: str
@@ -38,8 +36,7 @@ class RowPatch:
     after: Array
 
 
-@dataclass(frozen=True)
-class ValuePatch:
+class ValuePatch(Struct, frozen=True):
     """One of the immutable values that belong to a world as a whole."""
 
     name: str
@@ -97,8 +94,7 @@ class Edit:
         return Edit(self.name, first_cells + cells, first_rows + rows, earlier.values + self.values)
 
 
-@dataclass
-class History:
+class History(Struct):
     """The first `position` edits are in effect; the rest have been undone.
 
     `amendment` is what changed files have done to the world since. It is no step of its own, so it leaves the world

@@ -1,10 +1,10 @@
 """What an open edit remembers, and how that becomes patches."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Index
@@ -12,8 +12,7 @@ from tilewright.engine.world.storage.chunks import Chunk
 from tilewright.engine.world.storage.history import CellPatch, Edit, RowPatch, ValuePatch
 
 
-@dataclass
-class Transaction:
+class Transaction(Struct):
     """What each array and value held before the transaction first wrote to it."""
 
     name: str

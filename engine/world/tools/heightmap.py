@@ -1,12 +1,12 @@
 """Heights as grey images, north up, a pixel for each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
@@ -28,8 +28,7 @@ class Origin(msgspec.Struct):
     heights: tuple[float, float] | None = None  # of black and of white
 
 
-@dataclass(frozen=True, eq=False)
-class Heightmap:
+class Heightmap(Struct, frozen=True, eq=False):
     greys: Array  # top row first
     opaque: Array
     origin: Origin

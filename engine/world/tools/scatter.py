@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arguments import checked_number
 from tilewright.engine.arrays import Array, grid_cells
@@ -20,8 +20,7 @@ WIDEST, MOST_SPACING = 32, 16  # tiles
 SPOT = np.dtype([(name, np.intp) for name in ("id", "turns", "x", "y", "width", "length")])  # by its low corner
 
 
-@dataclass
-class Recipe:
+class Recipe(Struct):
     weights: dict[int, float] = field(default_factory=dict)  # by object id or tile number
     density: float = 0.7  # the share used of the places that the spacing leaves
     spacing: int = 0  # free tiles between footprints

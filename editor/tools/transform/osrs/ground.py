@@ -1,9 +1,9 @@
 """Aiming at the ground of an OSRS map while a preview is changing it, and pasting within the limits of height."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.editor.document import Document
 from tilewright.editor.tool import Pointer
@@ -16,16 +16,14 @@ SIDE, REACH = 256, 64
 NOWHERE = Box((0, 0, 0), (0, 0, 0))
 
 
-@dataclass
-class PasteHeights:
+class PasteHeights(Struct):
     """How pasted and moved tiles meet the land."""
 
     heights: Seating = "blend"
     lift: int = 0
 
 
-@dataclass
-class _Before:
+class _Before(Struct):
     map: HeightMap = field(default_factory=lambda: HeightMap(SIDE))
     box: Box = NOWHERE
     edits: object = None

@@ -2,10 +2,10 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.errors import TilewrightError
@@ -25,8 +25,7 @@ _HEADER, _WIDE_HEADER = struct.Struct(">HHI"), struct.Struct(">IHI")
 _READ_AHEAD_SECTORS = 64
 
 
-@dataclass(frozen=True)
-class StoreFiles:
+class StoreFiles(Struct, frozen=True):
     """A store's names. In a 317 store, `idx0` lists the maps as a table would, so it is known here as index 255."""
 
     folder: Path

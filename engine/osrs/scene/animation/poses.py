@@ -1,11 +1,11 @@
 """Applies a sequence to a model: all its poses at once, slot by slot or bone by bone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from tilewright.engine.arrays import Array, divide
 from tilewright.engine.osrs.formats.frames import Base, Frame
@@ -17,8 +17,7 @@ PIVOT, MOVE, ROTATE, SCALE, FADE = 0, 1, 2, 3, 5
 LONGEST_TIMELINE = 1 << 18  # ticks, about 87 minutes
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct):
     """One slot of a base, with its values in every pose. Poses that skip it hold values that change nothing."""
 
     kind: int
@@ -32,14 +31,12 @@ class Fade(NamedTuple):
     amounts: Array  # (poses,), added to the transparency of those faces
 
 
-@dataclass(slots=True)
-class Poses:
+class Poses(Struct):
     vertices: Array  # (3, poses, n)
     alphas: Array | None  # (poses, faces) in the model's own order, if any fade
 
 
-@dataclass(eq=False)
-class Clip:
+class Clip(Struct, eq=False):
     """A sequence, ready to apply. Pose 0 is its first frame, and a pose that nothing moves is the model at rest."""
 
     pose_count: int

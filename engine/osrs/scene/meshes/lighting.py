@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array, divide, starts_of
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
@@ -15,8 +15,7 @@ AMBIENT, CONTRAST = 64, 768
 BLACK_HSL = 128
 
 
-@dataclass
-class Bundle:
+class Bundle(Struct):
     """Several meshes end to end, with faces that index the joined vertices. They share one sun."""
 
     meshes: Sequence[Mesh]
@@ -36,8 +35,7 @@ class Bundle:
         return cls(meshes, vertex_counts, face_counts, vertices, faces, corners)
 
 
-@dataclass
-class Normals:
+class Normals(Struct):
     """Light needs normals only through their product with the sun's direction, so only that is kept."""
 
     of_faces: Array

@@ -1,9 +1,9 @@
 """What is true of a model however it is placed: its drawing order, texture coordinates and clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tilewright.engine.arrays import Array, owners, spans, starts_of
 from tilewright.engine.osrs.formats.models.model import Model
@@ -25,8 +25,7 @@ NOT_DRAWN = 2  # after the two passes
 A, B, C, COLOUR, NORMALS, LIGHTING, OPACITY = range(7)
 
 
-@dataclass(slots=True)
-class Surface:
+class Surface(Struct):
     """A model's faces reordered: opaque ones from large to small, blended ones by priority, then those not drawn."""
 
     model: Model
