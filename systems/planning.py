@@ -39,6 +39,7 @@ def show_block(view: View, block: Box) -> None:
         near, still_near = (NEAR, STILL_NEAR) if view.shot.lost_pixels else (NEAR_AT_FULL_DETAIL,) * 2
         far = {key for key in wanted[near:still_near] if key in stream.far or key not in stream.wanted}
         far.update(wanted[still_near:])
+        view.scene.expect(min(len(wanted), NEAR))
         if far:
             view.scene.far_ground.fit(view.scene.height_field.map.side)
     else:

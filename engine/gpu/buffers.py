@@ -29,6 +29,7 @@ class TextureBuffer:
     def __init__(self, texel_format: int, record_texels: int = 1) -> None:
         self.texture = generate(gl.glGenTextures)
         self.capacity = 0
+        self.expected = 0  # records, for which it makes room as soon as it has to grow
         self.uploaded_bytes = 0
         self._buffer = 0
         self._format = texel_format
@@ -46,7 +47,7 @@ class TextureBuffer:
         if records > self._most:
             raise TilewrightError("This does not fit the graphics driver's buffers. Use a smaller radius or map.")
         growth = EARLY_GROWTH if self.nbytes < EARLY_BYTES else GROWTH
-        capacity = min(max(records, int(self.capacity * growth)), self._most)
+        capacity = min(max(records, self.expected, int(self.capacity * growth)), self._most)
         grown = generate(gl.glGenBuffers)
         gl.glBindBuffer(gl.GL_COPY_WRITE_BUFFER, grown)
         gl.glBufferData(gl.GL_COPY_WRITE_BUFFER, capacity * self._record_bytes, None, gl.GL_DYNAMIC_DRAW)

@@ -22,6 +22,9 @@ from tilewright.engine.gpu.textures import TextureArray
 from tilewright.engine.world.batch import BLENDED, NO_KEY, Batch, Known
 
 STREAM_FORMATS = {"corners": gl.GL_RGBA16UI, "points": gl.GL_RGBA16I, "colours": gl.GL_RGBA8, "timeline": gl.GL_RG32UI}
+# What a region adds to each buffer, on average, in and around a town.
+USUAL_RUNS = {"corners": 48_000, "points": 36_000, "colours": 200_000, "timeline": 1_500}
+USUAL_INSTANCES, USUAL_CLUSTERS, USUAL_GROUND = 3_000, 30_000, 11_000
 NO_TICKET = (1 << 31) - 1  # later than any
 
 
@@ -82,6 +85,13 @@ class Scene:
     @property
     def uploaded_bytes(self) -> int:
         return sum(buffer.uploaded_bytes for buffer in self.buffers) + self.height_field.uploaded_bytes
+
+    def expect(self, regions: int) -> None:
+        """Spares the buffers growing in steps, each of which copies them."""
+        for name, stream in self.streams.items():
+            stream.arena.expected = regions * USUAL_RUNS[name]
+        self.instances.expected, self.clusters.expected = regions * USUAL_INSTANCES, regions * USUAL_CLUSTERS
+        self.ground.expected = regions * USUAL_GROUND
 
     def promise(self) -> tuple[int, Known]:
         """What a build may leave out. All of it is kept until the ticket is settled."""

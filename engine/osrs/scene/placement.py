@@ -118,22 +118,30 @@ def _turns(shape: int, rotation: int) -> tuple[int, ...]:
 def _recipes(rows: Array, library: Library) -> tuple[Array, list[Mesh]]:
     codes = rows["id"].astype(np.int64) << 8 | rows["shape"].astype(np.int64) << 2 | rows["rotation"]
     codes, inverse = np.unique(codes, return_inverse=True)
-    kinds = []
-    for code in codes.tolist():
-        object_id, shape, rotation = code >> 8, code >> 2 & 63, code & 3
-        definition, shown = library.definitions.placed(object_id), library.definitions.shown_id(object_id)
+    kinds = [(code, library.definitions.shown_id(code >> 8)) for code in codes.tolist()]
+    library.forget_edited()
+    _add_recipes([kind for kind in kinds if kind not in library.recipes], library)
+    found = [library.recipes[kind] for kind in kinds]
+    table = np.array([row for row, _, _ in found], RECIPE)
+    numbers: dict[Mesh, int] = {}
+    places = [numbers.setdefault(mesh, len(numbers)) if mesh else NO_MESH for _, *pair in found for mesh in pair]
+    table["first"], table["second"] = places[::2], places[1::2]
+    return table.take(inverse), list(numbers)
+
+
+def _add_recipes(kinds: list[tuple[int, int]], library: Library) -> None:
+    wanted = []
+    for code, shown in kinds:
+        definition, shape, rotation = library.definitions.placed(code >> 8), code >> 2 & 63, code & 3
         turns = _turns(shape, rotation) if shown >= 0 else ()
         requests = [MeshRequest(shown, shapes.model_shape(shape), turn, definition.sequence) for turn in turns]
-        kinds.append((definition, shape, rotation, requests))
-    library.load([request for *_, requests in kinds for request in requests])
+        wanted.append((definition, shape, rotation, requests))
+    library.load([request for *_, requests in wanted for request in requests])
 
-    numbers: dict[Mesh, int] = {}
-    table = []
-    for definition, shape, rotation, requests in kinds:
+    for kind, (definition, shape, rotation, requests) in zip(kinds, wanted, strict=True):
         meshes = [mesh for request in requests if (mesh := library.meshes[request])]
         if library.marker in meshes:
             meshes = [library.marker]
-        first, second, *_ = *(numbers.setdefault(mesh, len(numbers)) for mesh in meshes), NO_MESH, NO_MESH
         live = definition.sequence >= 0 or bool(definition.states)
         real = bool(meshes) and meshes[0] is not library.marker
         if not definition.casts_shadow:
@@ -144,11 +152,9 @@ def _recipes(rows: Array, library: Library) -> tuple[Array, list[Mesh]]:
             shadow = min(DARKEST_SHADOW, meshes[0].radius // 4) if real else 0
         size = (definition.length, definition.width) if rotation & 1 else (definition.width, definition.length)
         shares = real and definition.shares_light and not live and shapes.SLOTS[shape] != shapes.DECORATION_SLOT
-        takes_slot = live or bool(meshes)
-        table.append(
-            (*size, first, second, takes_slot, shadow, shares, definition.wall_thickness, definition.random_start)
-        )
-    return np.array(table, RECIPE).take(inverse), list(numbers)
+        takes_slot, thickness = live or bool(meshes), definition.wall_thickness
+        row = *size, NO_MESH, NO_MESH, takes_slot, shadow, shares, thickness, definition.random_start
+        library.recipes[kind] = row, meshes[0] if meshes else None, meshes[1] if len(meshes) > 1 else None
 
 
 def keep_slots(rows: Array, recipes: Array, window: Window) -> Array:
@@ -182,7 +188,7 @@ def _decoration_offsets(rows: Array, recipes: Array, window: Window) -> Array:
     shape, cells = rows["shape"], window.cell(rows)
     moved = np.isin(shape, (shapes.OFFSET_DECORATION, shapes.DIAGONAL_DECORATION, shapes.DOUBLE_DECORATION))
     walls = (shape <= shapes.SQUARE_POST) | (shape == shapes.DIAGONAL_WALL)
-    chosen = np.flatnonzero(moved | (walls & np.isin(cells, cells[moved])))
+    chosen = np.flatnonzero(moved | (walls & np.isin(cells, cells[moved], kind="table")))
     thicknesses: dict[int, int] = {}
     decorations: dict[int, int] = {}
     columns = (

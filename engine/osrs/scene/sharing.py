@@ -17,6 +17,7 @@ from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import GROUND_DECORATION
 
 MATCHES_THAT_HIDE = 3
+SPREAD = 0x2545F4914F6CDD1D
 
 
 class Pairs(Struct):
@@ -54,12 +55,8 @@ class SharedLight:
 
     def light(self, chosen: Array) -> tuple[Bundle, Array]:
         """Some of the models, bent and with their hidden faces at opacity 0, and their lit colours."""
-        forms, form = self._forms, self._form[chosen]
-        form_starts = starts_of(forms.vertex_counts)[form]
-        bundle = Bundle.of([forms.meshes[number] for number in form.tolist()])
-        vertices = spans(form_starts, bundle.vertex_counts)
-        bundle.vertices = forms.vertices.take(vertices, 1)
-        of_faces = self._normals.of_faces[spans(starts_of(forms.face_counts)[form], bundle.face_counts)]
+        form_starts = starts_of(self._forms.vertex_counts)[self._form[chosen]]
+        bundle, vertices, faces = self._forms.take(self._form[chosen])
 
         link_counts = self._link_counts[chosen]
         links = spans(starts_of(self._link_counts)[chosen], link_counts)
@@ -70,7 +67,7 @@ class SharedLight:
         shifts = np.repeat(starts_of(bundle.vertex_counts) - form_starts, link_counts)
         own, other = self._matches[side, matches] + shifts[link], self._matches[1 - side, matches]
 
-        sums, counts = self._normals.sums[vertices], self._normals.counts[vertices]
+        sums, counts = self._normals.sums.take(vertices), self._normals.counts.take(vertices)
         np.add.at(sums, own, self._normals.sums[other])
         np.add.at(counts, own, self._normals.counts[other])
 
@@ -78,9 +75,10 @@ class SharedLight:
         bits = self._hides[kinds].astype(np.int64) << spans(np.zeros_like(link_counts), link_counts) % 63
         marks = np.zeros(len(vertices), np.int64)
         np.bitwise_or.at(marks, own, bits[link])
-        a, b, c = bundle.corners
-        bundle.faces[OPACITY] *= marks[a] & marks[b] & marks[c] == 0
-        return bundle, lit_colours(bundle, Normals(of_faces, sums, counts))
+        marked = np.flatnonzero((marks != 0).take(bundle.corners[0]))
+        a, b, c = marks.take(bundle.corners.take(marked, 1))
+        bundle.faces[OPACITY, marked[a & b & c != 0]] = 0
+        return bundle, lit_colours(bundle, Normals(self._normals.of_faces.take(faces), sums, counts))
 
 
 def _forms(
@@ -172,6 +170,15 @@ def _code(form: Array, points: Array) -> Array:
     return ((form * 32768 + points[0]) * 32768 + points[1]) * 32768 + points[2]
 
 
+def _sifted(wanted: Array, codes: Array) -> Array:
+    """The places of all that are among the codes, and of a few others. Few are, and a search for each is slow."""
+    bits = len(codes).bit_length() + 5
+    held, sought = (((each * SPREAD).view(np.uint64) >> 64 - bits).view(np.int64) for each in (codes, wanted))
+    present = np.zeros(1 << bits, bool)
+    present[held] = True
+    return np.flatnonzero(present.take(sought))
+
+
 def _match(forms: Bundle, normals: Normals, form: Array, pairs: Pairs) -> tuple[Array, Array]:
     """How many pairs of vertices coincide in each pair of models, and (2, n) their numbers among the forms'."""
     lit = np.flatnonzero(normals.counts)
@@ -182,8 +189,11 @@ def _match(forms: Bundle, normals: Normals, form: Array, pairs: Pairs) -> tuple[
     sizes = np.bincount(owner, minlength=len(forms.meshes))
 
     first, second = form[pairs.first], form[pairs.second]
-    pair, probes = owners(sizes[first]), spans(starts_of(sizes)[first], sizes[first])
-    wanted = codes[probes] + _code(second - first, -pairs.offsets)[pair]
+    shifts, probe_counts = _code(second - first, -pairs.offsets), sizes[first]
+    probes = spans(starts_of(sizes)[first], probe_counts)
+    wanted = codes.take(probes) + shifts.repeat(probe_counts)
+    likely = _sifted(wanted, codes)
+    pair, probes, wanted = owners(probe_counts)[likely], probes[likely], wanted[likely]
     places = np.searchsorted(codes, wanted)
     hits = np.flatnonzero(codes.take(places, mode="clip") == wanted)
     counts = np.searchsorted(codes, wanted[hits], side="right") - places[hits]

@@ -40,6 +40,8 @@ class Library:
         self.cache = cache
         self.definitions = definitions
         self.meshes: dict[MeshRequest, Mesh | None] = {}  # None where there is nothing to draw
+        # For `placement`, by packed id, shape and rotation, and the id that shows: a recipe and its two meshes.
+        self.recipes: dict[tuple[int, int], tuple[tuple[int, ...], Mesh | None, Mesh | None]] = {}
         self._models: dict[int, Model | None] = {}  # None where it cannot be read
         self._surfaces: dict[tuple[tuple[int, ...], frozenset[int]], Surface] = {}
         self._parts: dict[int, Part] = {}
@@ -49,7 +51,7 @@ class Library:
 
     def load(self, requests: Sequence[MeshRequest]) -> None:
         """Puts these in `meshes`, with the marker in place of any that cannot be read."""
-        self._forget_edited()
+        self.forget_edited()
         wanted = {}
         for request in requests:
             if request not in self.meshes:
@@ -84,13 +86,13 @@ class Library:
             if isinstance(mesh.look, Figure) and mesh.look.posed_scale != UNSCALED:
                 _scale_poses(mesh, mesh.look.posed_scale)
 
-    def _forget_edited(self) -> None:
+    def forget_edited(self) -> None:
         editions, added = self.definitions.editions, self.definitions.added_models
         if editions is self._editions:
             return
         objects = {id_ for id_, _ in editions.items() ^ self._editions.items()}
         models = {id_ for id_, _ in added.items() ^ self._added_models.items()}
-        self._editions, self._added_models = editions, added
+        self._editions, self._added_models, self.recipes = editions, added, {}
         self.meshes = {request: mesh for request, mesh in self.meshes.items() if request.shown_id not in objects}
         self._models = {id_: model for id_, model in self._models.items() if id_ not in models}
         self._surfaces = {source: each for source, each in self._surfaces.items() if models.isdisjoint(source[0])}

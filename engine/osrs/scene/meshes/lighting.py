@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from tilewright.engine.arrays import Array, divide, starts_of
+from tilewright.engine.arrays import Array, divide, spans, starts_of
 from tilewright.engine.osrs.scene.colours import TEXTURED, palette
 from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.meshes.surfaces import BLACK, COLOUR, FLAT, LIGHTING, NORMALS, OPACITY, SMOOTH
@@ -19,6 +19,7 @@ class Bundle(Struct):
     """Several meshes end to end, with faces that index the joined vertices. They share one sun."""
 
     meshes: Sequence[Mesh]
+    finishes: Array  # (2, meshes): ambient and contrast
     vertex_counts: Array
     face_counts: Array
     vertices: Array  # (3, n)
@@ -27,12 +28,28 @@ class Bundle(Struct):
 
     @classmethod
     def of(cls, meshes: Sequence[Mesh]) -> "Bundle":
-        vertex_counts = np.array([mesh.vertices.shape[1] for mesh in meshes])
-        face_counts = np.array([mesh.part.faces.shape[1] for mesh in meshes])
-        faces = np.concatenate([mesh.part.faces for mesh in meshes], 1)
-        corners = faces[:COLOUR] + np.repeat(starts_of(vertex_counts), face_counts)
-        vertices = np.concatenate([mesh.vertices for mesh in meshes], 1)
-        return cls(meshes, vertex_counts, face_counts, vertices, faces, corners)
+        vertices, faces = [mesh.vertices for mesh in meshes], [mesh.part.faces for mesh in meshes]
+        vertex_counts, face_counts = (np.array([each.shape[1] for each in runs]) for runs in (vertices, faces))
+        finishes = np.array([[mesh.look.ambient for mesh in meshes], [mesh.look.contrast for mesh in meshes]])
+        joined = np.concatenate(faces, 1)
+        corners = _joined_corners(joined, vertex_counts, face_counts)
+        return cls(meshes, finishes, vertex_counts, face_counts, np.concatenate(vertices, 1), joined, corners)
+
+    def take(self, chosen: Array) -> tuple["Bundle", Array, Array]:
+        """These of its meshes, and where their vertices and faces were. It is much faster than joining them anew."""
+        vertex_counts, face_counts = self.vertex_counts[chosen], self.face_counts[chosen]
+        vertices = spans(starts_of(self.vertex_counts)[chosen], vertex_counts)
+        faces = spans(starts_of(self.face_counts)[chosen], face_counts)
+        meshes, table = [self.meshes[number] for number in chosen.tolist()], self.faces.take(faces, 1)
+        points, corners = self.vertices.take(vertices, 1), _joined_corners(table, vertex_counts, face_counts)
+        taken = Bundle(meshes, self.finishes[:, chosen], vertex_counts, face_counts, points, table, corners)
+        return taken, vertices, faces
+
+
+def _joined_corners(faces: Array, vertex_counts: Array, face_counts: Array) -> Array:
+    corners = faces[:COLOUR].astype(np.intp)
+    corners += np.repeat(starts_of(vertex_counts), face_counts)
+    return corners
 
 
 class Normals(Struct):
@@ -45,7 +62,8 @@ class Normals(Struct):
 
 def normals_of(bundle: Bundle) -> Normals:
     a, b, c = bundle.corners
-    (ux, vx), (uy, vy), (uz, vz) = ((axis[b] - (first := axis[a]), axis[c] - first) for axis in bundle.vertices)
+    points = bundle.vertices.take(bundle.corners, 1)
+    (ux, vx), (uy, vy), (uz, vz) = points[:, 1:] - points[:, :1]
     normal = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
     large = np.flatnonzero(np.abs(normal).max(0) > 8192)
     while len(large):
@@ -66,11 +84,11 @@ def normals_of(bundle: Bundle) -> Normals:
 
 def lit_colours(bundle: Bundle, normals: Normals) -> Array:
     """(3, faces): HSL16, or TEXTURED plus a light level."""
-    ambient, contrast = np.array([(AMBIENT + m.look.ambient, CONTRAST + m.look.contrast) for m in bundle.meshes]).T
+    ambient, contrast = AMBIENT + bundle.finishes[0], CONTRAST + bundle.finishes[1]
     softness = int(math.hypot(*bundle.meshes[0].sun)) * contrast >> 8
     softness[softness == 0] = 1
     at_vertices = divide(normals.sums, np.repeat(softness, bundle.vertex_counts) * np.maximum(normals.counts, 1))
-    at_vertices += np.repeat(ambient, bundle.vertex_counts)
+    at_vertices += np.repeat(ambient.astype(np.int32), bundle.vertex_counts)
     light = at_vertices.take(bundle.corners)
     if len(flat := np.flatnonzero(bundle.faces[LIGHTING] == FLAT)):
         owner = np.searchsorted(np.cumsum(bundle.face_counts), flat, side="right")
