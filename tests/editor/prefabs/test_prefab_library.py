@@ -86,8 +86,8 @@ def test_names_stay_in_their_folder(tmp_path, name):
 
 def test_a_rename_never_overwrites(site):
     folder = site.world.path.parent / "prefabs"
-    (folder / "Barn.prefab.json").write_text("mine")
     command(site, "Hut", "Rename...")
+    (folder / "Barn.prefab.json").write_text("mine")  # any sooner, its card could slide under the click
     site.fill("New name", "Barn")
     assert site.shows("already exists") and (folder / "Barn.prefab.json").read_text() == "mine"
 

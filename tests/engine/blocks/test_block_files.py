@@ -308,7 +308,7 @@ def test_a_map_in_the_first_layout_opens_with_or_without_a_tile_set(tmp_path):
     level = open_world(path)
     assert level.tiles[ALL].tolist() == [[[0, 2], [3, 5]], [[1, 3], [4, 6]]]
     assert (level.tints[1, 0, 0], level.light_settings) == (0x11223344, LightSettings("sky", 15, 0))
-    assert is_world(path) and "markers" in level.warnings[-1]
+    assert is_world(path) and "placeholders" in level.warnings[-1]
     level.save()
     write_tileset(tmp_path)
     assert open_world(path).name_of(4) == open_world(level.path).name_of(4) == "lamp"
