@@ -10,6 +10,7 @@ from msgspec import Struct
 from tilewright.editor.app import Action, App
 from tilewright.editor.settings import Settings
 from tilewright.editor.tool import Tool
+from tilewright.editor.toolbox import in_keyboard_order
 
 CAMERA, TOOLS = "Camera", "Tools"
 PAN = "Pan while dragging"
@@ -44,9 +45,10 @@ class Command(Struct, frozen=True):
 
 def all_commands(app: App, kind: str | None = None) -> list[Command]:
     app.complete(kind)
+    tools = in_keyboard_order(app.tools)
     commands = [Command(name, name, CAMERA, (key,), None) for name, key in CAMERA_KEYS.items()]
-    commands += [Command(_id_of(tool), tool.name, TOOLS, (tool.key,) if tool.key else (), tool) for tool in app.tools]
-    commands += [Command(a.name, a.label, a.menu or "Other", a.keys, a) for a in app.actions.values()]
+    commands += [Command(_id_of(tool), tool.name, TOOLS, (tool.key,) if tool.key else (), tool) for tool in tools]
+    commands += [Command(a.name, a.label_for(kind), a.menu or "Other", a.keys, a) for a in app.actions.values()]
     return [command for command in commands if kind is None or command.serves(kind)]
 
 

@@ -43,12 +43,8 @@ class Action(Struct):
     kinds: tuple[str, ...] | None
     tool: Tool | None  # if it works only while that is in hand, when its keys come before all others
 
-    @property
-    def label(self) -> str:
-        return LABELS.get(self.name, self.name)
-
     def label_for(self, kind: str | None) -> str:
-        return KIND_LABELS.get((kind, self.name), self.label)
+        return KIND_LABELS.get((kind, self.name)) or LABELS.get(self.name, self.name)
 
 
 class Panel(Struct):

@@ -7,6 +7,11 @@ from tilewright.engine.world.world import World
 PLACES = {key: place for place, key in enumerate("1234567890")}
 
 
+def in_keyboard_order(tools: list[Tool]) -> list[Tool]:
+    """Those with a number come first."""
+    return sorted(tools, key=lambda tool: PLACES.get(tool.key or "", len(PLACES)))
+
+
 class Toolbox:
     def __init__(self) -> None:
         self.choices = 0  # how often a tool has been chosen, the one in hand included
@@ -18,9 +23,9 @@ class Toolbox:
         return self._gesture is not None
 
     def tools(self, app: App) -> list[Tool]:
-        """Those that work on the active world: first those with a number, in the order of the keyboard."""
+        """Those that work on the active world."""
         tools = [tool for tool in app.tools if tool.kinds is None or app.document.world.kind in tool.kinds]
-        return sorted(tools, key=lambda tool: PLACES.get(tool.key or "", len(PLACES)))
+        return in_keyboard_order(tools)
 
     def tool(self, app: App) -> Tool:
         tool = self._chosen = self._chosen or self.tools(app)[0]

@@ -72,9 +72,8 @@ def _save(app: App, prefab: Prefab, path: Path) -> None:
     shelf = app.document.state(Shelf)
     shelf.name = shelf.text = ""
     shelf.forget(path)
-    app.notify(
-        f"Saved {prefab_name(path)} in {shelf.listing.folders.get(path.parent, path.parent)}. Click it to stamp it."
-    )
+    folder = f'"{shelf.listing.folders.get(path.parent, path.parent)}"'
+    app.notify(f"Saved {prefab_name(path)} in {folder}. Click it to stamp it.")
 
 
 def stamp(app: App, path: Path) -> None:

@@ -62,7 +62,7 @@ class Overlay(Struct):
         (left, top), right, bottom = self.corner, self.corner[0] + self.size[0], self.corner[1] + self.size[1]
         xs = [max(min(x, right - width - 4), left) for x in (mouse.x + 16, mouse.x - width - 12)]
         ys = [y for y in (mouse.y + 18, mouse.y - height - 8) if top <= y < bottom - height - 4] or [top]
-        place = min(product(xs, ys), key=lambda place: self._knobs_under(*place, width, height))
+        place = min(product(xs, ys), key=lambda place: self._knobs_under(place[0], place[1], width, height))
         plate(self.painter, place, text, colour, wrap)
 
     def _knobs_under(self, left: float, top: float, width: float, height: float) -> int:

@@ -68,7 +68,7 @@ def test_side_panels_give_way_as_the_window_narrows_and_grow_back(editor, monkey
 
 def test_f1_lists_every_key_and_holds_the_others_back(editor):
     editor.keys("F1", "2")
-    named = [action.label.rstrip(".") for action in editor.app.actions_for_world() if action.keys]
+    named = [action.label_for("osrs").rstrip(".") for action in editor.app.actions_for_world() if action.keys]
     assert all(map(editor.shows, [*named, "Alt+drag", "Eyedropper"])) and editor.tool.name == "Select"
     editor.keys("Esc")
     assert editor.dialog is None
