@@ -7,7 +7,6 @@ from tilewright.editor import (
     file_actions,
     headless,
     last_view,
-    markers,
     modelling,
     projects,
     recovery,
@@ -20,6 +19,7 @@ from tilewright.editor.app import App
 from tilewright.editor.blocks import new_map
 from tilewright.editor.display import feature as display
 from tilewright.editor.exchange import feature as exchange
+from tilewright.editor.markers import feature as markers
 from tilewright.editor.panels import console, entity, history, regions, timeline, timing
 from tilewright.editor.panels import plugins as plugin_manager
 from tilewright.editor.panels.find import panel as find

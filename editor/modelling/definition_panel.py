@@ -9,7 +9,6 @@ from msgspec import Struct, field
 
 from tilewright.editor.app import App
 from tilewright.editor.modelling import swatches
-from tilewright.editor.modelling.import_form import sides_field
 from tilewright.editor.palette import Palette, osrs_world
 from tilewright.editor.panels.inspector.panel import ObjectSections
 from tilewright.editor.panels.picker import Picker
@@ -18,7 +17,14 @@ from tilewright.engine import TilewrightError
 from tilewright.engine.osrs.catalogue import list_sequences
 from tilewright.engine.osrs.formats.object_edits import Opcodes
 from tilewright.engine.osrs.formats.objects import ObjectDefinition
-from tilewright.engine.osrs.modelling.objects import COLLISIONS, Changes, clone_object, collision_of, edit_object
+from tilewright.engine.osrs.modelling.objects import (
+    COLLISIONS,
+    LONGEST_SIDE,
+    Changes,
+    clone_object,
+    collision_of,
+    edit_object,
+)
 from tilewright.engine.osrs.world import OsrsWorld
 
 TITLE = "Definition"
@@ -116,6 +122,11 @@ def _fields(app: App, subject: Subject, look: ObjectDefinition) -> Changes:
     if (pairs := swatches.draw(app.document, look, LABELS)) is not None:
         changes["recolour"] = pairs
     return changes
+
+
+def sides_field(name: str, sides: tuple[int, int]) -> tuple[int, int]:
+    width, length = widgets.settled(name, list(sides), lambda name, value: imgui.input_int2(name, value))
+    return min(max(width, 1), LONGEST_SIDE), min(max(length, 1), LONGEST_SIDE)
 
 
 def _actions(actions: tuple[str, ...]) -> Changes:

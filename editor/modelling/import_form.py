@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
+from tilewright.editor.modelling.definition_panel import sides_field
 from tilewright.editor.shell import widgets
 from tilewright.engine.osrs.modelling import AXES, PIVOTS, SHADINGS
 from tilewright.engine.osrs.modelling.client import Client
 from tilewright.engine.osrs.modelling.converting import Converted
 from tilewright.engine.osrs.modelling.fitting import LEAST_FACES, MOST_SCALE, Choices
-from tilewright.engine.osrs.modelling.objects import LONGEST_SIDE
 
 LABELS = 76.0
 LEAST_SCALE = 1e-9
@@ -31,11 +31,6 @@ def draw_choices(choices: Choices, client: Client, shown: Converted | None, *, r
     shading = _one_of("Shading", ("File's", "Smooth", "Flat"), SHADINGS.index(choices.shading))
     choices = replace(choices, shading=SHADINGS[shading])
     return choices if raw else _faces(choices, client, shown)
-
-
-def sides_field(name: str, sides: tuple[int, int]) -> tuple[int, int]:
-    width, length = widgets.settled(name, list(sides), lambda name, value: imgui.input_int2(name, value))
-    return min(max(width, 1), LONGEST_SIDE), min(max(length, 1), LONGEST_SIDE)
 
 
 def _one_of(label: str, names: tuple[str, ...], chosen: int) -> int:

@@ -13,12 +13,14 @@ from tilewright.editor.shell.event_loop import run_loop
 from tilewright.editor.shell.events import has_backlog
 from tilewright.editor.shell.guard import report
 from tilewright.editor.shell.keyboards import KEYS
+from tilewright.editor.shell.preloading import Preloader
 from tilewright.editor.shell.stillness import Stillness
 from tilewright.engine.world.batch import TICKS_PER_SECOND
 
 FASTEST = 1 / 500  # seconds a frame, where the driver does not wait for the screen
 SETTLING_FRAMES = 4  # ImGui needs a few to finish reacting to an event
 LINGERING = 1.5  # seconds after an event in which a tooltip may appear
+LULL = 0.3  # seconds with no event, after which a short hitch goes unnoticed
 LONGEST_MOTION = 0.25
 MOST_FAILURES = 100  # with no frame finished between them, after which the window is of no more use
 
@@ -28,6 +30,7 @@ class Pacer:
         """`frame` is given the seconds since the last, and says whether it drew anything."""
         self.asleep, self.looping = True, False
         self.stillness = Stillness()
+        self._preloader = Preloader()
         self._window, self._app, self._frame = window, app, frame
         self._last_frame = self._last_event = time.perf_counter()
         self._settling, self._failures = SETTLING_FRAMES, 0
@@ -80,6 +83,8 @@ class Pacer:
         cost = time.perf_counter() - started
         self.asleep = not self._in_motion()
         self._tick_in(self._pause(cost) if self.asleep else max(FASTEST - cost, 0))
+        if self.asleep and started - self._last_event > LULL and not self._app.document.view.busy:
+            self._preloader.step()
 
     def _tick_in(self, seconds: float) -> None:
         self.stop()

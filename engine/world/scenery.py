@@ -1,15 +1,17 @@
 """How a kind of world becomes meshes. Systems know worlds through this alone."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.camera import Point
-from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.workers import Job
 from tilewright.engine.world.batch import Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
 from tilewright.engine.world.storage.store import Change
+
+if TYPE_CHECKING:
+    from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 
 
 class Census(NamedTuple):
@@ -118,10 +120,10 @@ class Scenery(Protocol):
     def census(self, key: Index) -> Job:
         """Work that gives a `Census` of one chunk as it is stored."""
 
-    def describe(self, request: Request, job: Progress) -> Scene:
+    def describe(self, request: "Request", job: "Progress") -> "Scene":
         """Part of the world, for other programs."""
 
-    def describe_alone(self, wanted: str, request: Request) -> list[Node]:
+    def describe_alone(self, wanted: str, request: "Request") -> "list[Node]":
         """One model, by the id or name that a user would give."""
 
     def minimap(self, box: Box, plane: int | None) -> Array:

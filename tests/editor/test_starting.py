@@ -10,6 +10,7 @@ from support.tiny_world import HOME, opened, tiny, world  # noqa: F401
 from tilewright.editor import builtin
 from tilewright.editor.app import App
 from tilewright.editor.settings import Settings, load_settings, save_settings
+from tilewright.editor.shell.preloading import LEFT_OUT
 from tilewright.engine import create_world
 
 WINDOW = """
@@ -22,6 +23,7 @@ builtin.register(App())
 NOT_FOR_THE_WINDOW = [
     *("tilewright.engine.blocks.world", "tilewright.editor.blocks.features", "tilewright.editor.blocks.building"),
     *("tilewright.editor.exchange.importing", "tilewright.editor.modelling.import_dialog"),
+    *("tilewright.engine.osrs.modelling.converting", "tilewright.engine.scenes.description"),
     *("tilewright.editor.start_screen.downloads_page", "PIL", "requests", "psutil", "filelock", "assimp_py"),
 ]
 REPLACING = """
@@ -39,6 +41,16 @@ def imported_by(code):
 def test_the_window_starts_without_what_it_does_not_show():
     modules = imported_by(WINDOW)
     assert "tilewright.editor.panels.inspector" in modules and not modules.intersection(NOT_FOR_THE_WINDOW)
+
+
+def test_what_was_left_out_is_imported_a_step_at_a_time():
+    steps = "from tilewright.editor.shell.preloading import Preloader\nit = Preloader()\nfor _ in range({}): it.step()"
+    assert imported_by(WINDOW + steps.format(1)).intersection(LEFT_OUT) == {LEFT_OUT[0]}
+    assert imported_by(WINDOW + steps.format(len(LEFT_OUT) + 1)).issuperset(LEFT_OUT)
+
+
+def test_the_engine_which_is_imported_beside_the_window_leaves_pyglet_alone():
+    assert "pyglet" not in imported_by("import tilewright.engine.osrs.world")
 
 
 def test_late_features_stand_where_they_would_have(monkeypatch):

@@ -111,7 +111,8 @@ class OsrsKeeper:
 def builder_version() -> str:
     """A digest of the engine's own source, so that nobody has to remember to raise a number."""
     sources = []
-    for folder, _, names in os.walk(ENGINE):  # pathlib is much slower
+    for folder, inner, names in os.walk(ENGINE):  # pathlib is much slower
+        inner[:] = (name for name in inner if name != "__pycache__")
         for name in names:
             if name.endswith(".py"):
                 with FileIO(f"{folder}/{name}") as file:

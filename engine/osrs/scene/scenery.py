@@ -33,7 +33,6 @@ from tilewright.engine.osrs.scene.meshes.library import Library
 from tilewright.engine.osrs.scene.minimap import draw_minimap
 from tilewright.engine.osrs.scene.placement import NEIGHBOURHOOD
 from tilewright.engine.osrs.scene.window import MARGIN, Window
-from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 from tilewright.engine.world.batch import GROUNDED, TILE_PICK, Batch, Known
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.figures import Figures
@@ -43,6 +42,7 @@ from tilewright.engine.world.storage.store import CellsChanged, Change, RowsChan
 
 if TYPE_CHECKING:
     from tilewright.engine.osrs.world import OsrsWorld
+    from tilewright.engine.scenes.description import Node, Progress, Request, Scene
 
 SKY = 128  # tiles; above anything that a map can hold
 USUAL_REACH = 8  # tiles; more than the blend of floors, and than nearly all objects that shared light depends on
@@ -161,12 +161,12 @@ class OsrsScenery:
         keys = self._world.files.keys
         return {region: keys[region] for region in map(region_id, chunks) if region in keys}
 
-    def describe(self, request: Request, job: Progress) -> Scene:
+    def describe(self, request: "Request", job: "Progress") -> "Scene":
         from tilewright.engine.osrs.export.describing import describe
 
         return describe(self._world, request, job)
 
-    def describe_alone(self, wanted: str, request: Request) -> list[Node]:
+    def describe_alone(self, wanted: str, request: "Request") -> "list[Node]":
         from tilewright.engine.osrs.export.alone import describe_alone
 
         return describe_alone(self._world, wanted, request)

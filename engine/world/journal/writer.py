@@ -56,8 +56,6 @@ class Writer:
         self._thread.join()
 
     def _run(self) -> None:
-        import filelock  # noqa: F401 (slow to import, and neither the first edit nor the first save should wait for it)
-
         while self._running:
             orders = []
             with suppress(Empty):
