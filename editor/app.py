@@ -154,6 +154,10 @@ class App(Registries):
         self, path: Path, keys: Path | None = None, at: Sequence[int] | None = None, radius: int | None = None
     ) -> "Document":
         """Opens a world and makes it the active one. Needs a current GL context."""
+        from tilewright.editor.head_start import head_start
+
+        if self.workers is None:
+            head_start(Path(path))
         return self.adopt(open_world(path, keys), at, radius)
 
     def adopt(self, world: "World", at: Sequence[int] | None = None, radius: int | None = None) -> "Document":

@@ -1,5 +1,7 @@
 """Runs jobs in other processes, since one busy Python thread would stall every frame."""
 
+import atexit
+import gc
 import os
 import pickle
 import sys
@@ -9,6 +11,8 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
+from itertools import chain
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,6 +25,11 @@ Job: TypeAlias = Callable[[Workshop], Any]
 # Each worker builds again the meshes that it shares with the others, so more than this gain little.
 MOST_WORKERS = 2
 NICENESS = 3  # more would let any other busy program starve them
+# Left to itself, glibc hands each large array back and faults the next one in afresh.
+KEEPING_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+RARE_COLLECTIONS = 200_000  # objects made between two of them. Nearly all that a build makes lasts
+
+_spares: dict[bool, list[Child]] = {}  # by whether they are urgent
 
 
 class _Order(NamedTuple):
@@ -33,17 +42,18 @@ class _Order(NamedTuple):
 class Workers:
     """With a count of 0, each job runs at once in this process. Unless `urgent`, they give way to the window.
 
-    The processes start with the first job that needs one.
+    With no count, they are as many as suit the machine, and take over the spares. The rest start with the first job.
     """
 
     def __init__(
         self, count: int | None = None, environment: Mapping[str, str] | None = None, *, urgent: bool = False
     ) -> None:
         self.count = min(os.cpu_count() or 1, MOST_WORKERS) if count is None else count
-        self._start = partial(start_child, __name__, urgent, environment=environment or {})
+        environment = {**(KEEPING_MEMORY if count is None else {}), **(environment or {})}
+        self._start = partial(start_child, __name__, urgent, environment=environment)
         self._workshop: Workshop = {}
         self._threads = ThreadPoolExecutor(max(self.count, 1), "tilewright-worker")
-        self._processes: list[Child] = []
+        self._processes = _spares.pop(urgent, []) if count is None else []
         self._waiting: list[_Order] = []
         self._starting, self._choosing = threading.Lock(), threading.Lock()
         self._idle: SimpleQueue[int] = SimpleQueue()
@@ -57,7 +67,7 @@ class Workers:
 
     @property
     def started(self) -> bool:
-        return len(self._processes) == self.count
+        return len(self._processes) >= self.count
 
     def submit(self, job: Job, lane: int | None = None, shortcut: Callable[[], Any] | None = None) -> Future[Any]:
         """Jobs of one lane go to one worker, which has what they share at hand, unless another would stand idle.
@@ -125,6 +135,20 @@ class Workers:
             return self._processes[number]
 
 
+def start_spares(module: str, *, urgent: bool = False) -> None:
+    """Starts processes for the next `Workers`, which import a module meanwhile. One core is left to this process."""
+    spares = _spares.setdefault(urgent, [])
+    with suppress(OSError):  # the first job will try again, and report it
+        while len(spares) < min((os.cpu_count() or 1) - 1, MOST_WORKERS):
+            spares.append(start_child(__name__, urgent, module, environment=KEEPING_MEMORY))
+
+
+@atexit.register
+def _stop_spares() -> None:
+    for spare in chain(*_spares.values()):
+        stop_child(spare)
+
+
 def empty_workshop(workshop: Workshop) -> None:
     """Its files are closed at once, since Windows cannot replace them while they wait for the collector."""
     for kept in workshop.values():
@@ -142,15 +166,21 @@ def _give_way() -> None:
         os.nice(NICENESS)
 
 
-def serve(urgent: bool) -> None:
+def serve(urgent: bool, *modules: str) -> None:
     """A worker's whole life. It ends when its parent closes the pipe or dies."""
     jobs, replies = pipes_to_parent()
     if not urgent:
         _give_way()
+        gc.set_threshold(RARE_COLLECTIONS)
+    gc.disable()  # until the first job has been read, which brings its imports: they hold no garbage
+    for module in modules:
+        import_module(module)
     workshop: Workshop = {}
     with suppress(EOFError, BrokenPipeError):
+        job = pickle.load(jobs)
+        gc.freeze()
+        gc.enable()
         while True:
-            job = pickle.load(jobs)
             try:
                 reply = True, job(workshop)
             except TilewrightError as error:
@@ -158,3 +188,4 @@ def serve(urgent: bool) -> None:
             except Exception:
                 reply = False, RuntimeError(f"A background job failed:\n{traceback.format_exc()}")
             send(replies, reply)
+            job = pickle.load(jobs)

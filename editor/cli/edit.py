@@ -22,6 +22,10 @@ def edit(
 
     if has_display():
         gc.disable()  # until the window is up: looking for garbage among the imports would be a tenth of the start
+        if path:
+            from tilewright.editor.head_start import head_start
+
+            head_start(path)
         from tilewright.editor.start import run_editor
 
         run_editor(path, keys, at, radius, plugins)

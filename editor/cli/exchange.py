@@ -14,6 +14,8 @@ from tilewright.engine.errors import TilewrightError
 if TYPE_CHECKING:
     from tilewright.engine.exchange.running import Outcome
 
+SCENE_SUFFIXES = (".glb", ".gltf", ".obj")  # for which several regions are built in workers
+
 format_option = click.option("--format", "name", metavar="NAME", help="The format, where the suffix does not say.")
 set_option = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="An option of the format.")
 
@@ -29,6 +31,10 @@ def export(
     path: Path, output: Path, at: tuple[int, ...] | None, radius: int | None, name: str | None, **rest: Any
 ) -> None:
     """Write a world, or the block at --at, in another program's format."""
+    from tilewright.editor.head_start import head_start_for_export
+
+    if radius and output.suffix.lower() in SCENE_SUFFIXES:
+        head_start_for_export(path)
     from tilewright.editor.cli.terminal import Terminal
     from tilewright.editor.exchange.blame import blaming_format
     from tilewright.engine.exchange.choosing import writer_for

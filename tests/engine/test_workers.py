@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tilewright.engine import TilewrightError
-from tilewright.engine.workers import Workers
+from tilewright.engine.workers import Workers, start_spares
 
 PID = "__import__('os').getpid()"
 REFUSAL = "from tilewright.engine import TilewrightError; raise TilewrightError('Bad input.')"
@@ -114,3 +114,15 @@ def test_a_worker_that_comes_free_takes_a_job_of_its_own_lane_first_and_then_any
         wait(futures, 60)
         gates[0].set()
     assert done == [1, 1, 0, 0]
+
+
+def test_a_spare_has_imported_its_module_and_serves_the_next_workers(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    before = set(psutil.Process().children())
+    start_spares("colorsys")
+    start_spares("colorsys")
+    (spare,) = set(psutil.Process().children()) - before
+    with closing(Workers()) as workers:
+        assert result(workers, "'colorsys' in __import__('sys').modules")
+        assert len(set(psutil.Process().children()) - before) == 2
+    assert not spare.is_running()

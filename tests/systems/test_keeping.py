@@ -10,6 +10,7 @@ import pytest
 from support.cache_layouts import write_legacy
 from support.rendering import aim, draw, picks, picture
 from support.tiny_cache import TinyCache, box_model
+from tilewright.editor import head_start
 from tilewright.engine import open_world
 from tilewright.engine.osrs.formats.models.encoder import encode_model
 from tilewright.engine.osrs.scene import keeping
@@ -248,3 +249,17 @@ def test_after_a_load_from_the_disk_the_workers_start_only_once_it_is_calm(app, 
     monkeypatch.setattr(keeping_system, "CALM", -1)
     document.frame(0)
     assert workers.submit(len).result(60) == 1  # its workshop holds the open cache
+
+
+def test_workers_get_a_head_start_only_for_a_cache_that_has_nothing_kept(visit, tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(head_start, "start_spares", started.append)
+    folder, other = (village().write(tmp_path / name) for name in ("cache", "other"))
+    head_start.head_start(folder)
+    assert len(started) == 1
+    visit(folder)
+    for path in (folder, folder / "main_file_cache.dat2", tmp_path / "absent.json"):
+        head_start.head_start(path)
+    assert len(started) == 1
+    head_start.head_start(other)
+    assert len(started) == 2

@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 MOST_REGIONS = 144
 PLANE_HEIGHT = 240 / TILE  # of a marker, for each plane that it spans
 _JOBS_AHEAD = 6
-# These workers live for seconds. Left to itself, glibc hands each large array back and faults the next one in afresh.
-_KEEPING_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 28)}
 _COLUMNS = "id", "plane", "x", "y", "shape", "rotation"
 
 
@@ -96,7 +94,7 @@ def _nodes(
 def _parcels(world: "OsrsWorld", keys: list[Index], request: Request, job: Progress) -> Generator[Parcel, None, None]:
     """In order, so that whatever a parcel leaves out has come in an earlier one."""
     futures: deque[Future[Parcel]] = deque()
-    with closing(Workers(None if len(keys) > 1 else 0, _KEEPING_MEMORY, urgent=True)) as workers:
+    with closing(Workers(None if len(keys) > 1 else 0, urgent=True)) as workers:
         for done in range(len(keys)):
             for key in keys[done + len(futures) : done + _JOBS_AHEAD]:
                 box = Box.of_chunk(key, REGION_SHAPE)

@@ -1,6 +1,5 @@
 """The work that an OSRS world hands to worker processes."""
 
-import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -108,12 +107,8 @@ class BuildJob:
         return reader, Window.around(self.box, chunks.get)
 
     def __call__(self, workshop: Workshop) -> Outcome:
-        gc.disable()  # a build makes many small objects, and nearly all of them last
-        try:
-            reader, window = self.prepared(workshop)
-            batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
-        finally:
-            gc.enable()
+        reader, window = self.prepared(workshop)
+        batch = (build_far if self.far else build)(self.box, window, reader.library, self.known)
         if self.box.shape == REGION_SHAPE:
             batch.heights = window.box, window.heights.astype(np.int16)
         region = reader.region(self.key) if self.wants_region else None

@@ -2,8 +2,9 @@
 
 import os
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from tilewright.engine.kept_files import KeptFiles, name_for
 from tilewright.engine.osrs.cache import Cache, Layout
 from tilewright.engine.osrs.definitions import BASES, CONFIGS, FRAMES, MODELS, SKELETAL_CLIPS, SPRITES, TEXTURES
 from tilewright.engine.osrs.grid import region_id
+from tilewright.engine.osrs.kept_worlds import KeptWorlds
 from tilewright.engine.osrs.layouts import STORE_STEM
 from tilewright.engine.osrs.regions.files import Region, RegionFiles
 from tilewright.engine.osrs.scene.jobs import BuildJob, Outcome
@@ -84,6 +86,7 @@ class KeepJob(Struct):
 
     build: BuildJob
     shelf: Shelf
+    note: Callable[[], None]  # that this world has had a region kept
 
     def __call__(self, workshop: Workshop) -> None:
         batch, reader = self.build(workshop).batch, self.build.reader(workshop)
@@ -91,6 +94,7 @@ class KeepJob(Struct):
         sound = not reader.cache.has_failed and not any(_is_damaged(reader.region(key)) for key in self.build.stored)
         if sound and _sources_of(reader.cache) == self.shelf.sources:  # this process may have opened other files
             self.shelf.keep(self.build, reader.files, batch)
+            self.note()
 
 
 class OsrsKeeper:
@@ -98,13 +102,14 @@ class OsrsKeeper:
         self.maps = world.files
         cache_, folder = world.files.cache, cache_folder() / "regions"
         self._shelf = Shelf(KeptFiles(folder, ".built"), _sources_of(cache_))
+        self._note = partial(KeptWorlds().add, world.path)
         self._may_write = not any(folder.resolve().is_relative_to(own.resolve()) for own in (cache_.folder, world.path))
 
     def recall(self, job: BuildJob) -> Outcome | None:
         return self._shelf.recall(job, self.maps)
 
     def keep_job(self, job: BuildJob) -> Job | None:
-        return KeepJob(replace(job, wants_region=False), self._shelf) if self._may_write else None
+        return KeepJob(replace(job, wants_region=False), self._shelf, self._note) if self._may_write else None
 
 
 @cache
