@@ -3,23 +3,14 @@
 import gc
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tilewright.editor.demo import demo_path
 from tilewright.editor.error_log import logging_crashes
-from tilewright.editor.settings import Settings, load_settings
+from tilewright.editor.settings import load_settings
 from tilewright.engine.gpu.context import open_window
 from tilewright.engine.opening import open_world
 from tilewright.engine.osrs.project import BaseMovedError
-
-if TYPE_CHECKING:
-    from pyglet.window import BaseWindow
-
-    from tilewright.engine.world.world import World
 
 BRIEF_COLLECTIONS = 700  # objects made between two of them
 
@@ -29,14 +20,15 @@ def run_editor(
 ) -> None:
     """Without a path, the demo village opens under the start screen."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's others would spin on the cores that the workers need
-    settings, warning = load_settings()
-    with logging_crashes(), closing(_hidden_window(settings)) as window, ExitStack() as held:
-        world, moved = _world_at(path, keys)
-        held.enter_context(world)
-        at = None if moved else at
-        world.block(at, 0)  # bad input is refused before the window flashes up
-        window.set_visible()
-        window.activate()
+    moved = None
+    try:
+        world = open_world(path or demo_path(), keys)
+    except BaseMovedError as error:  # the window asks where it is
+        world, moved, at = open_world(demo_path()), error, None
+    with world, logging_crashes():
+        world.block(at, 0)  # bad input is refused before a window flashes up
+        settings, warning = load_settings()
+        window = open_window(*(min(max(side, 480), 7680) for side in settings.window), visible=True)
         from tilewright.editor.last_view import resume
         from tilewright.editor.projects.commands import ask_for_base
         from tilewright.editor.recovery.journals import Journals
@@ -65,17 +57,4 @@ def run_editor(
         finally:
             shell.app.state(Journals).interrupted = shell.app.running
             shell.close()
-
-
-def _hidden_window(settings: Settings) -> "BaseWindow":
-    """The graphics driver is slow to load and leaves the interpreter free, so the engine is imported meanwhile."""
-    with ThreadPoolExecutor() as aside:
-        aside.submit(import_module, "tilewright.engine.osrs.world")  # no pyglet, which belongs to this thread
-        return open_window(*(min(max(side, 480), 7680) for side in settings.window), file_drops=True)
-
-
-def _world_at(path: Path | None, keys: Path | None) -> "tuple[World, BaseMovedError | None]":
-    try:
-        return open_world(path or demo_path(), keys), None
-    except BaseMovedError as error:  # the window asks where it is
-        return open_world(demo_path()), error
+            window.close()

@@ -26,8 +26,8 @@ def choose_backend() -> None:
         pyglet.options.headless = True
 
 
-def open_window(width: int = 64, height: int = 64, *, file_drops: bool = False) -> "BaseWindow":
-    """It is hidden, which serves for drawing off screen. Its context is left current."""
+def open_window(width: int = 64, height: int = 64, *, visible: bool = False) -> "BaseWindow":
+    """The window's context is left current. A hidden window serves for drawing off screen."""
     choose_backend()
     try:
         from pyglet import gl
@@ -35,7 +35,7 @@ def open_window(width: int = 64, height: int = 64, *, file_drops: bool = False) 
 
         config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, **BUFFERS)  # type: ignore[abstract]
         window: BaseWindow = Window(
-            width, height, "Tilewright", resizable=True, visible=False, file_drops=file_drops, config=config
+            width, height, "Tilewright", resizable=True, visible=visible, file_drops=visible, config=config
         )
     except Exception as error:  # pyglet's errors for a missing library, display or context share no base class
         raise TilewrightError(_advice(str(error) or type(error).__name__)) from error

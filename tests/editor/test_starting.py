@@ -49,8 +49,8 @@ def test_what_was_left_out_is_imported_a_step_at_a_time():
     assert imported_by(WINDOW + steps.format(len(LEFT_OUT) + 1)).issuperset(LEFT_OUT)
 
 
-def test_the_engine_which_is_imported_beside_the_window_leaves_pyglet_alone():
-    assert "pyglet" not in imported_by("import tilewright.engine.osrs.world")
+def test_numpy_is_not_imported_before_the_editor_can_limit_its_threads():
+    assert "numpy" not in imported_by("import tilewright.editor.cli, tilewright.editor.start")
 
 
 def test_late_features_stand_where_they_would_have(monkeypatch):
