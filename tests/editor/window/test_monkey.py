@@ -52,6 +52,9 @@ def test_undoing_a_monkeys_work_gives_the_first_world_and_picture(drive, tmp_pat
         editor.app.state(Rest).allowed = resting
         monkey.play(until)
     editor.keys("Esc", "Esc", "Esc", "Esc", "1")
+    while not editor.history and monkey.events < 10 * EVENTS:  # it may have undone all that it did
+        monkey.play(monkey.events + 50)
+        editor.keys("Esc", "Esc", "Esc", "Esc", "1")
     assert editor.app.documents == [document] and not world.store.editing and editor.history
     while world.undo():
         pass
