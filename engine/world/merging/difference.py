@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from tilewright.engine.arrays import Array
 from tilewright.engine.world.box import Box, Index
@@ -54,7 +55,7 @@ class Difference:
     def renumbered(self, numbers: Renumbering) -> "Difference":
         def patch(old: CellPatch) -> CellPatch:
             change = numbers.get(old.layer)
-            return replace(old, before=change(old.before), after=change(old.after)) if change else old
+            return structs.replace(old, before=change(old.before), after=change(old.after)) if change else old
 
         def rows(old: list[Row]) -> list[Row]:
             if not old or "id" not in numbers:
