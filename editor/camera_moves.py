@@ -56,9 +56,9 @@ def look_at_selection(document: "Document") -> None:
     """Frames what is selected or, with nothing selected, the whole block."""
     world, tile = document.world, document.selection.tile
     rows = document.selected_rows()
-    cells = np.array([tile]) if tile else np.stack([rows[column] for column in world.cell_columns], 1)
+    cells = np.array([tile]) if tile else world.cells_of(rows)
     if len(cells):
-        look_at_box(document, Box(tuple(cells.min(0).tolist()), tuple((cells.max(0) + 1).tolist())))
+        look_at_box(document, Box.around(cells))
     elif box := document.selection.box:
         look_at_box(document, box)
     elif max((occupied := world.scenery.occupied(document.block)).shape) < SMALL:

@@ -48,8 +48,8 @@ class Renderer:
         self._scene = scene
         self._volume = volume
         self._in_software = in_software()
-        self._usual = self._last_used = self._programs()
-        self._variants: dict[tuple[str, ...], Programs] = {(): self._usual}  # the usual picture pays for no other
+        self._last_used = self._programs()
+        self._variants: dict[tuple[str, ...], Programs] = {(): self._last_used}  # others are made when needed
         self._markers: Markers | None = None
         self._no_attributes = generate(gl.glGenVertexArrays)
         self._frame = FrameBlock()
@@ -100,7 +100,7 @@ class Renderer:
         if shot.wireframe:
             gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
             gl.glDisable(gl.GL_CULL_FACE)
-        self._draw_loose(self._usual.objects, name)
+        self._draw_loose(self._variants[()].objects, name)
         gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
 
     def draw_ghost(self, name: str, tint: Colour) -> None:

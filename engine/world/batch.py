@@ -101,9 +101,8 @@ class Known:
 class Plain:
     """How much of each section has no texture and is still, so that cheaper shaders can draw it. It comes first."""
 
-    clusters: (
-        Array  # (sections, GRADES). They go from fine to coarse, so what is kept joins on to the other opaque ones
-    )
+    # (sections, GRADES). They go from fine to coarse, so what is kept joins on to the other opaque ones.
+    clusters: Array
     triangles: Array  # of the ground
 
 
@@ -133,6 +132,12 @@ class Batch:
     @property
     def triangles(self) -> int:
         return int((self.clusters[:, 1] >> CLUSTER_COUNT_SHIFT).sum()) // 3 + len(self.ground)
+
+
+def about_vertical(turns: Array) -> Array:
+    """An instance's rotation for each of these numbers of quarter turns, clockwise."""
+    half_angles, zeros = -np.pi / 4 * turns, np.zeros(len(turns))
+    return np.rint(32767 * np.stack([zeros, np.sin(half_angles), zeros, np.cos(half_angles)], 1))
 
 
 def grades_of(areas: Array) -> Array:

@@ -29,7 +29,7 @@ def prefab_of(world: "BlockWorld", area: Area, layers: dict[str, Array], rows: A
 
 
 def numbers_for(world: "BlockWorld", stamp: BlockPrefab) -> Array:
-    """The map's number for each of a prefab's. Tiles that the map lacks become markers."""
+    """The map's number for each of a prefab's. Tiles that the map lacks become placeholders."""
     pieces, numbers = stamp.numbered_as(world.pieces)
     if pieces is not world.pieces:
         world.store.set_value(PIECES, pieces)

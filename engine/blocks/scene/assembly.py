@@ -1,7 +1,6 @@
 """Puts placed pieces and the faces of cubes together as one section."""
 
 import numpy as np
-from pyrr import quaternion
 
 from tilewright.engine.arrays import Array, owners, spans
 from tilewright.engine.blocks.scene.library import Library
@@ -18,6 +17,7 @@ from tilewright.engine.world.batch import (
     Batch,
     Known,
     Pack,
+    about_vertical,
 )
 from tilewright.engine.world.box import Index
 
@@ -35,7 +35,7 @@ PLACED = np.dtype(
     ],
     align=True,
 )
-QUATERNIONS = np.rint([32767 * quaternion.create_from_y_rotation(-turns * np.pi / 2) for turns in range(4)])
+QUATERNIONS = about_vertical(np.arange(4))
 
 
 def channels(tints: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tilewright.engine.arrays import Array, mix
-from tilewright.engine.blocks.cells.access import NO_CELLS, checked_cells, codes_of, distinct, read
+from tilewright.engine.blocks.cells.access import NO_CELLS, cells_where, checked_cells, codes_of, distinct, read
 from tilewright.engine.blocks.cells.large_tiles import with_collidable
 from tilewright.engine.blocks.grid import FILLS, FLAGS, ROTATIONS, TILES, WHITE
 from tilewright.engine.blocks.pieces import Pieces, numbers_in
@@ -53,7 +53,7 @@ def rejoining(world: "BlockWorld", *boxes: Box) -> Iterator[None]:
         for box in boxes if numbers else ():
             tiles = world.store.read(TILES, box, FILLS[TILES])
             joins = np.isin(tiles, numbers)
-            found |= set(map(tuple, np.column_stack([np.argwhere(joins) + box.low, tiles[joins]]).tolist()))
+            found |= set(map(tuple, np.column_stack([cells_where(joins) + box.low, tiles[joins]]).tolist()))
         return found
 
     before = members()

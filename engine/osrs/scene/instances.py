@@ -9,7 +9,6 @@ from tilewright.engine.osrs.grid import TILE
 from tilewright.engine.osrs.scene.categories import categories_of
 from tilewright.engine.osrs.scene.meshes.mesh import Mesh
 from tilewright.engine.osrs.scene.placement import SLOTS, Models, Placements
-from tilewright.engine.osrs.scene.turns import about_vertical
 from tilewright.engine.osrs.shapes import DIAGONAL_SCENERY
 from tilewright.engine.world.batch import (
     BIAS_SHIFT,
@@ -20,6 +19,7 @@ from tilewright.engine.world.batch import (
     LEVEL_SHIFT,
     OPAQUE,
     PLANE_SHIFT,
+    about_vertical,
     grades_of,
 )
 

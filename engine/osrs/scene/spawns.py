@@ -16,10 +16,9 @@ from tilewright.engine.osrs.scene.ground import NO_GROUND
 from tilewright.engine.osrs.scene.meshes.library import Library, MeshRequest
 from tilewright.engine.osrs.scene.meshes.mesh import Figure
 from tilewright.engine.osrs.scene.specimens import npc_figure
-from tilewright.engine.osrs.scene.turns import about_vertical
 from tilewright.engine.osrs.scene.window import Window
 from tilewright.engine.osrs.shapes import SCENERY
-from tilewright.engine.world.batch import Batch, Known
+from tilewright.engine.world.batch import Batch, Known, about_vertical
 from tilewright.engine.world.box import Box, Index
 from tilewright.engine.world.markers.marker import Marker
 

@@ -19,9 +19,3 @@ def quarter_turned(x: Array, z: Array, turns: Array | int) -> tuple[Array, Array
     """Clockwise, seen from above."""
     sin, cos = QUARTER_SIN[turns & 3], QUARTER_COS[turns & 3]
     return z * sin + x * cos, z * cos - x * sin
-
-
-def about_vertical(turns: Array) -> Array:
-    """An instance's rotation for each of these numbers of quarter turns, clockwise."""
-    half_angles, zeros = -np.pi / 4 * turns, np.zeros(len(turns))
-    return np.rint(32767 * np.stack([zeros, np.sin(half_angles), zeros, np.cos(half_angles)], 1))
